@@ -1,0 +1,190 @@
+"""Stage 1: bring the next rows of a column into a block, as UTF-8."""
+
+from cpython.ref cimport PyObject
+from libc.stdint cimport int64_t, uint8_t, uint32_t
+from libc.string cimport memcpy, memset
+
+from block cimport ABSENT, BLOCK_BYTES, CUT_SHORT, LONGEST, RAW_BYTES, ROOM, ROWS, SLACK, Block
+from column cimport (
+    FIXED_UCS4,
+    OFFSETS,
+    VIEWS,
+    Column,
+    Text,
+    bad_offsets,
+    holds_objects,
+    is_valid,
+    locate,
+    locate_object,
+    locate_view,
+    object_pointers,
+    offset_at,
+    write_utf8,
+)
+from simd cimport copy32, load64, prefetch, unlikely
+
+
+cdef enum:
+    AHEAD = 32  # how many rows ahead objects are prefetched
+    FULL = RAW_BYTES - BLOCK_BYTES
+
+
+cdef inline int read_in_place(
+    Block* block, const Column* column, Py_ssize_t row, int count
+) except -1 nogil:
+    cdef int64_t bounds[ROOM]
+    cdef int64_t size, faults = 0
+    cdef const uint8_t* rows = column.rows
+    cdef Py_ssize_t i, stride = column.stride
+    cdef Text text
+    for i in range(count + 1):
+        bounds[i] = offset_at(rows, stride, row + i)
+    for i in range(count):
+        faults |= bounds[i] | bounds[i + 1] | bounds[i + 1] - bounds[i]
+    if unlikely(faults < 0 or bounds[count] > column.data_size):
+        for i in range(count):
+            locate(&text, column, row + i)
+        return bad_offsets(column, row)
+    while count > 1 and bounds[count] - bounds[0] > BLOCK_BYTES:
+        count >>= 1
+    if bounds[1] - bounds[0] > LONGEST:
+        bounds[1] = bounds[0] + LONGEST
+        block.state[0] = CUT_SHORT
+    for i in range(count):
+        block.given.start[i] = bounds[i] - bounds[0]
+        block.given.size[i] = bounds[i + 1] - bounds[i]
+    if column.validity != NULL:
+        for i in range(count):
+            block.state[i] |= ABSENT * (not is_valid(column, row + i))
+    size = bounds[count] - bounds[0]
+    block.count = count
+    block.raw = column.data + bounds[0]
+    block.raw_size = size
+    if bounds[count] + SLACK > column.data_size:  # vector loads would pass the owner's buffer
+        block.raw = <uint8_t*>memcpy(block.copied, block.raw, size)
+    return 0
+
+
+cdef inline uint32_t prepend_any(Block* block, int i, uint32_t cursor, Text text) noexcept nogil:
+    cdef const uint8_t* data = text.data
+    cdef Py_ssize_t size = text.length
+    if text.unit:
+        data = block.spare
+        size = write_utf8(block.spare, &text, 0, min(size, LONGEST + 1))
+    if size > LONGEST:
+        size = LONGEST
+        block.state[i] = CUT_SHORT
+    memcpy(block.copied + cursor - size, data, size)
+    return size
+
+
+cdef inline uint32_t prepend(Block* block, int i, uint32_t cursor, const Text* text) noexcept nogil:
+    """Copy a string to just below `cursor`, and return the new cursor.
+
+    The buffer fills from the top down so that a short string can travel as the 32 bytes that
+    end where it ends: those are its owner's to read, and the surplus lands on free space.
+    """
+    cdef uint32_t size = 0
+    if text.data == NULL:
+        block.state[i] = ABSENT
+    elif unlikely(text.unit or text.length > 32 or text.before < 32):
+        size = prepend_any(block, i, cursor, text[0])
+    else:
+        size = text.length
+        copy32(block.copied + cursor - 32, text.data + size - 32)
+    block.given.start[i] = cursor - size
+    block.given.size[i] = size
+    return cursor - size
+
+
+cdef inline void finish_copy(Block* block, int count, uint32_t cursor) noexcept nogil:
+    cdef int i
+    for i in range(count):
+        block.given.start[i] -= cursor
+    block.count = count
+    block.raw = block.copied + cursor
+    block.raw_size = RAW_BYTES - cursor
+
+
+cdef inline int read_objects(
+    Block* block, const Column* column, Py_ssize_t row, int count
+) except -1 nogil:
+    cdef Py_ssize_t stride = column.stride, ahead = column.count - row - AHEAD
+    cdef const uint8_t* pointers = object_pointers(column) + row * stride
+    cdef size_t later
+    cdef uint32_t cursor = RAW_BYTES
+    cdef int i = 0
+    cdef Text text
+    while i < count and cursor > FULL:
+        if i < ahead:
+            later = load64(pointers + (i + AHEAD) * stride)
+            prefetch(<void*>later)
+            prefetch(<void*>(later + 63))
+        locate_object(&text, <PyObject*>load64(pointers + i * stride), column.first_row + row + i)
+        cursor = prepend(block, i, cursor, &text)
+        i += 1
+    finish_copy(block, i, cursor)
+    return 0
+
+
+cdef inline int read_views(
+    Block* block, const Column* shared, Py_ssize_t row, int count
+) except -1 nogil:
+    cdef Column column = shared[0]  # a local copy stays in registers
+    cdef uint32_t cursor = RAW_BYTES
+    cdef int i = 0
+    cdef Text text
+    while i < count and cursor > FULL:
+        text.data = NULL
+        if is_valid(&column, row + i):
+            locate_view(&text, &column, row + i)
+        cursor = prepend(block, i, cursor, &text)
+        i += 1
+    finish_copy(block, i, cursor)
+    return 0
+
+
+cdef inline void narrow_if_ascii(Text* text, uint8_t* out) noexcept nogil:
+    """Turn a short UCS-4 string into bytes at out + 32. 32 code points must be readable."""
+    cdef uint32_t points[32]
+    cdef uint32_t j, seen = 0, length = text.length
+    memcpy(points, text.data, 128)
+    for j in range(32):
+        out[32 + j] = points[j]
+        seen |= points[j] & -<uint32_t>(j < length)
+    if seen < 128:
+        text[0] = Text(data=out + 32, length=length, unit=0, before=32)
+
+
+cdef inline int read_cells(
+    Block* block, const Column* column, Py_ssize_t row, int count
+) except -1 nogil:
+    cdef uint32_t cursor = RAW_BYTES
+    cdef int i = 0
+    cdef Text text
+    cdef uint8_t narrow[64]
+    cdef bint packed_points = column.layout == FIXED_UCS4 and column.stride == column.cell_size
+    memset(narrow, 0, 32)
+    while i < count and cursor > FULL:
+        locate(&text, column, row + i)
+        if packed_points and text.length <= 32 and (column.count - row - i) * column.stride >= 128:
+            narrow_if_ascii(&text, narrow)
+        cursor = prepend(block, i, cursor, &text)
+        i += 1
+    finish_copy(block, i, cursor)
+    return 0
+
+
+cdef inline int read_block(
+    Block* block, const Column* column, Py_ssize_t row, Py_ssize_t end
+) except -1 nogil:
+    """Take at least one row and at most ROWS, from `row` up to `end`."""
+    cdef int count = min(end - row, ROWS)
+    memset(block.state, 0, ROWS)
+    if column.layout == OFFSETS:
+        return read_in_place(block, column, row, count)
+    if holds_objects(column):
+        return read_objects(block, column, row, count)
+    if column.layout == VIEWS:
+        return read_views(block, column, row, count)
+    return read_cells(block, column, row, count)

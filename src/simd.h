@@ -1,0 +1,220 @@
+/* SIMD primitives. The compiler's target flags choose each body; simd.pxd says what each does.
+ * Nothing here knows about words or models. */
+#include <stdint.h>
+#include <string.h>
+
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "wordclf_fast needs GCC or Clang and a little-endian CPU"
+#endif
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#endif
+
+#if defined(__AVX512VBMI2__)
+#define WIDTH 64
+#elif defined(__AVX2__)
+#define WIDTH 32
+#else
+#define WIDTH 16
+#endif
+#define HALF (WIDTH < 32 ? WIDTH : 32)
+
+#define PRIMITIVE static inline __attribute__((always_inline))
+#define EACH(i, step, size) _Pragma("GCC unroll 8") for (int i = 0; i < (size); i += (step))
+
+typedef uint8_t bytes_t __attribute__((vector_size(WIDTH), aligned(1), may_alias));
+typedef uint8_t half_t __attribute__((vector_size(HALF), aligned(1), may_alias));
+typedef uint32_t lanes_t __attribute__((vector_size(WIDTH), aligned(1), may_alias));
+
+#define FF8 255, 255, 255, 255, 255, 255, 255, 255
+/* The 32 bytes at RAMP + 32 - n are n zeros, then 0xFF. */
+static const uint8_t RAMP[64] __attribute__((aligned(64))) = {[32] = FF8, FF8, FF8, FF8};
+
+PRIMITIVE uint64_t load64(const void *p) {
+    uint64_t value;
+    memcpy(&value, p, 8);
+    return value;
+}
+
+PRIMITIVE uint64_t low_bits(uint32_t n) { return n >= 64 ? ~0ULL : (1ULL << n) - 1; }
+
+PRIMITIVE uint64_t fold_product(uint64_t a, uint64_t b) {
+    __uint128_t product = (__uint128_t)a * b;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+PRIMITIVE uint64_t bytes_between(const uint8_t *p, uint8_t low, uint8_t high) {
+#if WIDTH == 64
+    return _mm512_cmple_epu8_mask((__m512i)(*(bytes_t *)p - low), _mm512_set1_epi8(high - low));
+#else
+    uint64_t mask = 0;
+    EACH(i, WIDTH, 64) {
+        bytes_t hit = (bytes_t)(*(bytes_t *)(p + i) - low <= (uint8_t)(high - low));
+#if WIDTH == 32
+        mask |= (uint64_t)(uint32_t)_mm256_movemask_epi8((__m256i)hit) << i;
+#elif defined(__x86_64__)
+        mask |= (uint64_t)_mm_movemask_epi8((__m128i)hit) << i;
+#else
+        /* The product gathers one bit of each byte in its top byte. */
+        EACH(j, 8, 16)
+        mask |= (load64((uint8_t *)&hit + j) & 0x8040201008040201) * 0x0101010101010101 >> 56 << (i + j);
+#endif
+    }
+    return mask;
+#endif
+}
+
+PRIMITIVE void add_between(uint8_t *out, const uint8_t *p, uint8_t low, uint8_t high, uint8_t delta) {
+    EACH(i, WIDTH, 64) {
+        bytes_t v = *(bytes_t *)(p + i);
+        *(bytes_t *)(out + i) = v + ((bytes_t)(v - low <= (uint8_t)(high - low)) & delta);
+    }
+}
+
+PRIMITIVE void copy32(uint8_t *out, const uint8_t *p) {
+    EACH(i, HALF, 32) *(half_t *)(out + i) = *(half_t *)(p + i);
+}
+
+PRIMITIVE void pad32(uint8_t *out, const uint8_t *p, uint32_t n) {
+    EACH(i, HALF, 32) *(half_t *)(out + i) = *(half_t *)(p + i) | *(half_t *)(RAMP + 32 - n + i);
+}
+
+PRIMITIVE uint32_t sum32(const uint8_t *p, uint32_t n) {
+#if defined(__x86_64__)
+    __m128i sum = _mm_setzero_si128();
+    EACH(i, 16, 32) {
+        __m128i kept = _mm_andnot_si128(_mm_loadu_si128((__m128i_u *)(RAMP + 32 - n + i)),
+                                        _mm_loadu_si128((__m128i_u *)(p + i)));
+        sum = _mm_add_epi64(sum, _mm_sad_epu8(kept, _mm_setzero_si128()));
+    }
+    return _mm_cvtsi128_si32(_mm_add_epi64(sum, _mm_unpackhi_epi64(sum, sum)));
+#else
+    uint32_t sum = 0;
+    for (int i = 0; i < 32; i++) sum += p[i] & ~RAMP[32 - n + i];
+    return sum;
+#endif
+}
+
+PRIMITIVE int bit_positions(uint32_t *out, uint64_t mask, uint32_t base) {
+    int count = __builtin_popcountll(mask);
+#if WIDTH == 64
+    const __m512i ramp = _mm512_set_epi64(0x3f3e3d3c3b3a3938, 0x3736353433323130, 0x2f2e2d2c2b2a2928,
+                                          0x2726252423222120, 0x1f1e1d1c1b1a1918, 0x1716151413121110,
+                                          0x0f0e0d0c0b0a0908, 0x0706050403020100);
+    __m512i packed = _mm512_maskz_compress_epi8(mask, ramp);
+    for (int i = 0; i < 32 || i < count; i += 16) {
+        *(lanes_t *)(out + i) = (lanes_t)_mm512_cvtepu8_epi32(_mm512_castsi512_si128(packed)) + base;
+        packed = _mm512_alignr_epi32(packed, packed, 4);
+    }
+#else
+    for (int i = 0; i < count; i += 8) EACH(j, 1, 8) {
+        out[i + j] = base + __builtin_ctzll(mask | 1ULL << 63);
+        mask &= mask - 1;
+    }
+#endif
+    return count;
+}
+
+#if WIDTH == 64
+PRIMITIVE __m512i fold_product8(__m512i a, __m512i b) {
+    __m512i a_high = _mm512_srli_epi64(a, 32), b_high = _mm512_srli_epi64(b, 32);
+    __m512i low = _mm512_mul_epu32(a, b);
+    __m512i left = _mm512_mul_epu32(a_high, b) + _mm512_srli_epi64(low, 32);
+    __m512i right = _mm512_mul_epu32(a, b_high) + _mm512_maskz_mov_epi32(0x5555, left);
+    __m512i high = _mm512_mul_epu32(a_high, b_high) + _mm512_srli_epi64(left, 32) + _mm512_srli_epi64(right, 32);
+    return high ^ _mm512_mask_shuffle_epi32(low, 0xAAAA, right, _MM_PERM_CCAA);
+}
+#endif
+
+PRIMITIVE void fold_stripes(uint64_t *out, const uint8_t *p, int count, const uint8_t *key) {
+    int i = 0;
+#if WIDTH == 64
+    const __m512i keys = _mm512_broadcast_i64x4(_mm256_loadu_si256((__m256i_u *)key));
+    const __m512i first = _mm512_set_epi64(13, 9, 12, 8, 5, 1, 4, 0);
+    for (; i + 8 <= count; i += 8) {
+        __m512i folds[2];
+        EACH(j, 1, 2) {
+            __m512i a = _mm512_loadu_si512(p + 32 * i + 128 * j) ^ keys;
+            __m512i b = _mm512_loadu_si512(p + 32 * i + 128 * j + 64) ^ keys;
+            folds[j] = fold_product8(_mm512_unpacklo_epi64(a, b), _mm512_unpackhi_epi64(a, b));
+        }
+        *(lanes_t *)(out + i) = (lanes_t)(
+            _mm512_permutex2var_epi64(folds[0], first, folds[1]) +
+            _mm512_permutex2var_epi64(folds[0], first + 2, folds[1]));
+    }
+#endif
+    for (; i < count; i++) {
+        const uint8_t *s = p + 32 * i;
+        out[i] = fold_product(load64(s) ^ load64(key), load64(s + 8) ^ load64(key + 8)) +
+                 fold_product(load64(s + 16) ^ load64(key + 16), load64(s + 24) ^ load64(key + 24));
+    }
+}
+
+PRIMITIVE int has_bits(const uint32_t *words, uint32_t value, const uint32_t *factors) {
+#if WIDTH >= 32
+    __m256i products = _mm256_mullo_epi32(_mm256_set1_epi32(value), _mm256_loadu_si256((__m256i_u *)factors));
+    __m256i bits = _mm256_sllv_epi32(_mm256_set1_epi32(1), _mm256_srli_epi32(products, 27));
+    return _mm256_testc_si256(_mm256_loadu_si256((__m256i_u *)words), bits);
+#elif defined(__aarch64__)
+    lanes_t all = *(lanes_t *)words >> (*(lanes_t *)factors * value >> 27) &
+                  *(lanes_t *)(words + 4) >> (*(lanes_t *)(factors + 4) * value >> 27);
+    return vminvq_u32((uint32x4_t)(all & 1));
+#else
+    uint32_t all = 1;
+    EACH(i, 1, 8) all &= words[i] >> (value * factors[i] >> 27);
+    return all;
+#endif
+}
+
+PRIMITIVE void map_ascii(uint8_t *p, const uint8_t *table) {
+#if WIDTH == 64
+    __m512i v = _mm512_loadu_si512(p);
+    __m512i mapped = _mm512_permutex2var_epi8(_mm512_loadu_si512(table), v, _mm512_loadu_si512(table + 64));
+    _mm512_storeu_si512(p, _mm512_mask_sub_epi8(mapped, _mm512_movepi8_mask(v), v, _mm512_set1_epi8(-128)));
+#elif WIDTH == 32
+    EACH(i, 32, 64) {
+        bytes_t v = *(bytes_t *)(p + i), mapped = (bytes_t)_mm256_subs_epu8((__m256i)v, _mm256_set1_epi8(-128));
+        EACH(j, 16, 128) {
+            __m256i row = _mm256_broadcastsi128_si256(_mm_loadu_si128((__m128i_u *)(table + j)));
+            __m256i index = _mm256_adds_epu8((__m256i)(v ^ (uint8_t)j), _mm256_set1_epi8(0x70));
+            mapped |= (bytes_t)_mm256_shuffle_epi8(row, index);
+        }
+        *(bytes_t *)(p + i) = mapped;
+    }
+#else
+    EACH(i, 1, 64) p[i] = table[p[i]];
+#endif
+}
+
+PRIMITIVE void map_pairs(uint8_t *out, const uint8_t *p, const uint8_t *table, int shift, int rows) {
+#if WIDTH == 64
+    bytes_t first = *(bytes_t *)p;
+    __m512i index = (__m512i)((first << shift) | *(bytes_t *)(p + 1));
+    __m512i page = (__m512i)(first >> (7 - shift)), result = index;
+    for (int i = 0; i * 128 < rows << shift; i++) {
+        __m512i found = _mm512_permutex2var_epi8(_mm512_loadu_si512(table + 128 * i), index,
+                                                 _mm512_loadu_si512(table + 128 * i + 64));
+        result = _mm512_mask_mov_epi8(result, _mm512_testn_epi8_mask(page, page), found);
+        page = (__m512i)((bytes_t)page - 1);
+    }
+    _mm512_storeu_si512(out, result);
+#else
+    uint16_t index[64];
+    for (int i = 0; i < 64; i++) index[i] = (uint16_t)(p[i] * (uint16_t)(1 << shift)) | p[i + 1];
+    __asm__("" : "+m"(index)); /* Plain loads beat the compiler's emulated gather. */
+    EACH(i, 1, 64) ((volatile uint8_t *)out)[i] = table[index[i]];
+#endif
+}
+
+PRIMITIVE int cpu_level(void) {
+#if defined(__x86_64__)
+#define HAS __builtin_cpu_supports
+    if (!(HAS("avx2") && HAS("bmi") && HAS("bmi2") && HAS("popcnt"))) return 0;
+    return 1 + (HAS("avx512bw") && HAS("avx512dq") && HAS("avx512vl") && HAS("avx512vbmi") && HAS("avx512vbmi2"));
+#else
+    return 0;
+#endif
+}

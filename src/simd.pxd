@@ -1,0 +1,39 @@
+"""The primitives of simd.h. Each reads its full width, so buffers need slack at their ends."""
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+
+
+cdef extern from "simd.h" nogil:
+    void prefetch "__builtin_prefetch" (const void* p)
+    int popcount "__builtin_popcountll" (uint64_t bits)
+    int parity "__builtin_parityll" (uint64_t bits)
+    int trailing_zeros "__builtin_ctzll" (uint64_t bits)
+    int leading_zeros "__builtin_clzll" (uint64_t bits)
+    bint unlikely(bint condition)
+
+    uint64_t load64(const void* p)
+    # A mask of the lowest n bits; all of them from n = 64 up.
+    uint64_t low_bits(uint32_t n)
+    # The two halves of the 128-bit product, XORed.
+    uint64_t fold_product(uint64_t a, uint64_t b)
+    # Bit i says whether low <= p[i] <= high, for 64 bytes.
+    uint64_t bytes_between(const uint8_t* p, uint8_t low, uint8_t high)
+    # Copy 64 bytes, adding delta to those from low to high.
+    void add_between(uint8_t* out, const uint8_t* p, uint8_t low, uint8_t high, uint8_t delta)
+    void copy32(uint8_t* out, const uint8_t* p)
+    # Copy n <= 32 bytes, and fill up to 32 with 0xFF.
+    void pad32(uint8_t* out, const uint8_t* p, uint32_t n)
+    # Add up n <= 32 bytes.
+    uint32_t sum32(const uint8_t* p, uint32_t n)
+    # List base + i for each set bit i, and return how many. May write 64 entries.
+    int bit_positions(uint32_t* out, uint64_t mask, uint32_t base)
+    # XOR each 32-byte stripe with key, and add the fold_products of its two halves.
+    void fold_stripes(uint64_t* out, const uint8_t* p, int count, const uint8_t* key)
+    # Whether each of 8 words has its bit (value * factors[i]) >> 27.
+    bint has_bits(const uint32_t* words, uint32_t value, const uint32_t* factors)
+    # Replace 64 bytes through a 256-byte table, whose upper half must count from 0.
+    void map_ascii(uint8_t* p, const uint8_t* table)
+    # out[i] = table[p[i] << shift | p[i + 1]], for 64 bytes under `rows`. shift is 5 or 6.
+    void map_pairs(uint8_t* out, const uint8_t* p, const uint8_t* table, int shift, int rows)
+    # 0 for any CPU, 1 with AVX2, 2 with AVX-512 VBMI2.
+    int cpu_level()

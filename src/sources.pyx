@@ -1,0 +1,238 @@
+"""Source: a Column that keeps its memory alive. Also the copies and cuts that need no model."""
+
+cimport numpy as cnp
+from cpython.bytearray cimport PyByteArray_AS_STRING
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.mem cimport PyMem_Calloc, PyMem_Free
+from cpython.pycapsule cimport PyCapsule_New
+from cpython.ref cimport PyObject
+from libc.stdint cimport int64_t, uint8_t
+from libc.string cimport memcpy
+
+from buffers cimport address, reserve
+from column cimport (
+    FIXED_BYTES,
+    FIXED_UCS4,
+    OBJECTS,
+    OFFSETS,
+    SEQUENCE,
+    VIEWS,
+    Column,
+    Text,
+    locate,
+    write_utf8,
+)
+
+cnp.import_array()
+
+cdef int64_t NO_BYTES = 0
+
+
+cdef class Source:
+    cdef Column column
+    cdef list held
+    cdef readonly object capsule
+
+    def __cinit__(self, Py_ssize_t count, Py_ssize_t first_row):
+        self.column.count = count
+        self.column.first_row = first_row
+        self.held = []
+        self.capsule = PyCapsule_New(&self.column, "wordclf_fast.Column", NULL)
+
+    def __dealloc__(self):
+        PyMem_Free(self.column.buffers)
+
+    def __len__(self):
+        return self.column.count
+
+    @property
+    def needs_gil(self):
+        return self.column.layout >= OBJECTS
+
+    @property
+    def cancelled(self):
+        """Set this to make the calls that other threads run on this source return soon."""
+        return self.column.cancelled
+
+    @cancelled.setter
+    def cancelled(self, bint value):
+        self.column.cancelled = value
+
+    cdef const uint8_t* hold(self, buffer, Py_ssize_t size) except NULL:
+        """A held view stops the owner from freeing or resizing the buffer."""
+        self.held.append(memoryview(buffer))
+        return <const uint8_t*>address(self.held[len(self.held) - 1], size, False)
+
+    cdef int set_validity(self, validity, Py_ssize_t offset) except -1:
+        if validity is not None:
+            self.column.validity = self.hold(validity, (offset + self.column.count + 7) // 8)
+            self.column.validity_offset = offset
+        return 0
+
+
+def from_sequence(items, Py_ssize_t first_row):
+    if type(items) not in (list, tuple):
+        raise TypeError("expected a list or tuple")
+    cdef Source source = Source(len(items), first_row)
+    source.held.append(items)
+    source.column.layout = SEQUENCE
+    source.column.sequence = <PyObject*>items
+    source.column.stride = sizeof(PyObject*)
+    return source
+
+
+def from_array(cnp.ndarray array not None, Py_ssize_t first_row):
+    """Wrap a one-dimensional array of kind S, U or O, in native byte order."""
+    cdef Source source = Source(len(array), first_row)
+    source.held.append(array)
+    source.column.layout = {"S": FIXED_BYTES, "U": FIXED_UCS4, "O": OBJECTS}[array.dtype.kind]
+    source.column.rows = <const uint8_t*>cnp.PyArray_DATA(array)
+    source.column.stride = cnp.PyArray_STRIDE(array, 0)
+    source.column.cell_size = cnp.PyArray_ITEMSIZE(array)
+    return source
+
+
+def from_offsets(
+    data, offsets, Py_ssize_t width, validity, Py_ssize_t skip, Py_ssize_t count,
+    Py_ssize_t first_row
+):
+    cdef Source source = Source(count, first_row)
+    source.column.layout = OFFSETS
+    source.column.rows = source.hold(offsets, (skip + count + 1) * width) + skip * width
+    source.column.stride = width
+    source.column.data_size = memoryview(data).nbytes
+    source.column.data = source.hold(data, source.column.data_size)
+    source.set_validity(validity, skip)
+    return source
+
+
+def from_views(
+    views, list buffers, validity, Py_ssize_t skip, Py_ssize_t count, Py_ssize_t first_row
+):
+    cdef Source source = Source(count, first_row)
+    cdef Py_ssize_t i, slots = max(len(buffers), 1)  # inline strings read slot 0
+    source.column.layout = VIEWS
+    source.column.rows = source.hold(views, 16 * (skip + count)) + 16 * skip
+    source.column.buffers = <const uint8_t**>PyMem_Calloc(slots, 16)
+    if source.column.buffers == NULL:
+        raise MemoryError
+    cdef int64_t* sizes = <int64_t*>(source.column.buffers + slots)
+    for i in range(len(buffers)):
+        sizes[i] = memoryview(buffers[i]).nbytes
+        source.column.buffers[i] = source.hold(buffers[i], sizes[i])
+    source.column.buffer_sizes = <const uint8_t*>sizes
+    source.column.buffer_count = slots
+    source.set_validity(validity, skip)
+    return source
+
+
+cdef class Packer:
+    """Growing buffers of UTF-8, of int64 offsets, and of one byte a row that says it is present."""
+
+    cdef readonly bytearray data, offsets, present
+    cdef Py_ssize_t size, count
+
+    def __cinit__(self):
+        self.data = bytearray()
+        self.offsets = bytearray(8)
+        self.present = bytearray()
+
+    cdef int append(self, const Text* text) except -1:
+        cdef int64_t end
+        if text.data != NULL:
+            reserve(self.data, self.size + text.length * (4 if text.unit else 1))
+            self.size += write_utf8(
+                <uint8_t*>PyByteArray_AS_STRING(self.data) + self.size, text, 0, text.length
+            )
+        reserve(self.offsets, 8 * self.count + 16)
+        reserve(self.present, self.count + 1)
+        PyByteArray_AS_STRING(self.present)[self.count] = text.data != NULL
+        self.count += 1
+        end = self.size
+        memcpy(PyByteArray_AS_STRING(self.offsets) + 8 * self.count, &end, 8)
+        return 0
+
+    def add(self, Source source not None, Py_ssize_t first, Py_ssize_t end, Py_ssize_t limit):
+        """Copy rows until `end`, or until there are `limit` bytes. Return the next row."""
+        cdef Text text
+        end = min(end, source.column.count)
+        while 0 <= first < end and self.size < limit:
+            locate(&text, &source.column, first)
+            self.append(&text)
+            first += 1
+            if not first & 4095 or text.data != NULL and text.length > 4095:
+                PyErr_CheckSignals()
+        return first
+
+    def add_chosen(self, Source source not None, rows):
+        """Copy the rows that an int64 array lists, with -1 for a missing value."""
+        cdef Py_ssize_t i, count = len(rows)
+        cdef const int64_t* chosen = <const int64_t*>address(rows, 8 * count, False)
+        cdef int64_t row
+        cdef Text text
+        for i in range(count):
+            row = chosen[i]
+            text.data = NULL
+            if not -1 <= row < source.column.count:
+                raise IndexError(f"there is no row {row}")
+            if row >= 0:
+                locate(&text, &source.column, row)
+            self.append(&text)
+            if not i & 4095:
+                PyErr_CheckSignals()
+
+    def add_strings(self, cnp.ndarray array not None, Py_ssize_t first, Py_ssize_t limit):
+        """As `add`, from an array of StringDType."""
+        if array.dtype.kind != "T":
+            raise TypeError("expected StringDType")
+        # A string as the missing value's marker stands for itself.
+        marker = getattr(array.dtype, "na_object", "")
+        cdef bytes default = marker.encode() if isinstance(marker, str) else None
+        cdef cnp.npy_static_string string
+        cdef int outcome
+        cdef Text text
+        cdef cnp.npy_string_allocator* allocator = cnp.NpyString_acquire_allocator(
+            <cnp.PyArray_StringDTypeObject*>cnp.PyArray_DESCR(array)
+        )
+        text.unit = 0
+        try:
+            while first < cnp.PyArray_DIM(array, 0) and self.size + 9 * self.count < limit:
+                outcome = cnp.NpyString_load(
+                    allocator, <cnp.npy_packed_static_string*>cnp.PyArray_GETPTR1(array, first),
+                    &string,
+                )
+                if outcome < 0:
+                    raise ValueError(f"row {first} of the array cannot be read")
+                text.data = <const uint8_t*>(string.buf if string.size else <char*>&NO_BYTES)
+                text.length = string.size
+                if outcome and default is None:
+                    text.data = NULL
+                elif outcome:
+                    text.data = default
+                    text.length = len(default)
+                self.append(&text)
+                first += 1
+        finally:
+            cnp.NpyString_release_allocator(allocator)
+        return first
+
+    def finish(self):
+        del self.data[self.size:]
+        del self.offsets[8 * self.count + 8:]
+        del self.present[self.count:]
+
+
+def decode_rows(Source source not None):
+    """The rows of a UTF-8 source as str or None."""
+    cdef Text text
+    cdef Py_ssize_t row
+    cdef list rows = []
+    for row in range(source.column.count):
+        locate(&text, &source.column, row)
+        if text.data == NULL:
+            rows.append(None)
+        else:
+            rows.append(text.data[:text.length].decode("utf-8", "surrogateescape"))
+        if not row & 4095:
+            PyErr_CheckSignals()
+    return rows

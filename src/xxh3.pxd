@@ -1,0 +1,78 @@
+"""Stage 4: keys to 64-bit hashes.
+
+A key is padded to a multiple of 32 bytes with 0xFF, which UTF-8 never holds, so that no two keys
+pad alike. Its hash is XXH3-64 of the padded bytes with seed 0. That takes only the
+specification's path for 17 to 128 bytes, and for ordinary words only its first step.
+"""
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy
+
+from block cimport LONGEST_KEY
+from simd cimport fold_product, fold_stripes, load64, pad32, unlikely
+
+
+cdef inline const uint8_t* secret() noexcept nogil:
+    """The first 128 bytes of the specification's default secret."""
+    return <const uint8_t*>(
+        b"\xb8\xfe\x6c\x39\x23\xa4\x4b\xbe\x7c\x01\x81\x2c\xf7\x21\xad\x1c"
+        b"\xde\xd4\x6d\xe9\x83\x90\x97\xdb\x72\x40\xa4\xa4\xb7\xb3\x67\x1f"
+        b"\xcb\x79\xe6\x4e\xcc\xc0\xe5\x78\x82\x5a\xd0\x7d\xcc\xff\x72\x21"
+        b"\xb8\x08\x46\x74\xf7\x43\x24\x8e\xe0\x35\x90\xe6\x81\x3a\x26\x4c"
+        b"\x3c\x28\x52\xbb\x91\xc3\x00\xcb\x88\xd0\x65\x8b\x1b\x53\x2e\xa3"
+        b"\x71\x64\x48\x97\xa2\x0d\xf9\x4e\x38\x19\xef\x46\xa9\xde\xac\xd8"
+        b"\xa8\xfa\x76\x3f\xe3\x9c\x34\x3f\xf9\xdc\xbb\xc7\xc7\x0b\x4f\x1d"
+        b"\x8a\x51\xe0\x4b\xcd\xb4\x59\x31\xc8\x9f\x7e\xc9\xd9\x78\x73\x64"
+    )
+
+
+cdef inline uint64_t avalanche(uint64_t mixed, uint64_t padded_size) noexcept nogil:
+    mixed += padded_size * 0x9E3779B185EBCA87ULL
+    mixed ^= mixed >> 37
+    mixed *= 0x165667919E3779F9ULL
+    return mixed ^ mixed >> 32
+
+
+cdef inline uint64_t mix16(const uint8_t* p, const uint8_t* key) noexcept nogil:
+    return fold_product(load64(p) ^ load64(key), load64(p + 8) ^ load64(key + 8))
+
+
+cdef inline uint64_t hash_key(const uint8_t* key, uint32_t size) noexcept nogil:
+    """Hash one key. Bytes past LONGEST_KEY are ignored."""
+    cdef uint8_t padded[LONGEST_KEY]
+    cdef uint32_t at = 0, end
+    cdef uint64_t mixed = 0
+    size = min(size, <uint32_t>LONGEST_KEY)
+    while size - at > 32:
+        memcpy(padded + at, key + at, 32)
+        at += 32
+    pad32(padded + at, key + at, size - at)
+    end = at + 32
+    for at in range(0, end // 2, 16):
+        mixed += mix16(padded + at, secret() + 2 * at)
+        mixed += mix16(padded + end - at - 16, secret() + 2 * at + 16)
+    return avalanche(mixed, end)
+
+
+cdef inline void hash_keys(
+    uint64_t* hashes,
+    uint8_t* slots,
+    const uint8_t* text,
+    const uint32_t* start,
+    const uint32_t* size,
+    int count,
+) noexcept nogil:
+    """Hash every key as if it fitted one 32-byte slot, then redo the few that do not."""
+    cdef uint32_t longest = 0
+    cdef Py_ssize_t i
+    for i in range(count):
+        longest = max(longest, size[i])
+    for i in range(count):
+        pad32(slots + 32 * i, text + start[i], min(size[i], 32u))
+    fold_stripes(hashes, slots, count, secret())
+    for i in range(count):
+        hashes[i] = avalanche(hashes[i], 32)
+    if longest > 32:
+        for i in range(count):
+            if unlikely(size[i] > 32):
+                hashes[i] = hash_key(text + start[i], size[i])

@@ -1,0 +1,131 @@
+"""Run one of the kernel's jobs over any input, on one thread or several."""
+
+from __future__ import annotations
+
+import operator
+import os
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordclf_fast import _sources
+from wordclf_fast._native import kernel
+from wordclf_fast._sources import Source
+from wordclf_fast.inputs import Coded, Words, parts_of
+from wordclf_fast.packed import finish, source_of
+
+
+class Job(NamedTuple):
+    kind: int  # as src/pipeline.pxd numbers them
+    dtype: np.dtype[Any]
+    grain: int = 1 << 16  # the fewest rows worth handing to a thread
+
+
+PREDICT = Job(0, np.dtype(bool))
+PROBABILITY = Job(1, np.dtype(np.float32))
+PLAUSIBILITY = Job(2, np.dtype(np.float32))
+CLASSIFY = Job(3, np.dtype(np.uint8))
+HASH = Job(4, np.dtype(np.uint64))
+SIGHT = Job(5, np.dtype(np.uint64))
+
+_COPY_BYTES = 1 << 20
+
+
+def thread_count(workers: int) -> int:
+    if operator.index(workers) < 1 and workers != -1:
+        raise ValueError(f"workers must be at least 1, or -1 for all cores, not {workers}")
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return (cores or 1) if workers == -1 else min(workers, 4 * (cores or 1))
+
+
+def run(
+    engine: kernel.Engine, job: Job, words: Words, workers: int = 1, argument: Any = None
+) -> NDArray[Any]:
+    threads = 1 if workers == 1 else thread_count(workers)
+    if threads == 1 and type(words) is list:  # small lists feel every microsecond
+        source = _sources.from_sequence(words, 0)
+        out = np.empty(len(source), job.dtype)
+        engine._run(job.kind, source, 0, len(out), out, argument)
+        return out
+    parts, rows = parts_of(words)
+    call = _Call(engine, job, threads, argument)
+    if rows is None:
+        grown = bytearray()
+        for part in parts:
+            out = np.empty(len(part), job.dtype)
+            call.fill(part, out)
+            call.wait()
+            grown += out.data
+        return np.frombuffer(grown, job.dtype)
+    out = np.empty(rows, job.dtype)
+    row = 0
+    for part in parts:
+        call.fill(part, out[row : row + len(part)])
+        row += len(part)
+        if isinstance(parts, Iterator):  # its parts are copies, which must not pile up
+            call.wait()
+    call.wait()
+    return out
+
+
+class _Call:
+    """Fills outputs at once or, with several threads, queues tasks until there are enough."""
+
+    def __init__(self, engine: kernel.Engine, job: Job, threads: int, argument: Any) -> None:
+        self.engine, self.job, self.threads, self.argument = engine, job, threads, argument
+        self.tasks: list[tuple[Source, int, NDArray[Any]]] = []
+
+    def fill(self, part: Source | Coded, out: NDArray[Any]) -> None:
+        if isinstance(part, Coded):
+            self.fill_coded(part, out)
+        elif self.threads == 1:
+            self.engine._run(self.job.kind, part, 0, len(out), out, self.argument)
+        else:
+            step = max(self.job.grain, min(len(out) // (8 * self.threads), 16 * self.job.grain))
+            self.tasks += [(part, row, out[row : row + step]) for row in range(0, len(out), step)]
+
+    def fill_coded(self, part: Coded, out: NDArray[Any]) -> None:
+        answers = np.concatenate(
+            [
+                run(self.engine, self.job, values, self.threads, self.argument)
+                for values in (part.values, [None])
+            ]
+        )
+        for row, positions in part.positions(len(answers) - 1):
+            out[row : row + len(positions)] = answers.take(positions)
+
+    def work(self, tasks: Iterator[tuple[Source, int, NDArray[Any]]]) -> None:
+        for source, first, out in tasks:
+            row, end = first, first + len(out)
+            while row < end and not source.cancelled:
+                part, start, stop = source, row, end
+                if source.needs_gil:  # copy a piece with the GIL, then work on it without
+                    packer = _sources.Packer()
+                    stop = packer.add(source, row, end, _COPY_BYTES) - row
+                    part, start = source_of(finish(packer)), 0
+                target = out[row - first :]
+                self.engine._run(self.job.kind, part, start, stop, target, self.argument)
+                row += stop - start
+
+    def wait(self) -> None:
+        tasks, self.tasks = self.tasks, []
+        if len(tasks) <= 1:
+            for source, first, out in tasks:
+                self.engine._run(self.job.kind, source, first, len(out), out, self.argument)
+            return
+        from concurrent.futures import ThreadPoolExecutor
+
+        # A pool that outlived the call would hang in a forked child.
+        with ThreadPoolExecutor(self.threads - 1) as pool:
+            queue = iter(tasks)
+            try:
+                helpers = [pool.submit(self.work, queue) for _ in range(self.threads - 1)]
+                self.work(queue)
+                for helper in helpers:
+                    helper.result()
+            except BaseException:
+                for source, _, _ in tasks:
+                    source.cancelled = True
+                raise

@@ -1,0 +1,119 @@
+"""The public face of a model."""
+
+from __future__ import annotations
+
+import errno
+import math
+import os
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordclf_fast import batch
+from wordclf_fast._native import kernel
+from wordclf_fast.container import ModelError, StrPath, write_atomically
+from wordclf_fast.inputs import Words
+from wordclf_fast.keys import distinct, keys_of
+from wordclf_fast.model import FRAME, Model
+from wordclf_fast.packed import concatenate
+from wordclf_fast.stages import Listed
+
+BUNDLED = ("en", "en-64k")
+
+
+class Classifier(kernel.Engine):
+    """Tells words from junk. Get one from ``load`` or ``train``.
+
+    It is immutable, picklable, and safe to share between threads. ``word in clf`` tests one
+    string. The batch methods take any collection of strings, return a NumPy array row for row,
+    and use ``workers`` threads (-1 for all cores).
+    """
+
+    __slots__ = ("__weakref__", "_file", "_model")
+
+    def __init__(self, model: Model, file: bytes | None = None) -> None:
+        if not isinstance(model, Model) or hasattr(self, "_model"):
+            raise TypeError("a Classifier comes from wordclf_fast.load or wordclf_fast.train")
+        self._model, self._file = model, file
+        model.bind(self)
+
+    @property
+    def junk_below(self) -> float:
+        """The threshold that ``classify`` uses unless given another."""
+        return self._model.language.junk_below
+
+    def predict(self, words: Words, *, workers: int = 1) -> NDArray[np.bool_]:
+        """Whether each string is in the dictionary."""
+        return batch.run(self, batch.PREDICT, words, workers)
+
+    def plausibility(self, words: Words, *, workers: int = 1) -> NDArray[np.float32]:
+        """Bigram log-odds. Above 0, a string is more like a word than like noise."""
+        return batch.run(self, batch.PLAUSIBILITY, words, workers)
+
+    def classify(
+        self, words: Words, *, junk_below: float | None = None, workers: int = 1
+    ) -> NDArray[np.uint8]:
+        """A ``Verdict`` for each string."""
+        if junk_below is None:
+            junk_below = self._model.language.junk_below
+        elif math.isnan(junk_below):
+            raise ValueError("junk_below must be a number, not NaN")
+        return batch.run(self, batch.CLASSIFY, words, workers, junk_below)
+
+    def with_words(self, words: Words) -> Classifier:
+        """A new Classifier that also accepts these words, and no other new string."""
+        keys = keys_of(words)
+        if self._model.listed:
+            keys = concatenate([self._model.listed.keys, keys])
+        if not len(keys):
+            return self
+        listed = Listed(*Listed.fields_of(distinct(keys)[0]))
+        return Classifier(replace(self._model, listed=listed))
+
+    def to_bytes(self) -> bytes:
+        """The contents of the model's file."""
+        if self._file is None:
+            self._file = self._model.encode()
+        return self._file
+
+    @staticmethod
+    def from_bytes(data: bytes) -> Classifier:
+        data = bytes(memoryview(data))
+        return Classifier(Model.decode(data), data)
+
+    def save(self, path: StrPath) -> None:
+        """Write the model's file. If that fails, an older file at the path stays whole."""
+        write_atomically(path, [self.to_bytes()])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Classifier.from_bytes, (self.to_bytes(),)
+
+    def __repr__(self) -> str:
+        words = self._model.language.word_count
+        return f"<Classifier of {words:,} words in {len(self.to_bytes()):,} bytes>"
+
+
+def load(model: StrPath = "en") -> Classifier:
+    """Load a bundled model by its name, ``"en"`` or ``"en-64k"``, or a saved one by its path."""
+    if model in BUNDLED:
+        return _bundled(model)
+    try:
+        return Classifier.from_bytes(FRAME.read(os.fspath(model)))
+    except FileNotFoundError:
+        reason = f"no such model file, and the bundled models are {' and '.join(BUNDLED)}"
+        raise FileNotFoundError(errno.ENOENT, reason, os.fspath(model)) from None
+    except ModelError as error:
+        raise ModelError(f"{os.fspath(model)}: {error}") from None
+
+
+@cache
+def _bundled(name: str) -> Classifier:
+    return load(os.path.join(os.path.dirname(__file__), "models", f"{name}.wclf"))
+
+
+def is_word(word: str | bytes | None) -> bool:
+    """Whether a string is in the default English dictionary."""
+    return word in _bundled("en")

@@ -1,0 +1,77 @@
+"""The frame around every saved file: magic, version, body, checksum. Also atomic writing."""
+
+import os
+import stat
+import struct
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import xxhash
+
+StrPath = str | os.PathLike[str]
+
+
+class ModelError(ValueError):
+    """A model or learner file is damaged, too new, or not such a file at all."""
+
+
+class Frame(NamedTuple):
+    kind: str
+    magic: bytes
+    version: int
+    largest: int
+
+    def wrap(self, *body: Any) -> list[Any]:
+        parts = [self.magic + struct.pack("<I", self.version), *body]
+        checksum = xxhash.xxh3_64()
+        for part in parts:
+            checksum.update(part)
+        return [*parts, struct.pack("<Q", checksum.intdigest())]
+
+    def unwrap(self, data: bytes) -> memoryview:
+        self._check_start(data)
+        view = memoryview(data)
+        if view[-8:] != struct.pack("<Q", xxhash.xxh3_64_intdigest(view[:-8])):
+            raise ModelError(f"the {self.kind} file is damaged: its checksum does not match")
+        return view[12:-8]
+
+    def read(self, path: StrPath) -> bytes:
+        with open(path, "rb") as file:
+            self._check_start(file.peek(12))
+            if os.fstat(file.fileno()).st_size > self.largest:
+                raise ModelError(f"the file is over the limit of {self.largest >> 30} GiB")
+            return file.read()
+
+    def _check_start(self, data: bytes) -> None:
+        if data[:8] != self.magic or len(data) < 12:
+            raise ModelError(f"not a wordclf_fast {self.kind} file, or a damaged one")
+        (version,) = struct.unpack_from("<I", data, 8)
+        if version != self.version:
+            raise ModelError(
+                f"the {self.kind} file has format version {version}, and this release reads "
+                f"version {self.version}: the file is damaged, or needs a newer wordclf_fast"
+            )
+
+
+def write_atomically(path: StrPath, parts: Iterable[Any]) -> None:
+    """Whatever goes wrong, the path holds either the old file or the whole new one."""
+    old = os.stat(path) if os.path.exists(path) else None
+    if old and not stat.S_ISREG(old.st_mode):  # a device or a pipe must not be replaced
+        with open(path, "wb") as file:
+            file.writelines(parts)
+        return
+    target = os.path.realpath(path)
+    temporary = os.path.join(os.path.dirname(target), f".wordclf-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(temporary, "xb") as file:
+            if old:
+                os.chmod(temporary, stat.S_IMODE(old.st_mode))
+            file.writelines(parts)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(temporary, target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+    finally:
+        if os.path.exists(temporary):
+            os.remove(temporary)

@@ -1,0 +1,55 @@
+"""Fit the bigram model of a word list, and the threshold under which a string is junk."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordclf_fast.alphabet import alphabet_of, character_counts, scripts_of
+from wordclf_fast.classifier import Classifier
+from wordclf_fast.keys import symbols
+from wordclf_fast.model import Model
+from wordclf_fast.packed import Packed
+from wordclf_fast.stages import EVEN_ODDS, FIRST_LETTER, MOST_SYMBOLS, PER_NAT, Language
+from wordclf_fast.unicode import punctuation_of
+
+_JUNK_SHARE = 0.005
+_FOLDS = 4
+_PSEUDOCOUNT = 0.5
+
+
+def fit_language(keys: Packed) -> Language:
+    """``keys`` are distinct and in the order of their hashes, so a slice is a fair sample."""
+    characters = character_counts(keys)
+    alphabet = "".join(sorted(alphabet_of(characters)[: MOST_SYMBOLS - FIRST_LETTER]))
+    width = FIRST_LETTER + len(alphabet)
+    scripts = " ".join(scripts_of(characters))
+    blank = Language(len(keys), alphabet, scripts, punctuation_of(characters), bytes(width**2), 0.0)
+
+    speller = Classifier(Model(blank))
+    bounds = np.linspace(0, len(keys), _FOLDS + 1).astype(int)
+    folds = [keys[bounds[i] : bounds[i + 1]] for i in range(_FOLDS)]
+    counts = [
+        np.bincount(bigrams(symbols(speller, fold), width), minlength=width**2) for fold in folds
+    ]
+    total = np.sum(counts, axis=0)
+    held_out = [
+        Classifier(Model(replace(blank, log_odds=_log_odds(total - own, width)))).plausibility(fold)
+        for fold, own in zip(folds, counts, strict=True)
+    ]
+    threshold = np.quantile(np.concatenate(held_out), _JUNK_SHARE, method="lower")
+    return replace(blank, log_odds=_log_odds(total, width), junk_below=float(threshold))
+
+
+def bigrams(spelled: Packed, width: int) -> NDArray[np.uint16]:
+    """previous * width + next, for each symbol. A word's closing boundary opens the next word."""
+    return np.roll(spelled.data, 1).astype(np.uint16) * width + spelled.data
+
+
+def _log_odds(counts: NDArray[Any], width: int) -> bytes:
+    smoothed = counts.reshape(width, width) + _PSEUDOCOUNT
+    # A row with few counts leans on the overall frequencies, not on a uniform guess.
+    smoothed += width * smoothed.sum(axis=0) / smoothed.sum()
+    odds = smoothed / smoothed.sum(axis=1, keepdims=True) * (width - 1)
+    return np.clip(np.rint(np.log(odds) * PER_NAT + EVEN_ODDS), 0, 255).astype(np.uint8).tobytes()

@@ -1,0 +1,116 @@
+"""The definition of normalisation, and the per-character table that the kernel derives from it."""
+
+import mmap
+import sys
+import unicodedata
+import zlib
+from collections.abc import Iterable
+from functools import cache
+
+_REPLACEMENTS = {
+    **dict.fromkeys(map(ord, "\N{SOFT HYPHEN}\N{ZERO WIDTH SPACE}\ufeff")),
+    **dict.fromkeys(map(ord, "\u2019\u02bc\N{ACUTE ACCENT}"), "'"),
+    ord("\N{LATIN CAPITAL LETTER I WITH DOT ABOVE}"): "i",
+}
+
+# The flags and layout of an entry, as src/characters.pxd reads them.
+_COMPOSES, _STACKS, _SPACE, _LETTER, _UPPER, _MARK, _DIGIT, _APOSTROPHE, _HYPHEN, _DERIVED = (
+    1 << bit for bit in range(10)
+)
+SCRIPTS = 4096
+
+# Latin letters that Unicode does not decompose.
+_BASE_LETTERS = dict(zip("øłđðþæœħŧŋəɛɔƒ\u0131", "olddtaohtneeofi", strict=True))
+
+# Zero until derived. An anonymous mapping costs memory only for the pages that get used.
+TABLE = memoryview(mmap.mmap(-1, 8 * (sys.maxunicode + 1), flags=mmap.MAP_PRIVATE)).cast("Q")
+
+
+def _fold(text: str) -> str:
+    composed = unicodedata.normalize("NFKC", text.translate(_REPLACEMENTS))
+    return unicodedata.normalize("NFKC", composed.casefold())
+
+
+def _fold_fully(text: str) -> str:
+    """A pass can expose more to replace: U+0149 decomposes to an apostrophe's look-alike."""
+    while (folded := _fold(text)) != text:
+        text = folded
+    return text
+
+
+def normalise(text: str) -> str:
+    """Return the form in which strings are stored and looked up."""
+    return _fold_fully(text).strip()
+
+
+def script_name(letter: str) -> str:
+    """The first word of a letter's Unicode name, such as LATIN or CJK."""
+    return unicodedata.name(letter, "UNNAMED").split()[0].split("-")[0]
+
+
+def script_number(name: str) -> int:
+    return zlib.crc32(name.encode()) % SCRIPTS
+
+
+def is_letter(char: str) -> bool:
+    """Modifier letters, such as the okina, belong to no script and count as marks."""
+    return char.isalpha() and unicodedata.category(char) != "Lm"
+
+
+def base_letter(char: str) -> str:
+    """The ASCII letter that an accented Latin one is built on, or the empty string."""
+    first = unicodedata.normalize("NFD", char)[0]
+    return first if "a" <= first <= "z" else _BASE_LETTERS.get(first, "")
+
+
+@cache
+def _second_parts() -> frozenset[str]:
+    """The characters that end a canonical decomposition. None lies past the second plane."""
+    parts = (unicodedata.decomposition(chr(point)).split() for point in range(0xC0, 0x20000))
+    return frozenset(chr(int(p[1], 16)) for p in parts if len(p) == 2 and p[0][0] != "<")
+
+
+def _joins_previous(char: str) -> bool:
+    if "\u1160" <= char <= "\u11ff":  # Hangul vowels and finals compose by rule
+        return True
+    return (unicodedata.category(char)[0] == "M" or char > "\uffff") and char in _second_parts()
+
+
+def _composition_flags(char: str, normal: str) -> int:
+    if not normal:
+        return 0
+    forms = [unicodedata.normalize("NFKC", char.translate(_REPLACEMENTS)), normal]
+    starts = [unicodedata.normalize("NFD", form)[0] for form in forms]
+    edges = starts + [form[-1] for form in forms]
+    composes = normal != _fold(char) or len(normal.encode()) > 4 or any(map(_joins_previous, starts))
+    return _COMPOSES * composes | _STACKS * any(map(unicodedata.combining, edges))
+
+
+def derive_entry(point: int) -> None:
+    char = chr(point)
+    normal = _fold_fully(char)
+    flags = _DERIVED | _composition_flags(char, normal)
+    script = base = 0
+    if normal == "'":
+        flags |= _APOSTROPHE
+    elif normal.isspace():
+        flags |= _SPACE
+    elif normal in {"-", "\N{HYPHEN}"} or char == "\N{SOFT HYPHEN}":
+        flags |= _HYPHEN
+    elif char.isalpha() and normal and is_letter(normal[0]):
+        flags |= _LETTER | _UPPER * (char != char.lower())
+        script = script_number(script_name(normal[0]))
+        base = ord(base_letter(normal[0]) or "\0")
+    elif char.isdecimal():
+        flags |= _DIGIT
+    elif char.isalpha() or unicodedata.category(char)[0] == "M" or char in "\u200c\u200d":
+        flags |= _MARK
+    utf8 = normal.encode() if len(normal.encode()) <= 4 else char.encode()
+    TABLE[point] = (
+        int.from_bytes(utf8, "little") | len(utf8) << 32 | flags << 35 | base << 45 | script << 52
+    )
+
+
+def punctuation_of(characters: Iterable[str]) -> str:
+    """Those of the characters that are no letter, mark or digit, each once."""
+    return "".join(sorted(c for c in set(characters) if unicodedata.category(c)[0] not in "LM" and not c.isdecimal()))
