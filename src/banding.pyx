@@ -27,7 +27,6 @@ cdef enum:
     DEPENDENT = -1
 
 HEAVIEST = COSTS // 2 - 1
-SMALLEST_PLANE = 64
 
 cdef struct Path:
     uint64_t ring
@@ -146,7 +145,7 @@ def starts(const uint64_t[::1] hashes, int plane, uint32_t size):
 
 
 def solve(const uint64_t[::1] hashes, const int32_t[::1] weights, int plane, uint32_t size, int beam):
-    """Return the plane's bytes, and which keys pass it.
+    """Return the plane's bytes.
 
     The keys come in order of `starts`. A weight, from 1 to HEAVIEST, is what it costs if its key
     fails; a negative one, if it passes.
@@ -182,11 +181,18 @@ def solve(const uint64_t[::1] hashes, const int32_t[::1] weights, int plane, uin
         if pivots[i] != DEPENDENT:
             pivot_values[pivots[i]] = parity(ring & used[i]) ^ values[i]
             ring = with_pivot(ring, pivots[i], pivot_values[pivots[i]])
-    cdef uint8_t[::1] bits = np.zeros(size // 8 + 8, np.uint8)
+    cdef uint8_t[::1] bits = np.zeros(size // 8, np.uint8)
     for i in range(<Py_ssize_t>size - 1, -1, -1):
         window <<= 1
         window |= parity(window & rows[i]) ^ pivot_values[i]
         bits[i >> 3] |= (window & 1) << (i & 7)
-    for i in range(count):
-        values[i] = passes(&bits[0], size, plane, hashes[i])
-    return np.asarray(bits)[:size // 8].tobytes(), np.asarray(values).view(bool)
+    return bytes(bits)
+
+
+def passing(const uint64_t[::1] hashes, int plane, bytes solved):
+    cdef bytes padded = solved + bytes(8)
+    cdef uint8_t[::1] found = np.empty(len(hashes), np.uint8)
+    cdef Py_ssize_t i
+    for i in range(len(hashes)):
+        found[i] = passes(padded, 8 * len(solved), plane, hashes[i])
+    return np.asarray(found).view(bool)

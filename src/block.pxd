@@ -43,6 +43,7 @@ cdef struct Ranges:
 cdef struct Block:
     uint8_t slots[32 * ROWS]
     uint64_t hash[ROOM]
+    uint64_t key_hash[ROOM]
     Ranges given  # in raw
     Ranges word  # in text
     Ranges key  # in text
@@ -50,7 +51,10 @@ cdef struct Block:
     Ranges stem  # in symbols
     uint32_t picked[ROOM]
     int32_t sums[ROOM]
+    int32_t shape_sums[3][ROOM]
     uint8_t state[ROOM]
+    uint8_t depth[ROOM]
+    uint8_t faults[ROOM]
     uint8_t evidence[ROOM]
     uint8_t verdict[ROOM]
 
@@ -62,6 +66,8 @@ cdef struct Block:
     uint32_t symbol_size
     bint ascii_only
 
+    uint64_t marks[5][(RAW_BYTES >> 6) + 2]  # bitmaps, with a bit for each byte of raw
+    uint32_t edges[RAW_BYTES + 64]  # where tokens start and end
     uint8_t copied[RAW_BYTES + SLACK]
     uint8_t spare[4 * LONGEST + SLACK]
     uint8_t text[TEXT_BYTES]

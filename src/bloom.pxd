@@ -43,6 +43,10 @@ cdef inline bint block_has(const uint32_t* words, uint32_t count, uint64_t hash)
     return has_bits(words, hash, BLOOM_FACTORS) & has_bits(words + 8, hash, BLOOM_FACTORS + 8)
 
 
+cdef inline bint bloom_has(const Bloom* bloom, uint64_t hash) noexcept nogil:
+    return block_has(bloom.words + block_start(bloom, hash), bloom.block_words, hash)
+
+
 cdef inline void bloom_probe(
     const Bloom* shared, const uint64_t* hashes, uint8_t* found, int count
 ) noexcept nogil:

@@ -3,7 +3,7 @@
 from cpython.bytearray cimport PyByteArray_AS_STRING
 from cpython.pycapsule cimport PyCapsule_GetPointer
 from cpython.ref cimport PyObject
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
@@ -13,12 +13,15 @@ from bloom cimport Bloom, bloom_add
 from buffers cimport address, reserve
 from characters cimport SCRIPTS, character_table
 from column cimport OBJECTS, Column, holds_objects
+from job cimport HASH, PLAUSIBILITY, PREDICT, PROBABILITY, Job, Kind, count_work
 from lines cimport find_lines, join_lines
 from lookup cimport look_up
 from model cimport Model
 from normalise cimport normalise
-from pipeline cimport HASH, PREDICT, PROBABILITY, Job, Kind, count_work, run_rows
+from pipeline cimport Trace, run_rows
 from read cimport read_block
+from scorer cimport FIXED_WEIGHTS
+from shape cimport SUMS, THRESHOLD_SIZES, Shape, Votes
 from spell cimport spell
 from utf8 cimport CODE_POINTS
 from wordset cimport index_keys
@@ -31,7 +34,7 @@ cdef extern from "<stdlib.h>":
 
 character_table = <const uint64_t*>address(TABLE, 8 * CODE_POINTS, False)
 
-cdef uint32_t[8] ROW_SIZES = [1, 4, 4, 1, 8, 8, 0, 0]  # by Kind
+cdef uint32_t[8] ROW_SIZES = [1, 4, 4, 1, 8, 8, sizeof(Trace), 48]  # by Kind
 
 # One block is kept between calls, since a fresh one costs page faults. The GIL guards it.
 cdef Block* idle_block = NULL
@@ -82,10 +85,69 @@ cdef class Engine:
         self.model.alphabet.latin = latin
         self.model.log_odds = <uint8_t*>self.hold(log_odds, 1 << 2 * shift)
 
-    def _bind_bloom(self, words, uint32_t blocks, uint32_t block_words):
-        self.model.bloom = Bloom(
-            <uint32_t*>self.hold(words, 4LL * blocks * block_words), blocks, block_words
+    def _bind_spelling(self, trigrams, uint32_t plane, keyboard, acronym, reuse):
+        cdef int shift = self.model.alphabet.shift, count = self.model.alphabet.count
+        self.model.spelling.shift, self.model.spelling.plane = shift, plane
+        self.model.spelling.trigrams = <uint8_t*>self.hold(
+            trigrams, (count - 1) * plane + (count << shift)
         )
+        self.model.spelling.keyboard = <int8_t*>self.hold(keyboard, count << shift)
+        self.model.spelling.acronym = <int8_t*>self.hold(acronym, count)
+        self.model.spelling.reuse = <int8_t*>self.hold(reuse, 2 * count + 2)
+
+    def _bind_punctuation(self, str characters):
+        """Add to the punctuation that the tokeniser looks for in words."""
+        cdef Py_UCS4 character
+        for character in characters:
+            if character < 128:
+                self.model.punctuation.ascii[<int>character] = True
+            else:
+                self.model.punctuation.wide = True
+        held = [point for point in range(33, 128) if self.model.punctuation.ascii[point]] or [0]
+        self.model.punctuation.lowest, self.model.punctuation.highest = min(held), max(held)
+
+    def _bind_bloom(self, words, uint32_t block_words, bint is_common):
+        cdef Bloom* bloom = &self.model.common if is_common else &self.model.bloom
+        cdef uint32_t blocks = len(words) // (4 * block_words)
+        bloom[0] = Bloom(<uint32_t*>self.hold(words, len(words)), blocks, block_words)
+
+    def _bind_key(self, tries, uint32_t letters):
+        cdef int side
+        for side, trie in enumerate(tries):
+            self.model.affixes.children[side] = <uint16_t*>self.hold(trie.children, 0)
+            self.model.affixes.strip[side] = <uint8_t*>self.hold(trie.strip, 0)
+        self.model.affixes.shift = self.model.alphabet.shift
+        self.model.key_letters = letters
+
+    def _bind_scorer(self, bigrams, weights, int bias, depths):
+        self.model.scorer.bigrams = <uint8_t*>self.hold(bigrams, 1 << 2 * self.model.alphabet.shift)
+        self.model.scorer.weights = <int8_t*>self.hold(weights, FIXED_WEIGHTS + 1)
+        self.model.scorer.endings = len(weights) - FIXED_WEIGHTS
+        self.model.scorer.bias = bias
+        self.model.scorer.grades = len(depths)
+        self.model.scorer.depth = <uint8_t*>self.hold(depths, 1)
+
+    def _bind_ribbon(self, planes):
+        """Each plane comes with 8 spare bytes, since it is read 8 at a time."""
+        cdef int i
+        for i, plane in enumerate(planes):
+            self.model.ribbon.bits[i] = <uint8_t*>self.hold(plane, 16)
+            self.model.ribbon.size[i] = 8 * (len(plane) - 8)
+        self.model.ribbon.planes = len(planes)
+
+    def _bind_shape(self, limits, symbol_sets, uint8_t rare_below, tables, thresholds):
+        cdef Shape* shape = &self.model.shape
+        cdef int which
+        shape.longest, shape.vowel_run, shape.consonant_run, shape.tripled_after = limits
+        shape.vowels, shape.consonants, shape.banned = symbol_sets
+        shape.rare_below = rare_below
+        for which in range(SUMS):
+            shape.tables[which] = <uint8_t*>self.hold(tables[which], 1 << 2 * self.model.alphabet.shift)
+        shape.thresholds = <int32_t*>self.hold(thresholds, 4 * SUMS * THRESHOLD_SIZES)
+        shape.present = True
+
+    def _bind_votes(self, bits):
+        self.model.votes = Votes(<uint8_t*>self.hold(bits, 1), 8 * len(bits))
 
     def _bind_listed(self, data, offsets, hashes, slots):
         cdef Py_ssize_t count = len(hashes)
@@ -97,15 +159,18 @@ cdef class Engine:
         self.model.listed.count = count
         index_keys(&self.model.listed)
 
-    cdef int require_model(self) except -1:
-        if self.model.log_odds == NULL:
+    cdef int require_model(self, bint with_filter) except -1:
+        cdef bint has_filter = (
+            self.model.bloom.blocks or self.model.scorer.grades or self.model.votes.size
+        )
+        if self.model.log_odds == NULL or with_filter and not has_filter:
             raise TypeError("a Classifier comes from wordclf_fast.load or wordclf_fast.train")
         return 0
 
     def __contains__(self, word):
         cdef PyObject* item = <PyObject*>word
         cdef Column column
-        self.require_model()
+        self.require_model(True)
         memset(&column, 0, sizeof(Column))
         column.layout = OBJECTS
         column.count = 1
@@ -114,19 +179,23 @@ cdef class Engine:
         try:
             read_block(block, &column, 0, 1)
             normalise(block, False)
-            look_up(block, &self.model)
+            look_up(block, &self.model, False)
             return block.evidence[0] & 1
         finally:
             release_block(block)
 
-    def _run(self, Kind kind, source, Py_ssize_t first, Py_ssize_t end, out, argument):
+    def _run(
+        self, Kind kind, source, Py_ssize_t first, Py_ssize_t end, out, argument, spans=None
+    ):
         """Write a job's answers for some rows. Return whether all were valid and read whole."""
         cdef const Column* column = column_of(source)
-        cdef Job job = Job(kind, NULL, 0, 0, True)
+        cdef Job job = Job(kind, NULL, NULL, 0, 0, False)
+        if spans is not None:
+            job.spans = <PyObject*>spans
         if not 0 <= first <= end <= column.count:
             raise IndexError("the rows are out of range")
         if kind != HASH:
-            self.require_model()
+            self.require_model(kind != PLAUSIBILITY)
         if kind == PROBABILITY:
             job.by_code = <float*>address(argument, 4 * 256, False)
         elif argument is not None:
@@ -142,18 +211,18 @@ cdef class Engine:
                     run_rows(target, size, block, &self.model, &job, column, first, end)
         finally:
             release_block(block)
-        return job.all_readable
+        return not job.unreadable
 
     def _collect(self, source, bint as_symbols):
         """Each row's normal form, or its symbols and a boundary: the bytes, sizes and states."""
         cdef const Column* column = column_of(source)
-        cdef Job job = Job(PREDICT, NULL, 0, 0, True)
+        cdef Job job = Job(PREDICT, NULL, NULL, 0, 0, False)
         cdef bytearray data = bytearray(), states = bytearray(column.count)
         cdef bytearray sizes = bytearray(4 * column.count)
         cdef Py_ssize_t i, row = 0, used = 0
         cdef uint32_t size
         if as_symbols:
-            self.require_model()
+            self.require_model(False)
         cdef Block* block = take_block()
         cdef const Ranges* ranges = &block.spelling if as_symbols else &block.word
         cdef const uint8_t* text = &block.symbols[0] if as_symbols else &block.text[0]

@@ -1,16 +1,41 @@
 """The dictionary half of the pipeline: normal forms in, one evidence code a row out."""
 
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from block cimport ABSENT, IMPOSSIBLE, LISTED, LONGEST_KEY, NO_VALUE, Block, Ranges
+from block cimport ABSENT, IMPOSSIBLE, LISTED, LONGEST_KEY, NO_VALUE, Block, Ranges, pick_all
 from bloom cimport bloom_probe
+from key cimport SUFFIX, cut_keys, strip_affixes
 from model cimport Model
+from normalise cimport normalise
+from ribbon cimport ribbon_probe
+from scorer cimport grade_rows
+from shape cimport check_shapes, votes_probe
+from spell cimport spell
 from wordset cimport set_has
 from xxh3 cimport hash_keys
 
 
-cdef inline void hash_ranges(Block* block, const Ranges* ranges) noexcept nogil:
-    hash_keys(block.hash, block.slots, block.text, ranges.start, ranges.size, block.count)
+cdef inline void hash_ranges(uint64_t* hashes, Block* block, const Ranges* ranges) noexcept nogil:
+    hash_keys(hashes, block.slots, block.text, ranges.start, ranges.size, block.count)
+
+
+cdef inline int look_up_stems(Block* block, const Model* model) except -1 nogil:
+    cdef int i, count = block.count
+    pick_all(block)
+    spell(block, &model.alphabet)
+    for i in range(count):
+        block.stem.start[i] = block.spelling.start[i]
+        block.stem.size[i] = block.spelling.size[i]
+    strip_affixes(&model.affixes, SUFFIX, block.symbols, block.stem.start, block.stem.size, count)
+    cut_keys(block, model.key_letters)
+    hash_ranges(block.key_hash, block, &block.key)
+    if model.shape.present:
+        check_shapes(block, &model.shape, &model.alphabet)
+        votes_probe(&model.votes, block.key_hash, block.evidence, count)
+    else:
+        grade_rows(block, &model.scorer, &model.alphabet)
+        ribbon_probe(&model.ribbon, block.key_hash, block.depth, block.evidence, count)
+    return 0
 
 
 cdef inline void find_listed(Block* block, const Model* model) noexcept nogil:
@@ -31,10 +56,25 @@ cdef inline void rule_out(Block* block) noexcept nogil:
         block.evidence[i] = NO_VALUE if block.state[i] & ABSENT else code
 
 
-cdef inline int look_up(Block* block, const Model* model) except -1 nogil:
-    hash_ranges(block, &block.word)
-    bloom_probe(&model.bloom, block.hash, block.evidence, block.count)
+cdef inline int look_up(Block* block, const Model* model, bint hash_words) except -1 nogil:
+    """`hash_words` asks for block.hash even if the filter has no use for whole words."""
+    if hash_words or model.bloom.blocks or model.listed.count:
+        hash_ranges(block.hash, block, &block.word)
+    if model.bloom.blocks:
+        bloom_probe(&model.bloom, block.hash, block.evidence, block.count)
+    else:
+        look_up_stems(block, model)
     if model.listed.count:
         find_listed(block, model)
     rule_out(block)
     return 0
+
+
+cdef inline int is_known(Block* block, const Model* model, const uint8_t* raw, uint32_t size) except -1 nogil:
+    """Look up one string, which must have SLACK readable bytes after it."""
+    block.count = 1
+    block.raw, block.raw_size = raw, size
+    block.given.start[0], block.given.size[0], block.state[0] = 0, size, 0
+    normalise(block, False)
+    look_up(block, model, False)
+    return block.evidence[0] & 1

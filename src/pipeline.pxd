@@ -1,58 +1,35 @@
 """The stages joined: take a column through them block by block, and write one job's output."""
 
-from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport NAN
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
-from libc.string cimport memcpy
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
 
 from bigram cimport EVEN_ODDS, PER_NAT, table_sums
 from block cimport ABSENT, CUT_SHORT, INVALID, Block, any_between, pick_all
-from column cimport Column, holds_objects
+from column cimport Column
+from job cimport CLASSIFY, HASH, PLAUSIBILITY, PREDICT, PROBABILITY, SCAN, SIGHT, Job, count_work
 from lookup cimport hash_ranges, look_up
 from model cimport Model
 from normalise cimport normalise
 from read cimport read_block
+from scan cimport scan_rows
+from scorer cimport FEATURES, find_features
+from shape cimport SUMS
 from spell cimport spell
 from verdict cimport give_verdicts
 
 
-# What to compute for each row. The numbers are those of wordclf_fast.batch.Job.
-cdef enum Kind:
-    PREDICT
-    PROBABILITY
-    PLAUSIBILITY
-    CLASSIFY
-    HASH
-    SIGHT
-    TRACE
-    SCAN
-
-cdef enum:
-    PULSE_BYTES = 1 << 23  # a few milliseconds of work
-
-cdef struct Job:
-    Kind kind
-    const float* by_code  # PROBABILITY: the answer for each evidence code
-    float junk_below  # in units of the log-odds table
-    Py_ssize_t work
-    bint all_readable
-
-
-cdef inline int take_pulse(const Column* column) except -1 with gil:
-    if holds_objects(column):
-        with nogil:  # give other threads their turn
-            pass
-    if column.cancelled:
-        raise KeyboardInterrupt
-    return PyErr_CheckSignals()
-
-
-cdef inline int count_work(Job* job, const Column* column, Py_ssize_t work) except -1 nogil:
-    job.work += work
-    if job.work >= PULSE_BYTES:
-        job.work = 0
-        take_pulse(column)
-    return 0
+# What each stage found for one row, for training and for `explain`. batch.TRACE mirrors it.
+cdef packed struct Trace:
+    uint64_t key_hash
+    uint32_t key_start  # in bytes, within the normal form
+    uint32_t key_size
+    uint32_t stem_size  # in characters
+    int32_t cost
+    int32_t sums[SUMS]
+    uint16_t features[FEATURES]
+    uint8_t faults
+    uint8_t evidence
 
 
 cdef inline int write_plausibility(float* out, Block* block, const Model* model) except -1 nogil:
@@ -72,15 +49,38 @@ cdef inline void write_sightings(uint64_t* out, const Block* block) noexcept nog
         out[i] = block.hash[i] >> 16 << 16 | min(block.word.size[i], 255u) << 8 | block.evidence[i]
 
 
+cdef inline void write_traces(Trace* out, const Block* block, const Model* model) noexcept nogil:
+    cdef uint16_t features[FEATURES]
+    cdef int i, which
+    memset(out, 0, block.count * sizeof(Trace))
+    for i in range(block.count):
+        out[i].evidence = block.evidence[i]
+        if model.bloom.blocks:
+            out[i].key_hash, out[i].key_size = block.hash[i], block.word.size[i]
+            continue
+        out[i].key_hash, out[i].key_size = block.key_hash[i], block.key.size[i]
+        out[i].key_start = block.key.start[i] - block.word.start[i]
+        out[i].stem_size = block.stem.size[i]
+        if model.shape.present:
+            out[i].faults = block.faults[i]
+            for which in range(SUMS):
+                out[i].sums[which] = block.shape_sums[which][i]
+        else:
+            out[i].cost = block.sums[i]
+            find_features(features, block, model.scorer.endings, i)
+            for which in range(FEATURES):
+                out[i].features[which] = features[which]
+
+
 cdef inline int answer(uint8_t* out, Block* block, const Model* model, const Job* job) except -1 nogil:
     cdef int i, count = block.count
     if job.kind == PLAUSIBILITY:
         return write_plausibility(<float*>out, block, model)
     if job.kind == HASH:
-        hash_ranges(block, &block.word)
+        hash_ranges(block.hash, block, &block.word)
         memcpy(out, block.hash, 8 * count)
         return 0
-    look_up(block, model)
+    look_up(block, model, job.kind == SIGHT)
     if job.kind == PREDICT:
         for i in range(count):
             out[i] = block.evidence[i] & 1
@@ -92,6 +92,8 @@ cdef inline int answer(uint8_t* out, Block* block, const Model* model, const Job
         memcpy(out, block.verdict, count)
     elif job.kind == SIGHT:
         write_sightings(<uint64_t*>out, block)
+    else:
+        write_traces(<Trace*>out, block, model)
     return 0
 
 
@@ -105,11 +107,12 @@ cdef inline int run_rows(
     Py_ssize_t row,
     Py_ssize_t end,
 ) except -1 nogil:
+    if job.kind == SCAN:
+        return scan_rows(<int64_t*>out, block, model, job, column, row, end)
     while row < end:
         read_block(block, column, row, end)
         normalise(block, False)
-        if any_between(block.state, block.count, INVALID, INVALID | CUT_SHORT):
-            job.all_readable = False
+        job.unreadable |= any_between(block.state, block.count, INVALID, INVALID | CUT_SHORT)
         answer(out, block, model, job)
         out += block.count * row_size
         row += block.count

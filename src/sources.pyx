@@ -236,3 +236,16 @@ def decode_rows(Source source not None):
         if not row & 4095:
             PyErr_CheckSignals()
     return rows
+
+
+def make_spans(rows, type span, tuple verdicts not None):
+    """Turn rows of three int64 into named tuples, whose last field is one of `verdicts`."""
+    cdef Py_ssize_t i, count = len(rows)
+    cdef const int64_t* numbers = <const int64_t*>address(rows, 24 * count, False)
+    cdef list spans = []
+    new = tuple.__new__
+    for i in range(count):
+        spans.append(new(span, (numbers[3 * i], numbers[3 * i + 1], verdicts[numbers[3 * i + 2]])))
+        if not i & 4095:
+            PyErr_CheckSignals()
+    return spans

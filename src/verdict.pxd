@@ -1,11 +1,19 @@
-"""The last stage: a verdict for each row."""
+"""The last stage: a verdict for each row.
 
-from libc.stdint cimport uint8_t
+For a plain run of letters the bigram sum is usually decisive. The doubtful ones, and strings with
+parts, go on to compound.pxd. Either way, a string is junk if its evidence is under the threshold.
+"""
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from bigram cimport EVEN_ODDS, table_sums
-from block cimport NO_VALUE, Block, rows_between
+from block cimport INVALID, NO_VALUE, ROOM, Block, rows_between
+from characters cimport DIGIT, LETTER, MARK, UPPER, base_letter, character, flags, normal_size, script
+from compound cimport CAPITAL, LONGEST_ACRONYM, LOWER, NUMBER, SEPARATOR, mash_score, meant_score
 from model cimport Model
-from spell cimport spell
+from simd cimport bytes_between, load64, low_bits, popcount
+from spell cimport OTHER, spell
+from utf8 cimport Decoded, decode
 
 
 cdef enum:
@@ -16,16 +24,172 @@ cdef enum:
     OTHER_SCRIPT = 4
     NO_LETTERS = 5
 
+# In sixteenths of a nat.
+cdef enum:
+    SURE_PER_LETTER = 3
+    HOPELESS = -160
+    HOPELESS_PER_LETTER = -14
+    ACCENTED = 32  # noise and mash have no accents; foreign names do
+
+cdef struct Census:
+    uint32_t own  # letters of the model's scripts
+    uint32_t foreign
+    uint32_t capitals
+    uint32_t breaks  # characters that are no letter or apostrophe
+    bint mixed  # a foreign letter touches one of the model's own
+    bint accented
+
+
+cdef inline bint is_decisive(int score, int size) noexcept nogil:
+    return (score >= SURE_PER_LETTER * size) | (
+        (score < HOPELESS + HOPELESS_PER_LETTER * size) & (size > LONGEST_ACRONYM)
+    )
+
+
+cdef inline Census survey_ascii(uint8_t* kinds, const uint8_t* raw, uint32_t size, bint latin) noexcept nogil:
+    cdef Census census = Census(0, 0, 0, 0, False, False)
+    cdef uint32_t base, k
+    cdef uint64_t inside, capitals, letters
+    cdef uint8_t byte, kind
+    for base in range(0, size, 64):
+        inside = low_bits(size - base)
+        capitals = bytes_between(raw + base, c"A", c"Z") & inside
+        letters = bytes_between(raw + base, c"a", c"z") & inside | capitals
+        census.own += popcount(letters)
+        census.capitals += popcount(capitals)
+        census.breaks += popcount(inside & ~letters & ~bytes_between(raw + base, 39, 39))
+        for k in range(64):
+            byte = raw[base + k]
+            kind = NUMBER if <uint8_t>(byte - c"0") < 10 else SEPARATOR
+            kind = CAPITAL if <uint8_t>(byte - c"A") < 26 else kind
+            kinds[base + k] = LOWER if <uint8_t>(byte - c"a") < 26 else kind
+    if not latin:
+        census.own, census.foreign = 0, census.own
+    return census
+
+
+cdef inline int survey_wide(
+    Census* census, uint8_t* kinds, const Block* block, const Model* model, int j
+) except -1 nogil:
+    """Read the normal form. Its letters take their case from the raw string's, in step."""
+    cdef uint32_t row = block.picked[j], k, at = 0, raw_at = 0, owed = 0
+    cdef uint32_t size = block.word.size[row], raw_size = block.given.size[row]
+    cdef const uint8_t* text = block.text + block.word.start[row]
+    cdef const uint8_t* raw = block.raw + block.given.start[row]
+    cdef uint64_t entry, source = 0
+    cdef int side, last_side = 0
+    cdef Decoded found
+    census[0] = Census(0, 0, 0, 0, False, False)
+    for k in range(block.spelling.size[j]):
+        found = decode(text + at, size - at)
+        at += found.size
+        entry = character(found.point)
+        if flags(entry) & MARK:
+            kinds[k] = SEPARATOR
+            if k and block.symbols[block.spelling.start[j] + k] != OTHER:
+                kinds[k] = kinds[k - 1]
+            continue
+        if not flags(entry) & LETTER:
+            kinds[k] = NUMBER if flags(entry) & DIGIT else SEPARATOR
+            census.breaks += found.point != 39
+            last_side = 0
+            continue
+        census.accented |= found.size > 1 and base_letter(entry) != 0
+        while owed == 0 and raw_at < raw_size:
+            found = decode(raw + raw_at, raw_size - raw_at)
+            raw_at += found.size
+            source = character(found.point)
+            if flags(source) & LETTER:  # a ligature stands for several ASCII letters
+                owed = normal_size(source) if <uint8_t>source < 0x80 else 1
+        owed -= owed > 0
+        side = 1 if model.alphabet.own_script[script(entry)] else -1
+        census.mixed |= side == -last_side
+        last_side = side
+        if side < 0:
+            census.foreign += 1
+            kinds[k] = SEPARATOR
+        else:
+            census.own += 1
+            kinds[k] = CAPITAL if flags(source) & UPPER else LOWER
+            census.capitals += kinds[k] == CAPITAL
+    return 0
+
+
+cdef inline int examine(Block* block, const Model* model, int j, float junk_below) except -1 nogil:
+    cdef uint32_t row = block.picked[j], size = block.spelling.size[j]
+    cdef const uint8_t* symbols = block.symbols + block.spelling.start[j]
+    cdef uint8_t* kinds = block.terms
+    cdef Census census
+    if block.state[row] == INVALID:
+        return JUNK
+    if block.word.start[row] <= block.raw_size and size == block.word.size[row]:
+        census = survey_ascii(kinds, block.raw + block.word.start[row], size, model.alphabet.latin)
+    else:
+        survey_wide(&census, kinds, block, model, j)
+    kinds[size] = SEPARATOR
+    if census.foreign > census.own:
+        return OTHER_SCRIPT
+    if census.own == 0:
+        return NO_LETTERS
+    if census.mixed:
+        return JUNK
+
+    cdef bint one_case = census.capitals == census.own or census.capitals == (kinds[0] == CAPITAL)
+    cdef bint plain = one_case and not (census.breaks or census.foreign) and kinds[0] <= CAPITAL
+    if plain and is_decisive(block.sums[j], size) and not (census.accented and block.sums[j] < 0):
+        return JUNK if block.sums[j] < junk_below else PLAUSIBLE
+    cdef int rest = ACCENTED * census.accented - mash_score(&model.spelling, symbols, kinds, size)
+    if meant_score(&model.spelling, symbols, kinds, size, True) + rest >= junk_below:
+        return PLAUSIBLE
+    if not one_case and meant_score(&model.spelling, symbols, kinds, size, False) + rest >= junk_below:
+        return PLAUSIBLE
+    return JUNK
+
+
+cdef inline int judge_plain(uint32_t* doubtful, Block* block, float junk_below) noexcept nogil:
+    """A branch-free short cut through `examine`, for small ASCII letters after any first one.
+
+    Lists the picked rows that it cannot settle, and returns how many.
+    """
+    cdef const uint8_t* raw = block.raw
+    cdef uint64_t* unusual = block.marks[0]
+    cdef uint32_t base, row, start, size
+    cdef uint64_t others
+    cdef int j, count = 0
+    for base in range(0, block.raw_size + 1, 64):
+        unusual[base // 64] = ~(bytes_between(raw + base, c"a", c"z") | bytes_between(raw + base, 39, 39))
+    for j in range(block.picked_count):
+        row = block.picked[j]
+        start, size = block.given.start[row], block.given.size[row]
+        others = load64(<uint8_t*>unusual + (start >> 3)) >> (start & 7) << (-size & 63) >> (-size & 63)
+        block.verdict[row] = PLAUSIBLE + (block.sums[j] < junk_below)
+        doubtful[count] = j
+        count += not (
+            (others <= 1)
+            & (<uint32_t>(size - 1) < 57)
+            & (<uint8_t>((raw[start] | 32) - c"a") < 26)
+            & is_decisive(block.sums[j], size)
+        )
+    return count
+
 
 cdef inline int give_verdicts(Block* block, const Model* model, float junk_below) except -1 nogil:
+    cdef uint32_t doubtful[ROOM]
     cdef int i, count = block.count
     cdef uint8_t code
     for i in range(count):
         code = block.evidence[i]
         block.verdict[i] = MISSING if code == NO_VALUE else PLAUSIBLE - (code & 1)
-    block.picked_count = rows_between(block.picked, block.verdict, count, PLAUSIBLE, PLAUSIBLE)
+    count = block.picked_count = rows_between(block.picked, block.verdict, count, PLAUSIBLE, PLAUSIBLE)
+    if count == 0:
+        return 0
     spell(block, &model.alphabet)
     table_sums(block.sums, block, &model.alphabet, model.log_odds, EVEN_ODDS)
-    for i in range(block.picked_count):
-        block.verdict[block.picked[i]] = PLAUSIBLE + (block.sums[i] < junk_below)
+    if model.alphabet.latin:
+        count = judge_plain(doubtful, block, junk_below)
+    else:
+        for i in range(count):
+            doubtful[i] = i
+    for i in range(count):
+        block.verdict[block.picked[doubtful[i]]] = examine(block, model, doubtful[i], junk_below)
     return 0

@@ -1,4 +1,83 @@
-from wordclf_fast.classifier import *
-from wordclf_fast.training import train
-from wordclf_fast.cases import contest_cases
-from wordclf_fast.inputs import pack, Packed
+"""Tell real words from junk.
+
+>>> import wordclf_fast as wf
+>>> wf.is_word("colour")
+True
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from wordclf_fast._native import BUILD
+    from wordclf_fast.cases import Cases, contest_cases
+    from wordclf_fast.classifier import Classifier, is_word, load
+    from wordclf_fast.container import ModelError
+    from wordclf_fast.evaluation import Evaluation, evaluate
+    from wordclf_fast.explanation import Explanation
+    from wordclf_fast.inputs import pack
+    from wordclf_fast.learner import StreamLearner
+    from wordclf_fast.packed import Packed
+    from wordclf_fast.recipe import Recipe
+    from wordclf_fast.scanning import Scan, Span
+    from wordclf_fast.training import train
+    from wordclf_fast.tuning import Tuning, tune
+    from wordclf_fast.verdict import Verdict
+    from wordclf_fast.wordlists import read_words
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "BUILD",
+    "Cases",
+    "Classifier",
+    "Evaluation",
+    "Explanation",
+    "ModelError",
+    "Packed",
+    "Recipe",
+    "Scan",
+    "Span",
+    "StreamLearner",
+    "Tuning",
+    "Verdict",
+    "contest_cases",
+    "evaluate",
+    "is_word",
+    "load",
+    "pack",
+    "read_words",
+    "train",
+    "tune",
+]
+
+# Each name is imported on first use, so that a program pays only for what it calls.
+_MODULES = {
+    "_native": "BUILD",
+    "cases": "Cases contest_cases",
+    "classifier": "Classifier is_word load",
+    "container": "ModelError",
+    "evaluation": "Evaluation evaluate",
+    "explanation": "Explanation",
+    "inputs": "pack",
+    "learner": "StreamLearner",
+    "packed": "Packed",
+    "recipe": "Recipe",
+    "scanning": "Scan Span",
+    "training": "train",
+    "tuning": "Tuning tune",
+    "verdict": "Verdict",
+    "wordlists": "read_words",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        for module, names in _MODULES.items():
+            if name in names.split():
+                globals()[name] = value = getattr(import_module(f"{__name__}.{module}"), name)
+                return value
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -29,6 +29,24 @@ PLAUSIBILITY = Job(2, np.dtype(np.float32))
 CLASSIFY = Job(3, np.dtype(np.uint8))
 HASH = Job(4, np.dtype(np.uint64))
 SIGHT = Job(5, np.dtype(np.uint64))
+TRACE = Job(
+    6,
+    np.dtype(
+        [
+            ("key_hash", "u8"),
+            ("key_start", "u4"),
+            ("key_size", "u4"),
+            ("stem_size", "u4"),
+            ("cost", "i4"),
+            ("sums", "i4", 3),
+            ("features", "u2", 3),
+            ("faults", "u1"),
+            ("evidence", "u1"),
+        ]
+    ),
+)
+COUNTS = ("tokens", "words", "plausible", "junk", "other_script", "no_letters")
+SCAN = Job(7, np.dtype([(name, "i8") for name in COUNTS]), grain=1)
 
 _COPY_BYTES = 1 << 20
 
@@ -83,7 +101,7 @@ class _Call:
         elif self.threads == 1:
             self.engine._run(self.job.kind, part, 0, len(out), out, self.argument)
         else:
-            step = max(self.job.grain, min(len(out) // (8 * self.threads), 16 * self.job.grain))
+            step = max(self.job.grain, len(out) // (16 * self.threads))
             self.tasks += [(part, row, out[row : row + step]) for row in range(0, len(out), step)]
 
     def fill_coded(self, part: Coded, out: NDArray[Any]) -> None:

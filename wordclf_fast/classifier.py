@@ -15,11 +15,14 @@ from numpy.typing import NDArray
 from wordclf_fast import batch
 from wordclf_fast._native import kernel
 from wordclf_fast.container import ModelError, StrPath, write_atomically
+from wordclf_fast.explanation import Explanation, explain
 from wordclf_fast.inputs import Words
-from wordclf_fast.keys import distinct, keys_of
+from wordclf_fast.keys import keys_of
 from wordclf_fast.model import FRAME, Model
 from wordclf_fast.packed import concatenate
-from wordclf_fast.stages import Listed
+from wordclf_fast.recipe import Recipe
+from wordclf_fast.scanning import Scan, Span, spans_of
+from wordclf_fast.stages.words import Listed
 
 BUNDLED = ("en", "en-64k")
 
@@ -32,12 +35,13 @@ class Classifier(kernel.Engine):
     and use ``workers`` threads (-1 for all cores).
     """
 
-    __slots__ = ("__weakref__", "_file", "_model")
+    __slots__ = ("__weakref__", "_file", "_model", "_ratios")
 
     def __init__(self, model: Model, file: bytes | None = None) -> None:
         if not isinstance(model, Model) or hasattr(self, "_model"):
             raise TypeError("a Classifier comes from wordclf_fast.load or wordclf_fast.train")
         self._model, self._file = model, file
+        self._ratios = model.likelihood_ratios()
         model.bind(self)
 
     @property
@@ -45,9 +49,21 @@ class Classifier(kernel.Engine):
         """The threshold that ``classify`` uses unless given another."""
         return self._model.language.junk_below
 
+    @property
+    def recipe(self) -> Recipe | None:
+        """How the model was fitted to its budget, or None if it was given an error rate."""
+        return self._model.recipe
+
     def predict(self, words: Words, *, workers: int = 1) -> NDArray[np.bool_]:
         """Whether each string is in the dictionary."""
         return batch.run(self, batch.PREDICT, words, workers)
+
+    def probability(self, words: Words, prior: float = 0.5, *, workers: int = 1) -> NDArray[np.float32]:
+        """The chance that each string is in the dictionary, if a share ``prior`` of them are."""
+        if not 0 < prior < 1:
+            raise ValueError(f"prior must be above 0 and below 1, not {prior}")
+        by_code = 1 - (1 - prior) / (prior * self._ratios + (1 - prior))
+        return batch.run(self, batch.PROBABILITY, words, workers, by_code.astype(np.float32))
 
     def plausibility(self, words: Words, *, workers: int = 1) -> NDArray[np.float32]:
         """Bigram log-odds. Above 0, a string is more like a word than like noise."""
@@ -57,21 +73,33 @@ class Classifier(kernel.Engine):
         self, words: Words, *, junk_below: float | None = None, workers: int = 1
     ) -> NDArray[np.uint8]:
         """A ``Verdict`` for each string."""
+        return batch.run(self, batch.CLASSIFY, words, workers, self._threshold(junk_below))
+
+    def explain(self, word: str | bytes | None) -> Explanation:
+        """What each stage made of one string. Print it to read it."""
+        return explain(self, word)
+
+    def scan(self, texts: Words, *, junk_below: float | None = None, workers: int = 1) -> Scan:
+        """Split each document into tokens, and count their verdicts."""
+        return Scan.of(batch.run(self, batch.SCAN, texts, workers, self._threshold(junk_below)))
+
+    def spans(self, text: str | bytes | None, *, junk_below: float | None = None) -> list[Span]:
+        """Each token of one document, as ``text[start:end]``, and its verdict."""
+        return spans_of(self, text, self._threshold(junk_below))
+
+    def _threshold(self, junk_below: float | None) -> float:
         if junk_below is None:
-            junk_below = self._model.language.junk_below
-        elif math.isnan(junk_below):
+            return self._model.language.junk_below
+        if math.isnan(junk_below):
             raise ValueError("junk_below must be a number, not NaN")
-        return batch.run(self, batch.CLASSIFY, words, workers, junk_below)
+        return junk_below
 
     def with_words(self, words: Words) -> Classifier:
         """A new Classifier that also accepts these words, and no other new string."""
         keys = keys_of(words)
         if self._model.listed:
             keys = concatenate([self._model.listed.keys, keys])
-        if not len(keys):
-            return self
-        listed = Listed(*Listed.fields_of(distinct(keys)[0]))
-        return Classifier(replace(self._model, listed=listed))
+        return Classifier(replace(self._model, listed=Listed.of(keys) if len(keys) else None))
 
     def to_bytes(self) -> bytes:
         """The contents of the model's file."""

@@ -1,8 +1,63 @@
+"""Fit a model to a word list."""
+
+from __future__ import annotations
+
+import operator
+from dataclasses import replace
+
+import numpy as np
+
 from wordclf_fast.classifier import Classifier
-from wordclf_fast.keys import *
+from wordclf_fast.inputs import Words
+from wordclf_fast.keys import distinct, hashes, keys_of, word_list
 from wordclf_fast.model import Model
-from .bloom import fit_bloom
-from .language import fit_language
-def train(words, error_rate=1e-4):
-    keys, _ = distinct(word_list(words))
-    return Classifier(Model(fit_language(keys), bloom=fit_bloom(hashes(keys), error_rate)))
+from wordclf_fast.recipe import Recipe
+from wordclf_fast.stages.words import Common
+from wordclf_fast.training.bloom import LOWEST_ERROR_RATE, fit_bloom
+from wordclf_fast.training.budget import fit_to_budget
+from wordclf_fast.training.language import fit_language, with_trigrams
+from wordclf_fast.training.sample import Progress
+
+_FEWEST_FOR_TRIGRAMS = 10_000
+
+
+def train(
+    words: Words,
+    *,
+    error_rate: float | None = None,
+    budget: int | None = None,
+    nonwords: Words | None = None,
+    seed: int = 0,
+    recipe: Recipe | None = None,
+    common: Words | None = None,
+    progress: Progress | None = None,
+) -> Classifier:
+    """Fit a model that misses no word, or the most accurate one whose file fits ``budget`` bytes.
+
+    Without a budget, the model accepts at most a share ``error_rate`` (1e-4 by default) of other
+    strings. With one, it learns from ``nonwords``, or from ones generated with ``seed``, as
+    ``recipe`` says. ``common`` lists the words of up to three letters that count in running text.
+    ``progress`` is called with the name of each step and the share of the work done.
+    """
+    if budget is not None and error_rate is not None:
+        raise ValueError("give an error rate or a budget, not both")
+    if budget is None and (nonwords is not None or recipe is not None):
+        raise ValueError("nonwords and a recipe apply only to a model with a budget")
+    if error_rate is not None and not LOWEST_ERROR_RATE <= error_rate < 1:
+        raise ValueError(f"the error rate must be from {LOWEST_ERROR_RATE} to under 1, not {error_rate}")
+    if recipe is not None and not isinstance(recipe, Recipe):
+        raise TypeError(f"recipe must be a Recipe, not {type(recipe).__name__}")
+
+    keys, counts = distinct(word_list(words))
+    model = Model(fit_language(keys))
+    if common is not None:
+        short = [key for key in keys_of(common).tolist() if len(key) <= Common.LONGEST]
+        model = replace(model, common=Common.of(keys_of(short)))
+    if budget is not None:
+        model = replace(model, recipe=recipe or Recipe())
+        rng = np.random.default_rng(seed)
+        report = progress or (lambda step, done: None)
+        return fit_to_budget(model, keys, counts, operator.index(budget), nonwords, rng, report)
+    if len(keys) >= _FEWEST_FOR_TRIGRAMS:
+        model = replace(model, language=with_trigrams(model.language, keys))
+    return Classifier(replace(model, bloom=fit_bloom(hashes(keys), error_rate or 1e-4)))

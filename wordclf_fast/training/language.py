@@ -11,12 +11,15 @@ from wordclf_fast.classifier import Classifier
 from wordclf_fast.keys import symbols
 from wordclf_fast.model import Model
 from wordclf_fast.packed import Packed
-from wordclf_fast.stages import EVEN_ODDS, FIRST_LETTER, MOST_SYMBOLS, PER_NAT, Language
+from wordclf_fast.stages.base import BOUNDARY, FIRST_LETTER, MOST_SYMBOLS, log_odds_bytes
+from wordclf_fast.stages.compound import piece_table
+from wordclf_fast.stages.language import Language
 from wordclf_fast.unicode import punctuation_of
 
 _JUNK_SHARE = 0.005
 _FOLDS = 4
 _PSEUDOCOUNT = 0.5
+_TRIGRAM_PRIOR = 20
 
 
 def fit_language(keys: Packed) -> Language:
@@ -25,7 +28,8 @@ def fit_language(keys: Packed) -> Language:
     alphabet = "".join(sorted(alphabet_of(characters)[: MOST_SYMBOLS - FIRST_LETTER]))
     width = FIRST_LETTER + len(alphabet)
     scripts = " ".join(scripts_of(characters))
-    blank = Language(len(keys), alphabet, scripts, punctuation_of(characters), bytes(width**2), 0.0)
+    punctuation = punctuation_of(characters)
+    blank = Language(len(keys), alphabet, scripts, punctuation, 0.0, bytes(width**2), b"")
 
     speller = Classifier(Model(blank))
     bounds = np.linspace(0, len(keys), _FOLDS + 1).astype(int)
@@ -42,6 +46,17 @@ def fit_language(keys: Packed) -> Language:
     return replace(blank, log_odds=_log_odds(total, width), junk_below=float(threshold))
 
 
+def with_trigrams(language: Language, keys: Packed) -> Language:
+    spelled, width = symbols(Classifier(Model(language)), keys), language.symbol_count
+    pairs = bigrams(spelled, width)
+    oldest = np.roll(spelled.data, 2).astype(np.int32)
+    oldest[pairs < width] = BOUNDARY  # at a word's start, it is the last word's
+    counts = np.bincount(oldest * width**2 + pairs, minlength=width**3).reshape((width,) * 3)
+    smoothed = counts + _TRIGRAM_PRIOR * language.transitions
+    given_two = smoothed / smoothed.sum(axis=2, keepdims=True)
+    return replace(language, trigrams=piece_table(given_two, language.transitions))
+
+
 def bigrams(spelled: Packed, width: int) -> NDArray[np.uint16]:
     """previous * width + next, for each symbol. A word's closing boundary opens the next word."""
     return np.roll(spelled.data, 1).astype(np.uint16) * width + spelled.data
@@ -52,4 +67,4 @@ def _log_odds(counts: NDArray[Any], width: int) -> bytes:
     # A row with few counts leans on the overall frequencies, not on a uniform guess.
     smoothed += width * smoothed.sum(axis=0) / smoothed.sum()
     odds = smoothed / smoothed.sum(axis=1, keepdims=True) * (width - 1)
-    return np.clip(np.rint(np.log(odds) * PER_NAT + EVEN_ODDS), 0, 255).astype(np.uint8).tobytes()
+    return log_odds_bytes(odds).tobytes()

@@ -8,7 +8,7 @@ overlap. Nothing here knows any language.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,14 +16,22 @@ from numpy.typing import NDArray
 
 from wordclf_fast._numbering import Numbering
 from wordclf_fast._stemming import Stemmer, best_thresholds
-from wordclf_fast.affixes import DEPTH, MOST_RULES, PREFIX, SIZES, SUFFIX, Rule, Trie, build_trie
-from wordclf_fast.packed import Packed
+from wordclf_fast.classifier import Classifier
+from wordclf_fast.keys import symbols
+from wordclf_fast.model import Model
+from wordclf_fast.recipe import Recipe
+from wordclf_fast.stages.affixes import DEPTH, MOST_RULES, PREFIX, SIZES, SUFFIX, Rule, build_trie
+from wordclf_fast.stages.language import Language
+from wordclf_fast.training.economy import Floats, best_terms, worth
+from wordclf_fast.training.sample import Progress, Sample
 
-UNIT = 64  # the weight of one word
+_UNIT = 64  # the weight of one word
+_NONWORDS_PER_WORD = 4.5
 _UNSTRIPPED = PREFIX + 1
 _MARGIN = 64
 _FEWEST_WORDS = 6
 _MOST_CONTEXT = 3
+_WEAKEST_TAKEN = 0.06  # of a round's best gain: weaker changes wait for the stronger to settle
 _MOVE = np.dtype(
     [
         ("pattern", "u8"),
@@ -58,25 +66,40 @@ class Change(NamedTuple):
     new: Rule | None
 
 
-def learn_rules(spelled, weights, shift, worths_of, rounds, rule_price, ratio, log):
-    symbols = np.pad(spelled.data, _MARGIN)
-    start = (spelled.offsets[:-1] + _MARGIN).astype(np.uint32)
-    size = (np.diff(spelled.offsets) - 1).astype(np.uint32)
-    strings = Strings(start, size, np.rint(weights * UNIT).astype(np.int32), weights > 0)
-    rules: list[Rule] = []
-    for _ in range(rounds):
-        state = _Round(symbols, strings, rules, shift)
-        worths, bit_price = worths_of(state.tally / UNIT, state.has_words)
-        price = rule_price * bit_price
-        changes = sorted(state.changes(worths, price), key=lambda change: -change.gain)
-        log(rules, changes)
-        if not changes:
+def learn_rules(
+    language: Language, sample: Sample, rules: list[Rule], recipe: Recipe, room: int, progress: Progress
+) -> list[Rule]:
+    """Improve on ``rules``, for a filter of ``room`` bytes."""
+    if not recipe.rule_rounds:
+        return rules
+    strings, weights = sample.mixed(_NONWORDS_PER_WORD)
+    spelled = symbols(Classifier(Model(language)), strings)
+    text = np.pad(spelled.data, _MARGIN)
+    ranges = Strings(
+        (spelled.offsets[:-1] + _MARGIN).astype(np.uint32),
+        (np.diff(spelled.offsets) - 1).astype(np.uint32),
+        np.diff(np.rint(np.cumsum(weights) * _UNIT), prepend=0).astype(np.int32),
+        weights > 0,
+    )
+    most = min(MOST_RULES, room // 16)
+    tried = set(rules)  # gains are estimates, so a rule could come and go for ever
+    for done in range(recipe.rule_rounds):
+        progress("learning affix rules", 0.08 + 0.54 * done / recipe.rule_rounds)
+        state = _Round(text, ranges, rules, language.shift)
+        tally = state.tally / _UNIT
+        price, chance = best_terms(tally[tally > 0], tally[tally <= 0].sum(), 8 * room)
+        grid = np.arange(8 * _UNIT) / _UNIT
+        worths = worth(grid, price, chance) - chance * grid
+        changes = state.changes(worths, recipe.rule_price * price * np.log(2))
+        untried = [change for change in changes if change.new not in tried]
+        if not untried:
             break
-        rules = _apply(rules, changes, ratio)
+        rules = _apply(rules, sorted(untried, key=lambda change: -change.gain), most)
+        tried.update(rules)
     return rules
 
 
-def _apply(rules: list[Rule], changes: list[Change], ratio) -> list[Rule]:
+def _apply(rules: list[Rule], changes: list[Change], most: int) -> list[Rule]:
     """Changes to nested patterns move the same strings, so only the best of them is taken."""
     result = set(rules)
     taken: set[tuple[int, bytes]] = set()
@@ -85,7 +108,7 @@ def _apply(rules: list[Rule], changes: list[Change], ratio) -> list[Rule]:
         rule = old or new
         assert rule
         nest = {(rule.side, rule.pattern[:size]) for size in range(1, len(rule.pattern) + 1)}
-        if gain < changes[0].gain * ratio or len(result) >= MOST_RULES:
+        if gain < changes[0].gain * _WEAKEST_TAKEN or len(result) >= most:
             break
         if nest & taken or rule[:2] in enclosing:
             continue
@@ -129,7 +152,7 @@ class _Round:
         )
         return steps, steps.take(np.concatenate(ends)[example])
 
-    def changes(self, worths: NDArray[np.float64], price: float) -> Iterator[Change]:
+    def changes(self, worths: Floats, price: float) -> Iterator[Change]:
         """The changes that gain, once a rule's bytes are charged at ``price``."""
         for side, (trie, steps) in enumerate(zip(self.tries, self.steps, strict=True)):
             places, patterns = self.stemmer.actions(side, *steps[:2])
@@ -166,7 +189,9 @@ class _Round:
         narrower = (old for old in self.rules if old[:2] == rule[:2] and old.cut == rule.cut)
         return Change(gain, next(narrower, None), rule)
 
-    def _revisions(self, side, moves, tally, worths, price) -> Iterator[Change]:
+    def _revisions(
+        self, side: int, moves: NDArray[Any], tally: NDArray[np.int64], worths: Floats, price: float
+    ) -> Iterator[Change]:
         for gain, number, size in best_thresholds(moves, 0, 0, False, tally, worths, 0):
             rule = self.rules[number]
             if size + 1 < SIZES and gain > price / 8:
@@ -177,7 +202,9 @@ class _Round:
             if rule.side == side and (gain := losses.get(number, 0) + 0.8 * price) > 0:
                 yield Change(gain, rule, None)
 
-    def _moves(self, side, steps, rows, cuts, sources):
+    def _moves(
+        self, side: int, steps: Strings, rows: NDArray[Any], cuts: Any, sources: NDArray[np.int32]
+    ) -> tuple[NDArray[Any], NDArray[np.int64], NDArray[Any]]:
         """Where cutting would send these steps, leaving out the moves that no word would notice."""
         moved = steps.take(rows).cut(side, cuts)
         stopped = np.broadcast_to(cuts == 0, len(rows))

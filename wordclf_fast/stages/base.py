@@ -1,0 +1,32 @@
+"""What the stages share."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+# Symbols, as src/spell.pxd numbers them, and the scale of src/bigram.pxd.
+BOUNDARY, OTHER, FIRST_LETTER, MOST_SYMBOLS = 0, 1, 2, 64
+EVEN_ODDS, PER_NAT = 184, 16
+
+# Evidence codes, as src/block.pxd numbers them.
+REJECTED, ACCEPTED, FIRST_GRADE, IMPOSSIBLE, NO_VALUE, LISTED = 0, 1, 2, 252, 254, 255
+
+_HUGE_PAGE = 1 << 21
+
+
+def require(condition: object, what: str) -> None:
+    if not condition:
+        raise ValueError(f"{what} is invalid")
+
+
+def aligned(table: bytes) -> NDArray[np.uint8]:
+    """A copy that starts on a cache line or, if it is large, on a huge page."""
+    unit = _HUGE_PAGE if len(table) >= _HUGE_PAGE // 2 else 64
+    memory = np.empty(len(table) + 2 * unit, np.uint8)  # NumPy asks for huge pages from 4 MiB up
+    start = -memory.__array_interface__["data"][0] % unit
+    copy = memory[start : start + len(table)]
+    copy[:] = np.frombuffer(table, np.uint8)
+    return copy
+
+
+def log_odds_bytes(odds: NDArray[np.float64]) -> NDArray[np.uint8]:
+    return np.clip(np.rint(np.log(odds) * PER_NAT + EVEN_ODDS), 0, 255).astype(np.uint8)

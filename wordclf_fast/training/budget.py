@@ -1,0 +1,85 @@
+"""Fit a recipe's stages in turn, and keep the file within its budget."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordclf_fast.classifier import Classifier
+from wordclf_fast.inputs import Words
+from wordclf_fast.model import Model
+from wordclf_fast.packed import Packed
+from wordclf_fast.stages.affixes import SUFFIX, Key, Rule
+from wordclf_fast.stages.base import FIRST_GRADE
+from wordclf_fast.stages.ribbon import Calibration
+from wordclf_fast.training.ribbon import ribbon_filler
+from wordclf_fast.training.rules import learn_rules
+from wordclf_fast.training.sample import Progress, Sample, draw_sample, trace
+from wordclf_fast.training.votes import votes_filler
+
+Filler = Callable[[int], Model]
+"""Makes the filter, in about the given number of bytes, and returns the model with it."""
+
+# Room for the smallest filter, its calibration and their part of the header.
+_SMALLEST_FILTER = {"ribbon": 256, "votes": 384}
+_CALIBRATION_ROOM = 64
+
+
+def fit_to_budget(
+    model: Model,
+    words: Packed,
+    counts: NDArray[np.int64],
+    budget: int,
+    nonwords: Words | None,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Classifier:
+    recipe = model.recipe
+    assert recipe
+    possessive = model.language.symbols_of("s") + model.language.symbols_of("'")
+    rules = [Rule(SUFFIX, bytes(possessive), 3, 2)] * (recipe.strip_possessive and len(possessive) == 2)
+    model = replace(model, key=Key.of(rules, recipe.prefix_letters))
+    minimum = len(model.encode()) + _SMALLEST_FILTER[recipe.filter]
+    if budget < minimum:
+        raise ValueError(
+            f"a budget of {budget} bytes is too small: the minimum for this list is {minimum} bytes"
+        )
+
+    progress("drawing non-words", 0.0)
+    sample = draw_sample(words, counts, nonwords, recipe.nonwords_per_word, rng)
+    rules = learn_rules(model.language, sample, rules, recipe, budget - minimum, progress)
+    model = replace(model, key=Key.of(rules, recipe.prefix_letters))
+    make_filler = ribbon_filler if recipe.filter == "ribbon" else votes_filler
+    model, fill = make_filler(model, sample, recipe, budget - len(model.encode()), progress)
+
+    room = budget - len(model.encode()) - _CALIBRATION_ROOM
+    while True:
+        clf = Classifier(_calibrated(fill(room), sample))
+        excess = len(clf.to_bytes()) - budget
+        if excess <= 0:
+            progress("done", 1.0)
+            return clf
+        if room <= 0:
+            raise ValueError(f"this recipe needs a budget of at least {budget + excess} bytes")
+        room -= excess + excess // 2 + 4
+
+
+def _calibrated(model: Model, sample: Sample) -> Model:
+    """Count each evidence code among the words, and among non-words that no stage has seen."""
+    codes = 2 * (len(model.scorer.depths) if model.scorer else 2)
+
+    def shares(strings: Packed, weights: NDArray[np.int64] | None) -> NDArray[np.float64]:
+        counted = np.bincount(trace(model, strings, "evidence")[0], weights, minlength=256)
+        return counted[FIRST_GRADE : FIRST_GRADE + codes] / counted.sum()
+
+    words = shares(sample.words, sample.counts)
+    nonwords = shares(sample.held_out, None) + 0.5 * (words + 1e-9) / len(sample.held_out)
+    with np.errstate(divide="ignore"):
+        logs = np.rint(np.log(words / nonwords) * Calibration.PER_NAT)
+    # At even odds, `probability` must side with `predict`.
+    logs[1::2] = np.clip(logs[1::2], 1, 127)
+    logs[0::2] = np.clip(logs[0::2], Calibration.NEVER, -1)
+    return replace(model, calibration=Calibration(logs.astype(np.int8).tobytes()))
