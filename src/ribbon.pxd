@@ -15,7 +15,7 @@ A stranger satisfies it half the time, and a stored key costs one bit. A string 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from block cimport ROOM
-from simd cimport fold_product, load64, parity
+from simd cimport load64, parity
 
 
 cdef enum:
@@ -34,11 +34,12 @@ cdef struct Equation:
 
 
 cdef inline Equation equation(uint64_t hash, int plane, uint32_t size) noexcept nogil:
-    cdef uint64_t mixed = fold_product(hash, 0x9E3779B97F4A7C15ULL * (2 * plane + 1))
+    cdef uint64_t mixed = (hash ^ 0xD1B54A32D192ED03ULL * plane) * 0x9E3779B97F4A7C15ULL
+    cdef uint64_t remixed = (mixed ^ mixed >> 29) * 0xD1B54A32D192ED03ULL
     return Equation(
-        mask=mixed * 0xD1B54A32D192ED03ULL >> (64 - BAND) | 1,
+        mask=remixed >> (64 - BAND) | 1,
         start=(mixed >> 32) * (size - BAND + 1) >> 32,
-        value=mixed & 1,
+        value=remixed >> (63 - BAND) & 1,
     )
 
 

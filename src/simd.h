@@ -209,6 +209,12 @@ PRIMITIVE void map_pairs(uint8_t *out, const uint8_t *p, const uint8_t *table, i
 #endif
 }
 
+PRIMITIVE uint32_t find_tag(const uint32_t *entries, uint32_t tag, uint32_t ignored) {
+    uint8_t hits[64] = {0};
+    for (int i = 0; i < 16; i++) hits[i] = ((entries[i] & ~ignored) == tag) | (entries[i] == 0);
+    return __builtin_ctzll((bytes_between(hits, 1, 1) & 0xFFFF) | 0x10000);
+}
+
 PRIMITIVE int cpu_level(void) {
 #if defined(__x86_64__)
 #define HAS __builtin_cpu_supports

@@ -88,6 +88,30 @@ def run(
     return out
 
 
+def stream(engine: kernel.Engine, job: Job, words: Words) -> Iterator[NDArray[Any]]:
+    """The answers a piece at a time, for callers that must not hold them all."""
+    for part in parts_of(words).parts:
+        if isinstance(part, Coded):
+            yield from (out for _, out in _decoded(_Call(engine, job, 1, None), part))
+            continue
+        for row in range(0, len(part), job.grain):
+            out = np.empty(min(job.grain, len(part) - row), job.dtype)
+            engine._run(job.kind, part, row, row + len(out), out, None)
+            yield out
+
+
+def _decoded(call: _Call, part: Coded) -> Iterator[tuple[int, NDArray[Any]]]:
+    """Answer each value of a categorical column once, and last of all a missing one."""
+    answers = np.concatenate(
+        [
+            run(call.engine, call.job, values, call.threads, call.argument)
+            for values in (part.values, [None])
+        ]
+    )
+    for row, positions in part.positions(len(answers) - 1):
+        yield row, answers.take(positions)
+
+
 class _Call:
     """Fills outputs at once or, with several threads, queues tasks until there are enough."""
 
@@ -97,22 +121,13 @@ class _Call:
 
     def fill(self, part: Source | Coded, out: NDArray[Any]) -> None:
         if isinstance(part, Coded):
-            self.fill_coded(part, out)
+            for row, answers in _decoded(self, part):
+                out[row : row + len(answers)] = answers
         elif self.threads == 1:
             self.engine._run(self.job.kind, part, 0, len(out), out, self.argument)
         else:
             step = max(self.job.grain, len(out) // (16 * self.threads))
             self.tasks += [(part, row, out[row : row + step]) for row in range(0, len(out), step)]
-
-    def fill_coded(self, part: Coded, out: NDArray[Any]) -> None:
-        answers = np.concatenate(
-            [
-                run(self.engine, self.job, values, self.threads, self.argument)
-                for values in (part.values, [None])
-            ]
-        )
-        for row, positions in part.positions(len(answers) - 1):
-            out[row : row + len(positions)] = answers.take(positions)
 
     def work(self, tasks: Iterator[tuple[Source, int, NDArray[Any]]]) -> None:
         for source, first, out in tasks:

@@ -22,18 +22,16 @@ def keys_of(words: Words, *, strict: bool = True) -> Packed:
 
     A row that can be no key is an error or, if not ``strict``, left out.
     """
-    data, size_bytes, state_bytes = kernel.Engine()._collect(source_of(pack(words)), False)
+    packed = pack(words)
+    data, size_bytes, state_bytes = kernel.Engine()._collect(source_of(packed), False)
     sizes, states = np.frombuffer(size_bytes, np.uint32), np.frombuffer(state_bytes, np.uint8)
     absent = states & _ABSENT != 0
     too_long = (sizes > LONGEST_KEY) | (states & _CUT_SHORT != 0)
     unusable = (too_long | (states & _INVALID != 0)) & ~absent
     if strict and unusable.any():
         row = unusable.argmax()
-        raise ValueError(
-            f"row {row} is longer than the limit of {LONGEST_KEY} bytes for a word"
-            if too_long[row]
-            else f"row {row} is not valid UTF-8"
-        )
+        fault = f"over the limit of {LONGEST_KEY} bytes for a word" if too_long[row] else "not UTF-8"
+        raise ValueError(f"row {row} is {fault}: it starts {str(packed[int(row)])[:30]!r}")
     keys, kept = from_sizes(data, sizes), (sizes > 0) & ~absent & ~unusable
     return keys if kept.all() else keys[kept]
 

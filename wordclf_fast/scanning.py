@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -10,7 +12,10 @@ from numpy.typing import NDArray
 
 from wordclf_fast import _sources, batch
 from wordclf_fast._native import kernel
+from wordclf_fast.unicode import normalise
 from wordclf_fast.verdict import Verdict
+
+_LINE_BREAK = re.compile(r".\s+")  # with the hyphen before it
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,3 +66,13 @@ def spans_of(engine: kernel.Engine, text: str | bytes | None, junk_below: float)
         utf8 = np.frombuffer(text.encode("utf-8", "surrogatepass"), np.uint8)
         found[:, :2] -= np.searchsorted(np.flatnonzero(utf8 & 0xC0 == 0x80), found[:, :2])
     return _sources.make_spans(found, Span, tuple(Verdict))
+
+
+def unknown_tokens(engine: kernel.Engine, texts: Iterable[Any], junk_below: float) -> Iterator[str]:
+    """The normal form of each token that has letters and is no word."""
+    for text in filter(None, texts):
+        utf8 = text if isinstance(text, bytes) else text.encode("utf-8", "replace")
+        found = byte_spans(engine, utf8, junk_below)
+        for start, end, _ in found[(found[:, 2] != Verdict.WORD) & (found[:, 2] != Verdict.NO_LETTERS)].tolist():
+            # White space within a token can only be the line break that it was rejoined across.
+            yield normalise(_LINE_BREAK.sub("", utf8[start:end].decode()))

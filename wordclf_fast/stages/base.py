@@ -18,12 +18,16 @@ def require(condition: object, what: str) -> None:
         raise ValueError(f"{what} is invalid")
 
 
-def aligned(table: bytes) -> NDArray[np.uint8]:
-    """A copy that starts on a cache line or, if it is large, on a huge page."""
-    unit = _HUGE_PAGE if len(table) >= _HUGE_PAGE // 2 else 64
-    memory = np.empty(len(table) + 2 * unit, np.uint8)  # NumPy asks for huge pages from 4 MiB up
+def aligned_zeros(size: int) -> NDArray[np.uint8]:
+    """Memory that starts on a cache line or, if there is much of it, on a huge page."""
+    unit = _HUGE_PAGE if size >= _HUGE_PAGE // 2 else 64
+    memory = np.zeros(size + 2 * unit, np.uint8)  # NumPy asks for huge pages from 4 MiB up
     start = -memory.__array_interface__["data"][0] % unit
-    copy = memory[start : start + len(table)]
+    return memory[start : start + size]
+
+
+def aligned(table: bytes) -> NDArray[np.uint8]:
+    copy = aligned_zeros(len(table))
     copy[:] = np.frombuffer(table, np.uint8)
     return copy
 

@@ -55,12 +55,13 @@ class Ribbon:
 
 @dataclass(frozen=True)
 class Calibration:
-    """log P(code | word) / P(code | non-word) in eighths of a nat, from the first grade's code on."""
+    """For each evidence code from the first grade's on, two logarithms in eighths of a nat."""
 
-    log_ratios: bytes
+    log_ratios: bytes  # signed: of P(code | word) / P(code | non-word)
+    log_shares: bytes  # negated: of P(code | word)
 
     PER_NAT = 8
     NEVER = -128  # no word has this code
 
     def __post_init__(self) -> None:
-        require(len(self.log_ratios) <= 128, "the calibration")
+        require(len(self.log_shares) == len(self.log_ratios) <= 128, "the calibration")

@@ -10,7 +10,7 @@ import numpy as np
 from wordclf_fast._native import kernel
 from wordclf_fast.keys import LONGEST_KEY, distinct, hashes
 from wordclf_fast.packed import Packed, from_sizes
-from wordclf_fast.stages.base import aligned, require
+from wordclf_fast.stages.base import aligned, aligned_zeros, require
 from wordclf_fast.stages.language import Language
 from wordclf_fast.unicode import punctuation_of
 
@@ -73,6 +73,6 @@ class Common(_Keys):
 
     def bind(self, engine: kernel.Engine, language: Language) -> None:
         blocks = len(self.sizes) // 2 + 1  # two keys a block: under one false match in a million
-        words = aligned(bytes(32 * blocks))
+        words = aligned_zeros(32 * blocks)
         kernel.fill_bloom(words, blocks, 8, hashes(self.keys))
         engine._bind_bloom(words, 8, True)

@@ -25,7 +25,7 @@ Filler = Callable[[int], Model]
 
 # Room for the smallest filter, its calibration and their part of the header.
 _SMALLEST_FILTER = {"ribbon": 256, "votes": 384}
-_CALIBRATION_ROOM = 64
+_CALIBRATION_ROOM = 128
 
 
 def fit_to_budget(
@@ -63,8 +63,8 @@ def fit_to_budget(
             progress("done", 1.0)
             return clf
         if room <= 0:
-            raise ValueError(f"this recipe needs a budget of at least {budget + excess} bytes")
-        room -= excess + excess // 2 + 4
+            raise ValueError(f"this recipe does not fit in {budget} bytes")
+        room -= min(excess + excess // 2 + 4, room // 8 + 16)
 
 
 def _calibrated(model: Model, sample: Sample) -> Model:
@@ -79,7 +79,8 @@ def _calibrated(model: Model, sample: Sample) -> Model:
     nonwords = shares(sample.held_out, None) + 0.5 * (words + 1e-9) / len(sample.held_out)
     with np.errstate(divide="ignore"):
         logs = np.rint(np.log(words / nonwords) * Calibration.PER_NAT)
+        rarity = np.minimum(np.rint(-np.log(words) * Calibration.PER_NAT), 255).astype(np.uint8)
     # At even odds, `probability` must side with `predict`.
     logs[1::2] = np.clip(logs[1::2], 1, 127)
     logs[0::2] = np.clip(logs[0::2], Calibration.NEVER, -1)
-    return replace(model, calibration=Calibration(logs.astype(np.int8).tobytes()))
+    return replace(model, calibration=Calibration(logs.astype(np.int8).tobytes(), rarity.tobytes()))

@@ -37,7 +37,7 @@ def purchase(weight: Floats, price: float, chance: float = 0.5) -> tuple[Floats,
 
 def clearing_price(bits_at: Callable[[float], float], bits: float) -> float:
     low, high = _LOWEST_PRICE, 1e4
-    for _ in range(13):
+    for _ in range(12):
         middle = (low * high) ** 0.5
         low, high = (middle, high) if bits_at(middle) > bits else (low, middle)
     return high
@@ -84,9 +84,3 @@ def plan_planes(gains: Floats, price: float) -> Plan:
         bits[plane] = (reach[plane] * cost).sum()
         reach[plane + 1] = reach[plane] * passes
     return Plan(values, reach, bits)
-
-
-def plane_price(gains: Floats, bits: float) -> float:
-    step = gains.shape[1] // 40_000 + 1  # stems come in no order, so a stride is a fair sample
-    some = gains[:, ::step].copy()
-    return clearing_price(lambda price: step * plan_planes(some, price).bits.sum(), bits)

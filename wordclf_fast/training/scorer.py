@@ -12,6 +12,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wordclf_fast._features import Design
 from wordclf_fast._numbering import Numbering
@@ -24,6 +25,7 @@ from wordclf_fast.training.economy import Floats, plan_planes, plane_values
 from wordclf_fast.training.language import bigrams
 from wordclf_fast.training.minimise import minimise
 from wordclf_fast.training.sample import Sample, trace
+from wordclf_fast.training.stems import Settlement
 
 _NONWORDS_PER_WORD = 4
 _CHUNK = 1 << 14
@@ -31,9 +33,7 @@ Loss = Callable[[Floats], tuple[float, Floats]]
 
 
 class ScorerFit:
-    def __init__(
-        self, model: Model, sample: Sample, recipe: Recipe, stems: Numbering, depth: float
-    ) -> None:
+    def __init__(self, model: Model, sample: Sample, recipe: Recipe, stems: Numbering) -> None:
         assert model.scorer
         self.blank, self.penalty = model.scorer, recipe.score_penalty
         self.pairs = len(model.language.log_odds)
@@ -50,7 +50,6 @@ class ScorerFit:
             self.pairs + len(blank.weights),
         )
         self.mass = self.design.transposed_times(abs(self.weights))
-        self.base = depth + 0.3
         self.coefficients = np.zeros(self.design.columns)
         self._descend(self._logistic_loss(), self.penalty, 20)
 
@@ -58,20 +57,21 @@ class ScorerFit:
         eighths = np.clip(np.rint(8 * self.coefficients), -127, 127)
         return replace(
             self.blank,
-            bias=round(8 * self.base) + 4,
             bigrams=(eighths[: self.pairs] + 128).astype(np.uint8).tobytes(),
             weights=eighths[self.pairs :].astype(np.int8).tobytes(),
         )
 
-    def refine(self, gains: Floats, price: float) -> None:
-        """``gains`` must be those of the current scorer."""
-        utility = self._utility(gains, price) / price
+    def refine(self, settled: Settlement) -> None:
+        """``settled`` must be that of the current scorer."""
+        self.blank = replace(self.blank, bias=settled.scorer.bias)
+        base = (self.blank.bias - 3.5) / 8
+        utility = self._utility(settled.gains, settled.price, settled.word_weights) / settled.price
         grid = utility.shape[1]
         first, flat = np.arange(len(utility)) * grid, utility.ravel()
 
         def loss(costs: Floats) -> tuple[float, Floats]:
             """A quadratic B-spline through the utilities, which start at depth -1."""
-            place = np.clip(costs + self.base + 1, 0.51, grid - 1.51)
+            place = np.clip(costs + base + 1, 0.51, grid - 1.51)
             nearest = np.rint(place)
             at, offset = first + nearest.astype(np.intp), place - nearest
             before, here, after = flat[at - 1], flat[at], flat[at + 1]
@@ -95,7 +95,7 @@ class ScorerFit:
 
         return loss
 
-    def _utility(self, gains: Floats, price: float) -> Floats:
+    def _utility(self, gains: Floats, price: float, word_weights: NDArray[np.int64]) -> Floats:
         """[string][depth + 1], from depth -1 to three past the last plane."""
         planes = len(gains) - 1
         utility = np.zeros((len(self.weights), planes + 5), np.float32)
@@ -105,7 +105,7 @@ class ScorerFit:
         depths = depths[np.clip(costs // 4, 0, len(depths) - 1).astype(int)]
         for start in range(0, self.words, _CHUNK):
             rows = slice(start, min(start + _CHUNK, self.words))
-            weights = self.weights[rows]
+            weights = word_weights[rows]
             others = gains[:, self.stems[rows]] - weights * (depths[rows] == np.c_[: planes + 1])
             without = plane_values(others, price)[0]
             for depth in range(planes + 1):

@@ -1,0 +1,48 @@
+"""The word lists and texts that the benchmarks and studies run on."""
+
+import lzma
+import pydoc_data.topics
+import re
+import sysconfig
+from functools import cache
+from pathlib import Path
+
+DATA = Path(__file__).parent.parent / "data"
+DEBIAN = {"german": ("ngerman", "wngerman"), "ukrainian": ("ukrainian", "wukrainian")}
+
+
+@cache
+def word_list(name):
+    """american, british, en (both of those), german or ukrainian."""
+    if name == "en":
+        return word_list("american") + word_list("british")
+    if name in DEBIAN:
+        return debian_file(f"/usr/share/dict/{DEBIAN[name][0]}", DEBIAN[name][1]).split()
+    return lzma.decompress((DATA / f"{name}-english-insane.txt.xz").read_bytes()).decode().split()
+
+
+def debian_file(path, package):
+    if not Path(path).exists():
+        raise FileNotFoundError(f"{path} is missing: install Debian's package {package}")
+    return Path(path).read_text(encoding="utf-8")
+
+
+@cache
+def prose(name="literature wisdom people politics science work songs-poems cookie"):
+    """Quotations from Debian's fortunes packages, one document each."""
+    folder = "/usr/share/games/fortunes"
+    files = (debian_file(f"{folder}/{part}", "fortunes, fortunes-de or -es") for part in name.split())
+    return [document for text in files for document in text.split("\n%\n")]
+
+
+def manual():
+    """English of another kind: the topics of Python's own help."""
+    return list(pydoc_data.topics.topics.values())
+
+
+@cache
+def identifiers():
+    """The names that Python's standard library defines."""
+    sources = sorted(Path(sysconfig.get_path("stdlib")).glob("*.py"))
+    pattern = re.compile(r"(?:def |class |self\.)(\w{4,})")
+    return sorted({name for path in sources for name in pattern.findall(path.read_text("utf-8"))})

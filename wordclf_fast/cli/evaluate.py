@@ -1,0 +1,42 @@
+"""wordclf evaluate"""
+
+import argparse
+
+import wordclf_fast as wf
+from wordclf_fast.cli.shared import add_options, check_output, print_json, read_lists
+from wordclf_fast.labelled import read_labelled
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    cases = parser.add_mutually_exclusive_group(required=True)
+    cases.add_argument("file", nargs="?", metavar="CASES", help="a labelled TSV, CSV or contest JSON")
+    cases.add_argument("--words", metavar="WORDS", help="generate cases from this word list")
+    parser.add_argument("-n", "--cases", type=int, default=1_000_000, help="to generate (default: 1000000)")
+    parser.add_argument("--label-column", help="of labels in a table, as --column")
+    add_options(parser, "--model", "--learn", "--seed", "--plot", "--json", "--encoding", "--column")
+
+
+def run(options: argparse.Namespace) -> int:
+    check_output(options.plot, options.file, options.words, options.model)
+    if options.plot:
+        from wordclf_fast import plots
+
+        plots.check_format(options.plot)
+    clf = wf.load(options.model)
+    judge = wf.StreamLearner(clf, options.memory) if options.learn else clf
+    if options.words:
+        words, labels, sources = wf.contest_cases(
+            read_lists([options.words], options), options.cases, options.seed
+        )
+    else:
+        words, labels = read_labelled(options.file, options.encoding, options.column, options.label_column)
+        sources = None
+    result = wf.evaluate(judge, words, labels, sources)
+    if options.json:
+        print_json(result.to_dict())
+    else:
+        print(result)
+    if options.plot:
+        alone = wf.evaluate(clf, words, labels) if options.learn else None
+        plots.draw_evaluation(options.plot, result, clf, words, labels, alone)
+    return 0

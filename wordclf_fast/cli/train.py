@@ -1,0 +1,42 @@
+"""wordclf train"""
+
+import argparse
+
+import wordclf_fast as wf
+from wordclf_fast.cli.shared import (
+    add_options,
+    check_output,
+    read_lists,
+    read_recipe,
+    show_progress,
+    size,
+)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("words", nargs="+", metavar="WORDS", help="word lists, one word a line")
+    parser.add_argument("-o", "--output", required=True, metavar="MODEL")
+    goal = parser.add_mutually_exclusive_group()
+    goal.add_argument("--error-rate", type=float, help="share of other strings to accept (default: 1e-4)")
+    goal.add_argument("--budget", type=size, metavar="SIZE", help="the file's largest size, as 64KiB")
+    parser.add_argument("--nonwords", metavar="FILE", help="to learn from, in place of generated ones")
+    parser.add_argument("--common", metavar="FILE", help="the short words that count in running text")
+    add_options(parser, "--recipe", "--seed", "--encoding", "--column")
+
+
+def run(options: argparse.Namespace) -> int:
+    check_output(options.output, *options.words, options.nonwords, options.common, options.recipe)
+    words = read_lists(options.words, options)
+    with show_progress() as progress:
+        clf = wf.train(
+            words,
+            error_rate=options.error_rate,
+            budget=options.budget,
+            nonwords=read_lists([options.nonwords], options) if options.nonwords else None,
+            common=read_lists([options.common], options) if options.common else None,
+            recipe=read_recipe(options.recipe),
+            seed=options.seed,
+            progress=progress,
+        )
+    clf.save(options.output)
+    return 0
