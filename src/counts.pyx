@@ -7,7 +7,7 @@ a line is full, a newcomer replaces its rarest entry.
 from libc.math cimport NAN
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from block cimport LISTED, NO_VALUE
+from block cimport FIRST_GRADE, LISTED, NO_VALUE
 from simd cimport find_tag, prefetch, unlikely
 
 
@@ -18,7 +18,6 @@ cdef enum:
     AHEAD = 24
 
 COUNTS = TOP_COUNT + 1
-UNCOUNTED = 255
 
 
 cdef inline uint32_t* line_of(uint32_t* table, uint64_t lines, uint64_t sighting) noexcept nogil:
@@ -28,12 +27,13 @@ cdef inline uint32_t* line_of(uint32_t* table, uint64_t lines, uint64_t sighting
 cdef inline uint32_t count_and_add(uint32_t* line, uint64_t sighting) noexcept nogil:
     """Slots fill in order, so a line is full once its last slot is."""
     cdef uint32_t tag = (sighting >> 16 & 0xFFFFF) << COUNT_BITS or 1 << COUNT_BITS
-    cdef uint32_t j, slot = find_tag(line, tag, TOP_COUNT), count, rarest
+    cdef uint32_t j, count, rarest
+    cdef int slot = find_tag(line, tag, TOP_COUNT)
     if unlikely(slot == SLOTS):
         rarest = TOP_COUNT << 4 | 15
         for j in range(SLOTS):  # ties go to a slot that the hash picks
-            rarest = min(rarest, (line[j] & TOP_COUNT) << 4 | (j ^ sighting >> 8) & 15)
-        slot = (rarest ^ sighting >> 8) & 15
+            rarest = min(rarest, (line[j] & TOP_COUNT) << 4 | (j ^ sighting >> 16) & 15)
+        slot = (rarest ^ sighting >> 16) & 15
         line[slot] = 0
     count = line[slot] & TOP_COUNT
     line[slot] = tag | count + (count < TOP_COUNT)
@@ -44,24 +44,24 @@ def observe(
     const uint64_t[::1] sightings,
     uint32_t[:, ::1] table,
     const uint8_t[::1] bin_of_count,
-    const uint8_t[::1] level_of_code,
-    const float[:, ::1] chances,
-    double[:, ::1] seen,
+    const uint8_t[::1] class_of_size,
+    const float[:, :, ::1] chances,
+    double[:, :, ::1] seen,
     float[::1] out,
 ):
-    """Write each string's chance of being a word, and add it to `seen`, by count and evidence."""
+    """Write each string's chance of being a word, and add it to `seen`, by count, size and code."""
     cdef Py_ssize_t i, count = len(sightings)
     cdef uint32_t* entries = &table[0, 0]
     cdef uint64_t lines = len(table)
-    cdef uint8_t code, level, place
+    cdef uint8_t code, size, place
     with nogil:
         for i in range(count):
             prefetch(line_of(entries, lines, sightings[min(i + AHEAD, count - 1)]))
             code = <uint8_t>sightings[i]
-            level = level_of_code[code]
-            if unlikely(level == 255):
+            if unlikely(<uint8_t>(code - FIRST_GRADE) >= seen.shape[2]):
                 out[i] = NAN if code == NO_VALUE else code == LISTED
                 continue
             place = bin_of_count[count_and_add(line_of(entries, lines, sightings[i]), sightings[i])]
-            seen[place, level] += 1
-            out[i] = chances[place, level]
+            size = class_of_size[<uint8_t>(sightings[i] >> 8)]
+            seen[place, size, code - FIRST_GRADE] += 1
+            out[i] = chances[place, size, code - FIRST_GRADE]

@@ -43,10 +43,10 @@ cdef inline int write_plausibility(float* out, Block* block, const Model* model)
 
 
 cdef inline void write_sightings(uint64_t* out, const Block* block) noexcept nogil:
-    """A word's hash, with its evidence code in place of the lowest byte."""
+    """A word's hash, with its size and evidence code in place of the lowest two bytes."""
     cdef int i
     for i in range(block.count):
-        out[i] = block.hash[i] >> 8 << 8 | block.evidence[i]
+        out[i] = block.hash[i] >> 16 << 16 | min(block.word.size[i], 255u) << 8 | block.evidence[i]
 
 
 cdef inline void write_traces(Trace* out, const Block* block, const Model* model) noexcept nogil:

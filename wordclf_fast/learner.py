@@ -16,14 +16,14 @@ from wordclf_fast import _counts, batch
 from wordclf_fast.classifier import Classifier
 from wordclf_fast.container import Frame, ModelError, StrPath, write_atomically
 from wordclf_fast.inputs import Words
-from wordclf_fast.repeats import BIN_OF_COUNT, BINS, word_chances
-from wordclf_fast.stages.base import FIRST_GRADE, IMPOSSIBLE, aligned_zeros
+from wordclf_fast.repeats import BIN_OF_COUNT, BINS, CLASS_OF_SIZE, SIZE_CLASSES, word_chances
+from wordclf_fast.stages.base import aligned_zeros
 
 _LEAST_MEMORY, _MOST_MEMORY = 1 << 12, 1 << 34
 _FRAME = Frame("learner", b"WORDLRN\0", 1, _MOST_MEMORY + (2 << 30))
 _HEAD = struct.Struct("<QQQQ")  # the model's size, the table's size, strings seen, next estimate
 _LINE = 64
-_SHORTEST_STRETCH, _LONGEST_STRETCH = 1 << 12, 1 << 18
+_SHORTEST_STRETCH, _LONGEST_STRETCH = 1 << 14, 1 << 18
 
 
 class StreamLearner:
@@ -38,20 +38,18 @@ class StreamLearner:
             raise TypeError(f"expected a Classifier, not {type(clf).__name__}")
         if not _LEAST_MEMORY <= operator.index(memory) <= _MOST_MEMORY:
             raise ValueError(f"memory must be from 4 KiB to 16 GiB, not {memory} bytes")
-        ratios = clf._ratios[FIRST_GRADE:IMPOSSIBLE]
-        if not ratios[::2].any():
+        calibration = clf._model.calibration
+        if not calibration or not calibration.ratios[::2].any():
             raise ValueError(
                 "this model misses no word, so it has nothing to gain from learning; "
                 "learn over a model with a budget, such as en-64k"
             )
         self.classifier = clf
-        self._ratios, levels = np.unique(ratios, return_inverse=True)
-        self._levels = np.full(256, _counts.UNCOUNTED, np.uint8)
-        self._levels[FIRST_GRADE:IMPOSSIBLE] = levels
+        self._codes = calibration.ratios, calibration.shares
         self._table = aligned_zeros(memory // _LINE * _LINE).view(np.uint32).reshape(-1, _LINE // 4)
-        self._recent = np.zeros((BINS, len(self._ratios)))
-        self._chances = word_chances(self._recent, self._ratios).astype(np.float32)
-        self._seen, self._due = 0, _SHORTEST_STRETCH
+        self._recent = np.zeros((BINS, SIZE_CLASSES, len(calibration.ratios)))
+        self._seen = 0
+        self._estimate()
         self._lock = threading.Lock()
 
     @property
@@ -78,14 +76,14 @@ class StreamLearner:
                     chances = np.empty(len(some), np.float32)
                     self._seen += len(some)
                     _counts.observe(
-                        some, self._table, BIN_OF_COUNT, self._levels, self._chances, self._recent, chances
+                        some, self._table, BIN_OF_COUNT, CLASS_OF_SIZE, self._chances, self._recent, chances
                     )
                     out += answer(chances).data
         return np.frombuffer(out, dtype)
 
     def _estimate(self) -> None:
         """This happens at fixed places in the stream, so that batching changes nothing."""
-        self._chances = word_chances(self._recent, self._ratios).astype(np.float32)
+        self._chances = np.array(word_chances(self._recent, *self._codes), np.float32, order="C")
         self._recent /= 4
         self._due = self._seen + min(max(self._seen // 12, _SHORTEST_STRETCH), _LONGEST_STRETCH)
 

@@ -57,9 +57,8 @@ class Model:
         if self.bloom:
             ratios[ACCEPTED] = 1 / self.bloom.error_rate
         if self.calibration:
-            logs = np.frombuffer(self.calibration.log_ratios, np.int8)
-            graded = np.exp(logs / Calibration.PER_NAT) * (logs != Calibration.NEVER)
-            ratios[FIRST_GRADE : FIRST_GRADE + len(logs)] = graded
+            graded = self.calibration.ratios
+            ratios[FIRST_GRADE : FIRST_GRADE + len(graded)] = graded
         return ratios
 
     def encode(self) -> bytes:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wordclf_fast._native import kernel
 from wordclf_fast.stages.base import require
@@ -64,4 +65,14 @@ class Calibration:
     NEVER = -128  # no word has this code
 
     def __post_init__(self) -> None:
-        require(len(self.log_shares) == len(self.log_ratios) <= 128, "the calibration")
+        require(0 < len(self.log_shares) == len(self.log_ratios) <= 128, "the calibration")
+
+    @property
+    def ratios(self) -> NDArray[np.float64]:
+        logs = np.frombuffer(self.log_ratios, np.int8)
+        return np.where(logs == self.NEVER, 0, np.exp(logs / self.PER_NAT))
+
+    @property
+    def shares(self) -> NDArray[np.float64]:
+        shares: NDArray[np.float64] = np.exp(np.frombuffer(self.log_shares, np.uint8) / -self.PER_NAT)
+        return shares / float(shares.sum())
