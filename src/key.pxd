@@ -34,7 +34,7 @@ cdef inline uint32_t action_index(
     cdef size_t node = ROOT, longest = 0
     cdef Py_ssize_t j
     for j in range(DEPTH):
-        node = children[node << affixes.shift | symbols[j if side == PREFIX else size - 1 - j]]
+        node = children[node << affixes.shift | symbols[j if side == PREFIX else <Py_ssize_t>size - 1 - j]]
         longest = max(longest, node)
     return longest * SIZES + min(size, <uint32_t>SIZES - 1)
 

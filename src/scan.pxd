@@ -16,7 +16,7 @@ from lookup cimport look_up
 from model cimport Model
 from normalise cimport normalise
 from simd cimport bytes_between, low_bits, popcount
-from tokenise cimport tokenise
+from tokenise cimport starts_token, tokenise
 from utf8 cimport continues
 from verdict cimport NO_LETTERS, WORD, give_verdicts
 
@@ -122,8 +122,9 @@ cdef inline uint32_t last_cut(const uint8_t* text, uint32_t first, uint32_t end)
     """The last place in a range where a chunk ends, unless in what may be a hyphen; or 0."""
     cdef uint32_t at
     for at in range(end - 1, max(first, 1u) - 1, -1):
-        if text[at] <= 32 and text[at - 1] > 32 and text[at - 1] not in b"-\xad\x90\x91\xa3\x8d":
-            return at
+        if text[at] <= 32 and text[at - 1] > 32:
+            if text[at - 1] not in (0x2D, 0xAD, 0x90, 0x91, 0xA3, 0x8D):  # how the hyphens end
+                return at
     return 0
 
 
@@ -144,8 +145,13 @@ cdef inline int flush(Stream* stream, Block* block, const Model* model, const Jo
     if forced and count and edges[2 * count - 2] > 0:
         count -= 1
         cut = edges[2 * count]
-    elif forced and count:
-        stream.mid_token = edges[1] == cut
+    elif forced and count and edges[1] + 8 > cut:
+        stream.mid_token = True
+        cut = edges[1] - 1  # the next buffer must start with a letter, to take up the token
+        while cut + 64 > edges[1] and (
+            continues(block.copied[cut]) or not starts_token(block.copied + cut, edges[1] - cut)
+        ):
+            cut -= 1
     stream.ends[stream.documents] = cut
     stream.document = 0
     while first < count:

@@ -21,7 +21,6 @@ from wordclf_fast.training.stems import Settlement, Stems
 
 _COMPLETE_BITS = np.log2(100)  # a word: enough to hold them all at 1% false positives
 _COMPLETE_BEAM = 64  # few equations are broken, so there is little to search for
-_SMALLEST_FOR_SCORER = 6000  # bytes, for 30 symbols; it grows with the bigram table
 _MOST_SEARCH = 1 << 33  # equations times paths
 _COST_UNIT = 32  # of the solver, per nat
 
@@ -36,7 +35,10 @@ def ribbon_filler(
     depths.append(stems.planes if complete else REJECT)
     model = replace(model, scorer=Scorer(round(8 * stems.depth) + 4, b"", b"", bytes(depths)))
 
-    if recipe.score_passes and room >= _SMALLEST_FOR_SCORER * len(model.language.log_odds) / 900:
+    # The scorer takes about a byte a bigram, and saves about a bit a stem.
+    scorer_size = len(model.language.log_odds)
+    if recipe.score_passes and room >= 2 * scorer_size and stems.with_words >= 6 * scorer_size:
+        recipe = replace(recipe, ending_weights=min(recipe.ending_weights, room // 24 + 1))
         fit = ScorerFit(model, sample, recipe, stems.numbering)
         for done in range(1, recipe.score_passes):
             progress("fitting the scorer", 0.65 + 0.15 * done / recipe.score_passes)

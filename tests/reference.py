@@ -1,0 +1,147 @@
+"""Slow, obvious versions of the lookup stages, written from docs/file-format.md."""
+
+import math
+import struct
+import unicodedata
+from functools import cache
+from itertools import pairwise
+
+import xxhash
+
+from wordclf_fast.unicode import base_letter
+
+MASK = (1 << 64) - 1
+PRIMES = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53]
+FACTORS = [math.isqrt(prime << 64) & 0xFFFFFFFF | 1 for prime in PRIMES]
+
+
+def normalise(text):
+    while True:
+        before = text
+        for old in "\xad\u200b\ufeff":
+            text = text.replace(old, "")
+        for old in "’ʼ´":
+            text = text.replace(old, "'")
+        text = unicodedata.normalize("NFKC", text.replace("İ", "i"))
+        text = unicodedata.normalize("NFKC", text.casefold())
+        if text == before:
+            return text.strip()
+
+
+def key_hash(key):
+    data = key.encode()
+    return xxhash.xxh3_64_intdigest(data.ljust(max(32, -(-len(data) // 32) * 32), b"\xff"))
+
+
+def symbols(language, text):
+    def symbol(char):
+        known = char if char in language.alphabet else base_letter(char)
+        return 2 + language.alphabet.index(known) if known and known in language.alphabet else 1
+
+    return [symbol(char) for char in text]
+
+
+def table_terms(language, table, spelled):
+    return [table[a * language.symbol_count + b] for a, b in pairwise([0, *spelled, 0])]
+
+
+def plausibility(model, text):
+    language = model.language
+    terms = table_terms(language, language.log_odds, symbols(language, normalise(text)))
+    return sum(term - 184 for term in terms) / 16
+
+
+def in_bloom(bloom, key):
+    hashed, size = key_hash(key), 4 * bloom.block_words
+    block = (hashed >> 32) * (len(bloom.bits) // size) >> 32
+    words = struct.unpack_from(f"<{bloom.block_words}I", bloom.bits, block * size)
+    return all(word >> ((hashed * FACTORS[i] & 0xFFFFFFFF) >> 27) & 1 for i, word in enumerate(words))
+
+
+@cache
+def _rules(key, language):
+    by_pattern = {}
+    for rule in key.rules(language):
+        by_pattern.setdefault(rule[:2], []).append(rule)
+    return by_pattern
+
+
+def stem_range(model, spelled):
+    start, end = 0, len(spelled)
+    for side in 0, 1:
+        while True:
+            inward = bytes(spelled[start:end] if side else spelled[start:end][::-1])
+            rules = [
+                (len(rule.pattern), rule.shortest, rule.cut)
+                for size in range(1, 7)
+                for rule in _rules(model.key, model.language).get((side, inward[:size]), [])
+                if end - start >= rule.shortest
+            ]
+            cut = max(rules, default=(0, 0, 0))[2]
+            if not cut:
+                break
+            start, end = (start + cut, end) if side else (start, end - cut)
+    return start, end
+
+
+def cost(model, spelled, start, end):
+    scorer = model.scorer
+    if not scorer.weights:
+        return scorer.bias
+    weights = struct.unpack(f"{len(scorer.weights)}b", scorer.weights)
+    ending = int.from_bytes(bytes([0, 0, *spelled][-3:]), "little")
+    features = [
+        min(len(spelled), 24),
+        25 + 8 * min(end - start, 13) + min(len(spelled) - end, 7),
+        137 + (((ending * 0x9E3779B1 & 0xFFFFFFFF) >> 16) * (len(weights) - 137) >> 16),
+    ]
+    bigrams = sum(term - 128 for term in table_terms(model.language, scorer.bigrams, spelled))
+    return scorer.bias + bigrams + sum(weights[feature] for feature in features)
+
+
+def passes_plane(plane, number, hashed):
+    mixed = (hashed ^ 0xD1B54A32D192ED03 * number & MASK) * 0x9E3779B97F4A7C15 & MASK
+    remixed = (mixed ^ mixed >> 29) * 0xD1B54A32D192ED03 & MASK
+    start = (mixed >> 32) * (8 * len(plane) - 56) >> 32
+    window = int.from_bytes(plane[start // 8 :][:9], "little") >> start % 8
+    return (window & (remixed >> 7 | 1)).bit_count() % 2 == remixed >> 6 & 1
+
+
+def has_good_shape(model, spelled):
+    shape, language = model.shape, model.language
+    letters = "".join(language.alphabet[symbol - 2] if symbol > 1 else "?" for symbol in spelled)
+    kinds = "".join("v" if c in shape.vowels else "c" if c.isalpha() else "?" for c in letters)
+    shares = language.transitions.ravel()
+    tables = [[round(255 * p) for p in shares], [round(255 * p**0.5) for p in shares], language.log_odds]
+    thresholds = struct.unpack("<72h", shape.thresholds)[min(len(spelled), 23) :: 24]
+    return not (
+        len(spelled) > shape.longest
+        or "v" * shape.vowel_run in kinds
+        or "c" * shape.consonant_run in kinds
+        or (len(letters) > shape.tripled_after and any(3 * char in letters for char in letters))
+        or any(char in letters for char in shape.banned)
+        or min(table_terms(language, language.log_odds, spelled)) < shape.rare_below
+        or any(
+            sum(table_terms(language, table, spelled)) < threshold
+            for table, threshold in zip(tables, thresholds, strict=True)
+        )
+    )
+
+
+def is_word(model, text):
+    word = normalise(text)
+    if not 0 < len(word.encode()) <= 128:
+        return False
+    if model.listed and word in model.listed.keys.tolist():
+        return True
+    if model.bloom:
+        return in_bloom(model.bloom, word)
+    spelled = symbols(model.language, word)
+    start, end = stem_range(model, spelled)
+    hashed = key_hash(word[start:end][: model.key.letters or None])
+    if model.votes:
+        at = (hashed >> 32) * 8 * len(model.votes.bits) >> 32
+        return bool(model.votes.bits[at // 8] >> at % 8 & 1) and has_good_shape(model, spelled[start:end])
+    depths, planes = model.scorer.depths, model.ribbon.planes
+    depth = depths[min(max(cost(model, spelled, start, end) // 4, 0), len(depths) - 1)]
+    return depth <= len(planes) and all(passes_plane(planes[i], i, hashed) for i in range(depth))

@@ -1,0 +1,169 @@
+import pickle
+from collections import deque
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+from strings import varied
+
+import wordclf_fast as wf
+
+pytestmark = pytest.mark.kernel
+
+
+def encoded(strings):
+    return [None if text is None else text.encode() for text in strings]
+
+
+def sliced(make):
+    return lambda strings: make(["skipped", None, "x" * 20, *strings, "end"])[3:-1]
+
+
+class Text(str):
+    pass
+
+
+NULLABLE = {
+    "tuple": tuple,
+    "generator": lambda strings: (text for text in strings),
+    "deque": deque,
+    "bytes": encoded,
+    "subclass": lambda strings: [text and Text(text) for text in strings],
+    "packed": wf.pack,
+    "object array": lambda strings: np.array(strings, object),
+    "reversed array": lambda strings: np.array(strings[::-1], object)[::-1],
+    "masked array": lambda strings: np.ma.array(
+        [text or "" for text in strings], mask=[text is None for text in strings], dtype=str
+    ),
+    "StringDType": lambda strings: np.array(strings, np.dtypes.StringDType(na_object=None)),
+    "pandas": lambda strings: pd.Series(strings, dtype="string[pyarrow]"),
+    "pandas python": lambda strings: pd.Series(strings, dtype="string[python]"),
+    "pandas object": lambda strings: pd.Series(strings, dtype=object),
+    "pandas index": pd.Index,
+    "pandas category": lambda strings: pd.Series(strings, dtype="category"),
+    "arrow": sliced(lambda strings: pa.array(strings, pa.string())),
+    "arrow large": sliced(lambda strings: pa.array(strings, pa.large_string())),
+    "arrow binary": lambda strings: pa.array(encoded(strings), pa.binary()),
+    "arrow view": sliced(lambda strings: pa.array(strings, pa.string_view())),
+    "arrow chunks": lambda strings: pa.chunked_array([strings[:7], [], strings[7:]], pa.string()),
+    "arrow dictionary": sliced(lambda strings: pa.array(strings).dictionary_encode()),
+    "arrow null in dictionary": lambda strings: pa.array(strings, pa.string()).dictionary_encode("encode"),
+    "polars": sliced(pl.Series),
+    "polars categorical": lambda strings: pl.Series(strings, dtype=pl.Categorical),
+}
+FIXED = {
+    "U": lambda strings: np.array(strings, str),
+    "U strided": lambda strings: np.repeat(np.array(strings, str), 2)[::2],
+    "U swapped": lambda strings: np.array(strings, ">U300"),
+    "S": lambda strings: np.array(encoded(strings), bytes),
+    "S reversed": lambda strings: np.array(encoded(strings[::-1]), bytes)[::-1],
+}
+
+
+@pytest.fixture(scope="module")
+def strings(family_words):
+    return [text.replace("\0", "")[:300] for text in varied(family_words, 20_000, 1)]
+
+
+def assert_same_answers(clf, make, strings):
+    for method in clf.predict, clf.classify, clf.plausibility, clf.probability:
+        np.testing.assert_array_equal(method(make(strings)), method(strings), strict=True)
+    np.testing.assert_array_equal(clf.classify(make(strings), workers=2), clf.classify(strings))
+    np.testing.assert_equal(clf.scan(make(strings), workers=2).to_dict(), clf.scan(strings).to_dict())
+    assert wf.pack(make(strings)).tolist() == strings
+
+
+@pytest.mark.parametrize("kind", NULLABLE)
+@pytest.mark.parametrize("size", [0, 1, 20_000])
+def test_every_input_type_gives_the_answers_of_a_list(en, strings, kind, size):
+    with_gaps = [None if row % 11 == 5 else text for row, text in enumerate(strings[:size])]
+    assert_same_answers(en, NULLABLE[kind], with_gaps)
+
+
+@pytest.mark.parametrize("kind", FIXED)
+@pytest.mark.parametrize("longest", [1, 7, 40, 300])
+def test_fixed_width_arrays_give_the_answers_of_a_list(en, strings, kind, longest):
+    assert_same_answers(en, FIXED[kind], [text[:longest] for text in strings[:3000]])
+
+
+@pytest.mark.parametrize("make", [list, wf.pack, pl.Series, iter])
+def test_workers_change_nothing(en64, strings, make):
+    many = strings * 15
+    for workers in 3, -1:
+        np.testing.assert_array_equal(en64.classify(make(many), workers=workers), en64.classify(many))
+
+
+def test_missing_values(en):
+    values = [None, float("nan"), np.float32("nan"), pd.NA, pd.NaT, "nan"]
+    assert en.predict(values).tolist() == [False] * 5 + [True]
+    assert en.classify(values).tolist() == [wf.Verdict.MISSING] * 5 + [wf.Verdict.WORD]
+    for method in en.plausibility, en.probability:
+        assert np.isnan(method(values)).tolist() == [True] * 5 + [False]
+    assert None not in en
+    for column in pa.array([None] * 3), pl.Series([None] * 3), pd.Series([np.nan] * 3):
+        assert en.classify(column).tolist() == [wf.Verdict.MISSING] * 3
+
+
+def test_sets_and_dictionary_keys(en):
+    assert en.predict({"cat"}).tolist() == en.predict({"cat": 1}.keys()).tolist() == [True]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("word", r"not one string: pass \[word\]"),
+        (b"word", "not one string"),
+        (5, "collection of strings, not int"),
+        (["a", 1.5], "row 1 has type float"),
+        (np.array([1, 2]), "row 0 has type int"),
+        (np.array([["a"]]), "one-dimensional"),
+        (pd.DataFrame({"a": ["x"]}), "one column"),
+        (pl.DataFrame({"a": ["x"]}), "one column"),
+        (pa.table({"a": ["x"]}), "one column"),
+        (pa.array([1]), "not an Arrow int64"),
+    ],
+)
+def test_wrong_types_say_what_to_pass(en, words, message):
+    with pytest.raises(TypeError, match=message):
+        en.predict(words)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("make", [list, iter])
+def test_a_wrong_type_names_its_row_within_the_whole_input(en, make, workers):
+    with pytest.raises(TypeError, match="row 200000 has type int"):
+        en.predict(make(["a"] * 200_000 + [3]), workers=workers)
+
+
+@pytest.mark.parametrize("workers", [0, -2])
+def test_wrong_workers(en, workers):
+    with pytest.raises(ValueError, match="workers"):
+        en.predict(["a"], workers=workers)
+
+
+def test_packed_wraps_without_copying_and_selects():
+    data, offsets = np.frombuffer(b"..catdog", np.uint8), np.array([2, 5, 5, 8])
+    packed = wf.Packed(data, offsets)
+    assert np.shares_memory(packed.data, data)
+    assert np.shares_memory(packed.offsets, offsets)
+    assert list(packed) == pickle.loads(pickle.dumps(packed)).tolist() == ["cat", "", "dog"]
+    assert (packed[-1], packed[::-2].tolist()) == ("dog", ["dog", "cat"])
+    assert packed[np.array([True, False, False])].tolist() == ["cat"]
+    with pytest.raises(IndexError):
+        packed[3]
+
+
+@pytest.mark.parametrize("offsets", [[], [-1, 2], [0, 4], [0, 3, 2], [[0, 1]]])
+def test_invalid_offsets_are_refused(offsets):
+    with pytest.raises(ValueError, match="offsets"):
+        wf.Packed(b"abc", offsets)
+
+
+def test_offsets_are_checked_again_when_read(en):
+    packed = wf.pack(["cat"] * 1000)
+    packed.offsets[700] = 1 << 40
+    for method in en.predict, en.scan:
+        with pytest.raises(ValueError, match="invalid offsets at row 699"):
+            method(packed)
