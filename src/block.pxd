@@ -80,10 +80,11 @@ cdef inline int rows_between(
 ) noexcept nogil:
     """List the rows whose byte in `column` is from low to high, and return how many."""
     cdef int base, found = 0
+    cdef uint64_t bits
     for base in range(0, count, 64):
-        found += bit_positions(
-            rows + found, bytes_between(column + base, low, high) & low_bits(count - base), base
-        )
+        bits = bytes_between(column + base, low, high) & low_bits(count - base)
+        if bits:
+            found += bit_positions(rows + found, bits, base)
     return found
 
 

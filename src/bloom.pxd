@@ -6,6 +6,7 @@ and space-efficient Bloom filters", 2007).
 """
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memset
 
 from block cimport ROOM
 from simd cimport has_bits, prefetch
@@ -20,6 +21,9 @@ cdef extern from *:
         0xdb0c2e0d, 0x47b5481d};
     """
     const uint32_t BLOOM_FACTORS[16]
+
+cdef enum:
+    AHEAD = 48  # how many rows ahead blocks are prefetched
 
 cdef struct Bloom:
     uint32_t* words
@@ -55,7 +59,9 @@ cdef inline void bloom_probe(
     cdef Py_ssize_t i
     for i in range(count):
         starts[i] = block_start(&bloom, hashes[i])
-    for i in range(count):
+    memset(starts + count, 0, 4 * AHEAD)
+    for i in range(min(count, AHEAD)):
         prefetch(bloom.words + starts[i])
     for i in range(count):
+        prefetch(bloom.words + starts[i + AHEAD])
         found[i] = block_has(bloom.words + starts[i], bloom.block_words, hashes[i])

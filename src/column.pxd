@@ -5,16 +5,18 @@ The owner of a column may change it during a call, so every offset is copied, th
 
 from cpython.ref cimport PyObject
 from libc.math cimport isnan
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy, strcmp
 
 from simd cimport bytes_between, leading_zeros, load64, unlikely
-from utf8 cimport encode
+from utf8 cimport encode_all
 
 
 cdef extern from "Python.h" nogil:
     # Declared nogil so that one `locate` serves every layout. Object layouts keep the GIL.
     bint PyUnicode_Check(PyObject* o)
+    bint PyUnicode_CheckExact(PyObject* o)
+    bint PyUnicode_IS_COMPACT_ASCII(PyObject* o)
     bint PyUnicode_IS_COMPACT(PyObject* o)
     bint PyUnicode_IS_ASCII(PyObject* o)
     int PyUnicode_KIND(PyObject* o)
@@ -29,6 +31,8 @@ cdef extern from "Python.h" nogil:
     PyObject** PySequence_Fast_ITEMS(PyObject* o)
     PyObject* Py_None
 
+    ctypedef struct PyASCIIObject:
+        pass
     ctypedef struct TypeObject "PyTypeObject":
         const char* tp_name
     TypeObject* Py_TYPE(PyObject* o)
@@ -106,6 +110,14 @@ cdef inline bint is_missing(PyObject* item) noexcept nogil:
     if PyFloat_Check(item) or not strcmp(name, "numpy.float32"):
         return isnan(PyFloat_AsDouble(item))
     return not strcmp(name, "NAType") or not strcmp(name, "NaTType")
+
+
+cdef inline bint locate_short_ascii(Text* text, PyObject* item) noexcept nogil:
+    """The commonest case by far: an ASCII str of up to 32 characters, just after its header."""
+    if item == NULL or not (PyUnicode_CheckExact(item) and PyUnicode_IS_COMPACT_ASCII(item)):
+        return False
+    text[0] = Text(<uint8_t*>item + sizeof(PyASCIIObject), PyUnicode_GET_LENGTH(item), 0, 32)
+    return <size_t>text.length <= 32
 
 
 cdef inline int locate_object(Text* text, PyObject* item, Py_ssize_t row) except -1 nogil:
@@ -207,20 +219,11 @@ cdef inline Py_ssize_t write_utf8(
     uint8_t* out, const Text* text, Py_ssize_t first, Py_ssize_t count
 ) noexcept nogil:
     """Write `count` units of a string, at most 4 bytes each, and return the number of bytes."""
-    cdef Py_ssize_t i, size = 0
-    cdef const uint8_t* data = text.data
-    cdef uint32_t point
     if text.unit == 0:
-        memcpy(out, data + first, count)
+        memcpy(out, text.data + first, count)
         return count
     if text.unit == 1:
-        for i in range(first, first + count):
-            size += encode(out + size, data[i])
-    elif text.unit == 2:
-        for i in range(first, first + count):
-            size += encode(out + size, (<const uint16_t*>data)[i])
-    else:
-        for i in range(first, first + count):
-            memcpy(&point, data + 4 * i, 4)
-            size += encode(out + size, point)
-    return size
+        return encode_all(out, text.data + first, 1, count)
+    if text.unit == 2:
+        return encode_all(out, text.data + 2 * first, 2, count)
+    return encode_all(out, text.data + 4 * first, 4, count)

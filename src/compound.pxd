@@ -36,6 +36,8 @@ cdef enum:
     OTHER_SUCCESSOR = -3
 
 cdef struct Spelling:
+    const uint8_t* kinds  # by ASCII character
+    const uint8_t* bigrams  # the log-odds table, in which a run of separators is free
     const uint8_t* trigrams  # [a * plane + (b << shift) + c]
     uint32_t plane  # 0 if only bigrams are known
     int shift
@@ -68,13 +70,14 @@ cdef inline int part_score(const Spelling* tables, const uint8_t* symbols, uint3
 cdef inline int mash_score(
     const Spelling* tables, const uint8_t* symbols, const uint8_t* kinds, uint32_t size
 ) noexcept nogil:
+    """With no `kinds`, every symbol is a letter."""
     cdef uint8_t successor[MOST_SYMBOLS]
     cdef uint64_t seen = 0
     cdef size_t k, symbol, previous = BOUNDARY
     cdef int score = 0
     memset(successor, 0, MOST_SYMBOLS)
     for k in range(size):
-        if kinds[k] > CAPITAL:
+        if kinds != NULL and kinds[k] > CAPITAL:
             continue
         symbol = symbols[k]
         score += tables.keyboard[(previous << tables.shift) + symbol]

@@ -12,10 +12,10 @@ from block cimport Block, Ranges, pick_all
 from bloom cimport Bloom, bloom_add
 from buffers cimport address, reserve
 from characters cimport SCRIPTS, character_table
-from column cimport OBJECTS, Column, holds_objects
+from column cimport OBJECTS, Column, Text, holds_objects, locate_short_ascii
 from job cimport HASH, PLAUSIBILITY, PREDICT, PROBABILITY, Job, Kind, count_work
 from lines cimport find_lines, join_lines
-from lookup cimport look_up
+from lookup cimport look_up, look_up_plain
 from model cimport Model
 from normalise cimport normalise
 from pipeline cimport Trace, run_rows
@@ -76,7 +76,7 @@ cdef class Engine:
         return address(table, size, False)
 
     def _bind_language(self, ascii, symbol_at, int count, int shift, own_script, latin, log_odds):
-        memcpy(self.model.alphabet.ascii, address(ascii, 256, False), 256)
+        memcpy(self.model.alphabet.ascii, address(ascii, 512, False), 512)
         memcpy(self.model.alphabet.own_script, address(own_script, SCRIPTS, False), SCRIPTS)
         self.model.alphabet.points = len(symbol_at)
         self.model.alphabet.symbol_at = <uint8_t*>self.hold(symbol_at, len(symbol_at))
@@ -85,9 +85,11 @@ cdef class Engine:
         self.model.alphabet.latin = latin
         self.model.log_odds = <uint8_t*>self.hold(log_odds, 1 << 2 * shift)
 
-    def _bind_spelling(self, trigrams, uint32_t plane, keyboard, acronym, reuse):
+    def _bind_spelling(self, kinds, bigrams, trigrams, uint32_t plane, keyboard, acronym, reuse):
         cdef int shift = self.model.alphabet.shift, count = self.model.alphabet.count
         self.model.spelling.shift, self.model.spelling.plane = shift, plane
+        self.model.spelling.kinds = <uint8_t*>self.hold(kinds, 256)
+        self.model.spelling.bigrams = <uint8_t*>self.hold(bigrams, 1 << 2 * shift)
         self.model.spelling.trigrams = <uint8_t*>self.hold(
             trigrams, (count - 1) * plane + (count << shift)
         )
@@ -170,6 +172,12 @@ cdef class Engine:
     def __contains__(self, word):
         cdef PyObject* item = <PyObject*>word
         cdef Column column
+        cdef Text text
+        cdef int found
+        if self.model.bloom.blocks and locate_short_ascii(&text, item):
+            found = look_up_plain(&self.model, &text)
+            if found >= 0:
+                return found
         self.require_model(True)
         memset(&column, 0, sizeof(Column))
         column.layout = OBJECTS
@@ -232,7 +240,7 @@ cdef class Engine:
                 normalise(block, False)
                 if as_symbols:
                     pick_all(block)
-                    spell(block, &self.model.alphabet)
+                    spell(block, &self.model.alphabet, False)
                 reserve(data, used + block.text_size + block.count)
                 for i in range(block.count):
                     size = ranges.size[i] + as_symbols

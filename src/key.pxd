@@ -8,7 +8,7 @@ is the longest match. That node and the string's size select how many symbols to
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
-from block cimport ROOM, Block
+from block cimport ROOM, Block, rows_between
 from simd cimport unlikely
 from utf8 cimport continues
 
@@ -45,21 +45,23 @@ cdef inline void strip_side(
     """Go round the rows that still shrink, so that no branch depends on a word."""
     cdef Affixes affixes = shared[0]
     cdef uint32_t active[ROOM]
-    cdef uint32_t row, cut
-    cdef Py_ssize_t j, kept
+    cdef uint32_t still[ROOM]
+    cdef uint8_t cuts[ROOM]
+    cdef uint32_t row
+    cdef Py_ssize_t j
     for j in range(count):
         active[j] = j
     while count:
-        kept = 0
         for j in range(count):
             row = active[j]
-            cut = affixes.strip[side][action_index(&affixes, side, symbols + start[row], size[row])]
-            size[row] -= cut
+            cuts[j] = affixes.strip[side][action_index(&affixes, side, symbols + start[row], size[row])]
+        count = rows_between(still, cuts, count, 1, 255)
+        for j in range(count):
+            row = active[still[j]]
+            active[j] = row
+            size[row] -= cuts[still[j]]
             if side == PREFIX:
-                start[row] += cut
-            active[kept] = row
-            kept += cut != 0
-        count = kept
+                start[row] += cuts[still[j]]
 
 
 cdef inline void strip_affixes(

@@ -3,16 +3,18 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from block cimport ABSENT, IMPOSSIBLE, LISTED, LONGEST_KEY, NO_VALUE, Block, Ranges, pick_all
-from bloom cimport bloom_probe
+from bloom cimport bloom_has, bloom_probe
+from column cimport Text
 from key cimport SUFFIX, cut_keys, strip_affixes
 from model cimport Model
 from normalise cimport normalise
 from ribbon cimport ribbon_probe
 from scorer cimport grade_rows
 from shape cimport check_shapes, votes_probe
+from simd cimport add_between, copy32
 from spell cimport spell
 from wordset cimport set_has
-from xxh3 cimport hash_keys
+from xxh3 cimport hash_key, hash_keys
 
 
 cdef inline void hash_ranges(uint64_t* hashes, Block* block, const Ranges* ranges) noexcept nogil:
@@ -22,7 +24,7 @@ cdef inline void hash_ranges(uint64_t* hashes, Block* block, const Ranges* range
 cdef inline int look_up_stems(Block* block, const Model* model) except -1 nogil:
     cdef int i, count = block.count
     pick_all(block)
-    spell(block, &model.alphabet)
+    spell(block, &model.alphabet, False)
     for i in range(count):
         block.stem.start[i] = block.spelling.start[i]
         block.stem.size[i] = block.spelling.size[i]
@@ -68,6 +70,21 @@ cdef inline int look_up(Block* block, const Model* model, bint hash_words) excep
         find_listed(block, model)
     rule_out(block)
     return 0
+
+
+cdef inline int look_up_plain(const Model* model, const Text* text) noexcept nogil:
+    """One short ASCII string in a Bloom model, without a block. -1 if it may need trimming."""
+    cdef uint8_t raw[96]
+    cdef uint8_t word[64]
+    cdef uint32_t size = text.length
+    if size == 0 or text.data[0] <= 32 or text.data[size - 1] <= 32:
+        return -1
+    copy32(raw, text.data + size - 32)
+    add_between(word, raw + 32 - size, c"A", c"Z", 32)
+    cdef uint64_t hash = hash_key(word, size)
+    if model.listed.count and set_has(&model.listed, hash, word, size):
+        return True
+    return bloom_has(&model.bloom, hash)
 
 
 cdef inline int is_known(Block* block, const Model* model, const uint8_t* raw, uint32_t size) except -1 nogil:

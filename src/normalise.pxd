@@ -11,7 +11,7 @@ Three tiers, each rarer than the last:
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from block cimport GROWTH, INVALID, Block, any_between
+from block cimport GROWTH, INVALID, ROOM, Block, any_between, rows_between
 from characters cimport COMPOSES, SPACE, STACKS, character, flags, is_space, normal_size
 from simd cimport add_between, bytes_between, low_bits, trailing_zeros, unlikely
 from utf8 cimport REPLACEMENT, Decoded, continues, decode
@@ -23,35 +23,44 @@ cdef enum:
     TALLEST_STACK = 256
 
 
-cdef inline int fold_pairs(uint8_t* text, uint32_t size) except -1 nogil:
+cdef extern from *:
+    """
+    /* By the two bytes of a character: those of its normal form; 1 if it has none such; 0 until known. */
+    static uint16_t folded_pairs[1 << 16] __attribute__((unused));
+    """
+    uint16_t folded_pairs[1 << 16]
+
+
+cdef inline uint16_t learn_pair(uint16_t pair) except 0 nogil:
+    cdef uint64_t entry = character((pair & 31) << 6 | pair >> 8 & 63)
+    cdef bint one_pair = normal_size(entry) == 2 and <uint8_t>entry >= 0xC2
+    folded_pairs[pair] = entry if one_pair and not flags(entry) & (COMPOSES | STACKS | SPACE) else 1
+    return folded_pairs[pair]
+
+
+cdef inline int fold_pairs(uint8_t* text, uint32_t first, uint32_t size) except -1 nogil:
     """Tier 1 for two-byte characters. Return whether any byte is left UNFINISHED."""
-    cdef uint32_t base, at
-    cdef uint64_t inside, high, leads, odd, entry, carry = 0
-    cdef uint16_t normal
+    cdef uint32_t base
+    cdef uint64_t inside, high, leads, odd, carry = 0
+    cdef uint16_t pair, normal
+    cdef uint8_t* chunk
     cdef bint unfinished = False
-    for base in range(0, size, 64):
-        inside = low_bits(size - base)
-        high = bytes_between(text + base, 0x80, 0xFF) & inside
-        if not high:
-            carry = 0
-            continue
-        leads = bytes_between(text + base, 0xC2, 0xDF) & inside
-        leads &= bytes_between(text + base + 1, 0x80, 0xBF)
+    for base in range(first, size, 64):
+        chunk, inside = text + base, low_bits(size - base)
+        high = bytes_between(chunk, 0x80, 0xFF) & inside
+        leads = bytes_between(chunk, 0xC2, 0xDF) & bytes_between(chunk + 1, 0x80, 0xBF) & inside
         odd = high & ~(leads | leads << 1 | carry)
         carry = leads >> 63
         while leads:
-            at = base + trailing_zeros(leads)
-            entry = character((text[at] & 31) << 6 | text[at + 1] & 63)
-            if unlikely(normal_size(entry) != 2 or flags(entry) & (COMPOSES | STACKS | SPACE)):
-                odd |= leads & -leads
-            elif unlikely(<uint8_t>entry < 0xC2):  # two characters, such as "ss"
+            memcpy(&pair, chunk + trailing_zeros(leads), 2)
+            normal = folded_pairs[pair]
+            if unlikely(normal <= 1) and (normal := normal or learn_pair(pair)) == 1:
                 odd |= leads & -leads
             else:
-                normal = <uint16_t>entry
-                memcpy(text + at, &normal, 2)
+                memcpy(chunk + trailing_zeros(leads), &normal, 2)
             leads &= leads - 1
         while odd:
-            text[base + trailing_zeros(odd)] = UNFINISHED
+            chunk[trailing_zeros(odd)] = UNFINISHED
             unfinished = True
             odd &= odd - 1
     return unfinished
@@ -119,26 +128,29 @@ cdef inline int rewrite(Block* block, int i) except -1 nogil:
     return 0
 
 
-cdef inline int finish_rows(Block* block, bint unfinished) except -1 nogil:
-    """Trim each row, and rewrite those that tier 1 left or whose ends split a character."""
+cdef inline int finish_rows(Block* block, uint32_t low, uint32_t high, bint unfinished) except -1 nogil:
+    """Trim the rows that reach from low to high. Rewrite those that tier 1 could not finish."""
     cdef const uint8_t* text = block.text
+    cdef uint8_t reaches[ROOM]
+    cdef uint32_t rows[ROOM]
     cdef uint32_t start, end
-    cdef uint8_t first, last
-    cdef int i
-    for i in range(block.count):
+    cdef bint ascii_only = block.ascii_only
+    cdef int i, j, count = block.count
+    for i in range(count):
+        reaches[i] = (block.word.start[i] < high) & (block.word.start[i] + block.word.size[i] > low)
+    for j in range(rows_between(rows, reaches, count, 1, 1)):
+        i = rows[j]
         start = block.word.start[i]
         end = start + block.word.size[i]
-        while start < end and unlikely(is_space(text[end - 1])):
+        while start < end and is_space(text[end - 1]):
             end -= 1
         while start < end and unlikely(is_space(text[start])):
             start += 1
         block.word.start[i] = start
         block.word.size[i] = end - start
-        if block.ascii_only or start == end:
+        if ascii_only or start == end:
             continue
-        first = text[start]
-        last = text[end - 1]
-        if unlikely(continues(first) | (last >= 0xC0)):
+        if unlikely(continues(text[start]) | (text[end - 1] >= 0xC0)):  # its ends split a character
             rewrite(block, i)
         elif unfinished and any_between(text + start, end - start, UNFINISHED, UNFINISHED):
             rewrite(block, i)
@@ -149,21 +161,23 @@ cdef inline int normalise(Block* block, bint trimmed) except -1 nogil:
     """`trimmed` promises that no row starts or ends with ASCII white space."""
     cdef const uint8_t* raw = block.raw
     cdef uint8_t* text = block.text
-    cdef uint32_t base, size = block.raw_size
-    cdef uint64_t unusual = 0
+    cdef uint32_t base, size = block.raw_size, low = size, high = 0
     cdef uint8_t lowest = 0 if trimmed else 33
     cdef bint unfinished = False
-    cdef int i
+    cdef int i, count = block.count
     for base in range(0, size, 64):
         add_between(text + base, raw + base, c"A", c"Z", 32)
-        unusual |= ~bytes_between(text + base, lowest, 127) & low_bits(size - base)
-    for i in range(block.count):
+        if ~bytes_between(text + base, lowest, 127) & low_bits(size - base):
+            low, high = min(low, base), base + 64
+    for i in range(count):
         block.word.start[i] = block.given.start[i]
         block.word.size[i] = block.given.size[i]
     block.text_size = size + 1  # fold_pairs may write one byte past the last row
-    block.ascii_only = not unusual or not any_between(text, size, 0x80, 0xFF)
-    if not block.ascii_only:
-        unfinished = fold_pairs(text, size)
-    if unusual:
-        finish_rows(block, unfinished)
+    block.ascii_only = True
+    if high:
+        high = min(high, size)
+        if any_between(text + low, high - low, 0x80, 0xFF):
+            block.ascii_only = False
+            unfinished = fold_pairs(text, low, high)
+        finish_rows(block, low, high, unfinished)
     return 0

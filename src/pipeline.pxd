@@ -35,7 +35,7 @@ cdef packed struct Trace:
 cdef inline int write_plausibility(float* out, Block* block, const Model* model) except -1 nogil:
     cdef int i
     pick_all(block)
-    spell(block, &model.alphabet)
+    spell(block, &model.alphabet, False)
     table_sums(block.sums, block, &model.alphabet, model.log_odds, EVEN_ODDS)
     for i in range(block.count):
         out[i] = NAN if block.state[i] & ABSENT else block.sums[i] * (<float>1 / PER_NAT)

@@ -15,18 +15,28 @@ from column cimport (
     holds_objects,
     is_valid,
     locate,
+    locate_fixed,
     locate_object,
+    locate_short_ascii,
     locate_view,
     object_pointers,
     offset_at,
     write_utf8,
 )
-from simd cimport copy32, load64, prefetch, unlikely
+from simd cimport copy32, load64, low_bits, narrow32, prefetch, unlikely
+from utf8 cimport encode_pairs
 
 
 cdef enum:
-    AHEAD = 32  # how many rows ahead objects are prefetched
+    AHEAD = 96  # how many rows ahead objects are prefetched
     FULL = RAW_BYTES - BLOCK_BYTES
+
+
+cdef inline void fetch_ahead(const uint8_t* start, Py_ssize_t size) noexcept nogil:
+    """Input is read in bursts, between which the hardware's own prefetcher stands idle."""
+    cdef Py_ssize_t at
+    for at in range(0, min(size, 4096), 64):
+        prefetch(start + at)
 
 
 cdef inline int read_in_place(
@@ -57,6 +67,8 @@ cdef inline int read_in_place(
         for i in range(count):
             block.state[i] |= ABSENT * (not is_valid(column, row + i))
     size = bounds[count] - bounds[0]
+    fetch_ahead(rows + (row + count) * stride, count * stride)
+    fetch_ahead(column.data + bounds[count], size)
     block.count = count
     block.raw = column.data + bounds[0]
     block.raw_size = size
@@ -68,6 +80,9 @@ cdef inline int read_in_place(
 cdef inline uint32_t prepend_any(Block* block, int i, uint32_t cursor, Text text) noexcept nogil:
     cdef const uint8_t* data = text.data
     cdef Py_ssize_t size = text.length
+    if text.unit == 2 and size <= 32 and text.before + 2 * size >= 64:
+        if encode_pairs(block.copied + cursor - 64, data + 2 * size - 64, 32 - size):
+            return 2 * size
     if text.unit:
         data = block.spare
         size = write_utf8(block.spare, &text, 0, min(size, LONGEST + 1))
@@ -106,12 +121,21 @@ cdef inline void finish_copy(Block* block, int count, uint32_t cursor) noexcept 
     block.raw_size = RAW_BYTES - cursor
 
 
+cdef inline uint32_t prepend_object(
+    Block* block, int i, uint32_t cursor, PyObject* item, Py_ssize_t row
+) except 0 nogil:
+    cdef Text text
+    locate_object(&text, item, row)
+    return prepend(block, i, cursor, &text)
+
+
 cdef inline int read_objects(
     Block* block, const Column* column, Py_ssize_t row, int count
 ) except -1 nogil:
     cdef Py_ssize_t stride = column.stride, ahead = column.count - row - AHEAD
     cdef const uint8_t* pointers = object_pointers(column) + row * stride
     cdef size_t later
+    cdef PyObject* item
     cdef uint32_t cursor = RAW_BYTES
     cdef int i = 0
     cdef Text text
@@ -120,8 +144,11 @@ cdef inline int read_objects(
             later = load64(pointers + (i + AHEAD) * stride)
             prefetch(<void*>later)
             prefetch(<void*>(later + 63))
-        locate_object(&text, <PyObject*>load64(pointers + i * stride), column.first_row + row + i)
-        cursor = prepend(block, i, cursor, &text)
+        item = <PyObject*>load64(pointers + i * stride)
+        if unlikely(not locate_short_ascii(&text, item)):
+            cursor = prepend_object(block, i, cursor, item, column.first_row + row + i)
+        else:
+            cursor = prepend(block, i, cursor, &text)
         i += 1
     finish_copy(block, i, cursor)
     return 0
@@ -138,22 +165,12 @@ cdef inline int read_views(
         text.data = NULL
         if is_valid(&column, row + i):
             locate_view(&text, &column, row + i)
+        prefetch(column.rows + 16 * (row + i + ROWS))
+        prefetch(text.data + 1024)
         cursor = prepend(block, i, cursor, &text)
         i += 1
     finish_copy(block, i, cursor)
     return 0
-
-
-cdef inline void narrow_if_ascii(Text* text, uint8_t* out) noexcept nogil:
-    """Turn a short UCS-4 string into bytes at out + 32. 32 code points must be readable."""
-    cdef uint32_t points[32]
-    cdef uint32_t j, seen = 0, length = text.length
-    memcpy(points, text.data, 128)
-    for j in range(32):
-        out[32 + j] = points[j]
-        seen |= points[j] & -<uint32_t>(j < length)
-    if seen < 128:
-        text[0] = Text(data=out + 32, length=length, unit=0, before=32)
 
 
 cdef inline int read_cells(
@@ -166,9 +183,11 @@ cdef inline int read_cells(
     cdef bint packed_points = column.layout == FIXED_UCS4 and column.stride == column.cell_size
     memset(narrow, 0, 32)
     while i < count and cursor > FULL:
-        locate(&text, column, row + i)
+        locate_fixed(&text, column, row + i)
+        prefetch(text.data + 16 * column.stride)
         if packed_points and text.length <= 32 and (column.count - row - i) * column.stride >= 128:
-            narrow_if_ascii(&text, narrow)
+            if not narrow32(narrow + 32, text.data, 4) & low_bits(text.length):
+                text = Text(data=&narrow[32], length=text.length, unit=0, before=32)
         cursor = prepend(block, i, cursor, &text)
         i += 1
     finish_copy(block, i, cursor)
@@ -184,7 +203,7 @@ cdef inline int read_block(
     if column.layout == OFFSETS:
         return read_in_place(block, column, row, count)
     if holds_objects(column):
-        return read_objects(block, column, row, count)
+        return read_objects(block, column, row, min(count, AHEAD))
     if column.layout == VIEWS:
         return read_views(block, column, row, count)
     return read_cells(block, column, row, count)

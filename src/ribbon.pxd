@@ -14,7 +14,7 @@ A stranger satisfies it half the time, and a stored key costs one bit. A string 
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from block cimport ROOM
+from block cimport ROOM, rows_between
 from simd cimport load64, parity
 
 
@@ -53,21 +53,20 @@ cdef inline void ribbon_probe(
     const Ribbon* ribbon, const uint64_t* hashes, const uint8_t* depth, uint8_t* found, int count
 ) noexcept nogil:
     """Set the lowest bit of `found`. A depth past the last plane rejects outright."""
-    cdef uint32_t active[ROOM]
-    cdef uint32_t row, size
+    cdef uint8_t passed[ROOM]  # how many planes so far
+    cdef uint8_t due[ROOM]
+    cdef uint32_t rows[ROOM]
+    cdef uint32_t size
     cdef const uint8_t* bits
-    cdef Py_ssize_t j, kept = 0
-    cdef int plane, passed
+    cdef uint8_t plane, planes = ribbon.planes
+    cdef Py_ssize_t j
     for j in range(count):
-        found[j] |= depth[j] == 0
-        active[kept] = j
-        kept += <uint8_t>(depth[j] - 1) < ribbon.planes
-    for plane in range(ribbon.planes):
+        passed[j] = 0
+    for plane in range(planes):
         bits, size = ribbon.bits[plane], ribbon.size[plane]
-        count, kept = kept, 0
         for j in range(count):
-            row = active[j]
-            passed = passes(bits, size, plane, hashes[row])
-            found[row] |= passed & (depth[row] == plane + 1)
-            active[kept] = row
-            kept += passed & (depth[row] > plane + 1)
+            due[j] = (passed[j] == plane) & (depth[j] > plane) & (depth[j] <= planes)
+        for j in range(rows_between(rows, due, count, 1, 1)):
+            passed[rows[j]] = plane + passes(bits, size, plane, hashes[rows[j]])
+    for j in range(count):
+        found[j] |= passed[j] == depth[j]

@@ -30,8 +30,9 @@ typedef uint8_t half_t __attribute__((vector_size(HALF), aligned(1), may_alias))
 typedef uint32_t lanes_t __attribute__((vector_size(WIDTH), aligned(1), may_alias));
 
 #define FF8 255, 255, 255, 255, 255, 255, 255, 255
-/* The 32 bytes at RAMP + 32 - n are n zeros, then 0xFF. */
-static const uint8_t RAMP[64] __attribute__((aligned(64))) = {[32] = FF8, FF8, FF8, FF8};
+/* The 32 bytes at RAMP - n are n zeros, then 0xFF. Up to n = 32 they lie in one cache line. */
+static const uint8_t RAMPS[128] __attribute__((aligned(64))) = {[96] = FF8, FF8, FF8, FF8};
+#define RAMP (RAMPS + 96)
 
 PRIMITIVE uint64_t load64(const void *p) {
     uint64_t value;
@@ -78,22 +79,38 @@ PRIMITIVE void copy32(uint8_t *out, const uint8_t *p) {
     EACH(i, HALF, 32) *(half_t *)(out + i) = *(half_t *)(p + i);
 }
 
-PRIMITIVE void pad32(uint8_t *out, const uint8_t *p, uint32_t n) {
-    EACH(i, HALF, 32) *(half_t *)(out + i) = *(half_t *)(p + i) | *(half_t *)(RAMP + 32 - n + i);
+PRIMITIVE void pad32(uint8_t *out, const uint8_t *p, size_t n) {
+    EACH(i, HALF, 32) *(half_t *)(out + i) = *(half_t *)(p + i) | *(half_t *)(RAMP - n + i);
+}
+
+PRIMITIVE uint32_t narrow32(uint8_t *out, const uint8_t *p, int unit) {
+    uint8_t bytes[64] = {0};
+    for (int i = 0; i < 32; i++) {
+        typedef uint16_t two_t __attribute__((aligned(1), may_alias));
+        typedef uint32_t four_t __attribute__((aligned(1), may_alias));
+        uint32_t value = unit == 1 ? p[i] : unit == 2 ? ((two_t *)p)[i] : ((four_t *)p)[i];
+        bytes[i] = value < 128 ? value : 128;
+    }
+    copy32(out, bytes);
+#if WIDTH >= 32
+    return _mm256_movemask_epi8(*(__m256i_u *)bytes);
+#else
+    return bytes_between(bytes, 128, 128);
+#endif
 }
 
 PRIMITIVE uint32_t sum32(const uint8_t *p, uint32_t n) {
 #if defined(__x86_64__)
     __m128i sum = _mm_setzero_si128();
     EACH(i, 16, 32) {
-        __m128i kept = _mm_andnot_si128(_mm_loadu_si128((__m128i_u *)(RAMP + 32 - n + i)),
+        __m128i kept = _mm_andnot_si128(_mm_loadu_si128((__m128i_u *)(RAMP - n + i)),
                                         _mm_loadu_si128((__m128i_u *)(p + i)));
         sum = _mm_add_epi64(sum, _mm_sad_epu8(kept, _mm_setzero_si128()));
     }
     return _mm_cvtsi128_si32(_mm_add_epi64(sum, _mm_unpackhi_epi64(sum, sum)));
 #else
     uint32_t sum = 0;
-    for (int i = 0; i < 32; i++) sum += p[i] & ~RAMP[32 - n + i];
+    for (int i = 0; i < 32; i++) sum += p[i] & ~(RAMP - n)[i];
     return sum;
 #endif
 }

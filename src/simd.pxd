@@ -21,8 +21,10 @@ cdef extern from "simd.h" nogil:
     # Copy 64 bytes, adding delta to those from low to high.
     void add_between(uint8_t* out, const uint8_t* p, uint8_t low, uint8_t high, uint8_t delta)
     void copy32(uint8_t* out, const uint8_t* p)
-    # Copy n <= 32 bytes, and fill up to 32 with 0xFF.
-    void pad32(uint8_t* out, const uint8_t* p, uint32_t n)
+    # Copy 32 bytes, with 0xFF in place of all but the first n. n is under 64.
+    void pad32(uint8_t* out, const uint8_t* p, size_t n)
+    # Copy 32 numbers of `unit` bytes each to single bytes. Bit i says that number i is over 127.
+    uint32_t narrow32(uint8_t* out, const uint8_t* p, int unit)
     # Add up n <= 32 bytes.
     uint32_t sum32(const uint8_t* p, uint32_t n)
     # List base + i for each set bit i, and return how many. May write 64 entries.

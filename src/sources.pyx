@@ -1,5 +1,6 @@
 """Source: a Column that keeps its memory alive. Also the copies and cuts that need no model."""
 
+cimport cython
 cimport numpy as cnp
 from cpython.bytearray cimport PyByteArray_AS_STRING
 from cpython.exc cimport PyErr_CheckSignals
@@ -126,29 +127,29 @@ def from_views(
     return source
 
 
+@cython.final
 cdef class Packer:
     """Growing buffers of UTF-8, of int64 offsets, and of one byte a row that says it is present."""
 
     cdef readonly bytearray data, offsets, present
-    cdef Py_ssize_t size, count
+    cdef Py_ssize_t size, count, room
 
     def __cinit__(self):
         self.data = bytearray()
         self.offsets = bytearray(8)
         self.present = bytearray()
 
-    cdef int append(self, const Text* text) except -1:
-        cdef int64_t end
+    cdef inline int append(self, const Text* text) except -1:
+        cdef int64_t end = self.size
         if text.data != NULL:
-            reserve(self.data, self.size + text.length * (4 if text.unit else 1))
-            self.size += write_utf8(
-                <uint8_t*>PyByteArray_AS_STRING(self.data) + self.size, text, 0, text.length
-            )
-        reserve(self.offsets, 8 * self.count + 16)
-        reserve(self.present, self.count + 1)
+            reserve(self.data, end + text.length * (4 if text.unit else 1))
+            end += write_utf8(<uint8_t*>PyByteArray_AS_STRING(self.data) + end, text, 0, text.length)
+        if self.count == self.room:
+            self.room += self.room // 2 + 128
+            reserve(self.offsets, 8 * self.room + 8)
+            reserve(self.present, self.room)
         PyByteArray_AS_STRING(self.present)[self.count] = text.data != NULL
-        self.count += 1
-        end = self.size
+        self.size, self.count = end, self.count + 1
         memcpy(PyByteArray_AS_STRING(self.offsets) + 8 * self.count, &end, 8)
         return 0
 
@@ -220,6 +221,7 @@ cdef class Packer:
         del self.data[self.size:]
         del self.offsets[8 * self.count + 8:]
         del self.present[self.count:]
+        self.room = self.count
 
 
 def decode_rows(Source source not None):

@@ -21,7 +21,8 @@ cdef enum:
     MARGIN = 16  # boundaries ahead of the first word, for stages that look back
 
 cdef struct Alphabet:
-    uint8_t ascii[256]  # ASCII to symbol, then MAPPED + symbol to symbol
+    # ASCII to symbol, then MAPPED + symbol to symbol. The second takes separators as boundaries.
+    uint8_t ascii[2][256]
     const uint8_t* symbol_at  # by code point, up to `points`; 0 if absent
     uint32_t points
     int count
@@ -30,11 +31,13 @@ cdef struct Alphabet:
     bint latin
 
 
-cdef inline int symbol_of(const Alphabet* alphabet, uint32_t point) except -1 nogil:
+cdef inline int unmapped(const Alphabet* alphabet, uint32_t point) except -1 nogil:
+    """A character as a byte that the ASCII map will turn into its symbol."""
+    if point < 128:
+        return point
     if point < alphabet.points and alphabet.symbol_at[point]:
-        return alphabet.symbol_at[point]
-    cdef uint8_t base = base_letter(character(point))
-    return alphabet.ascii[base] if base else OTHER
+        return MAPPED + alphabet.symbol_at[point]
+    return base_letter(character(point)) or MAPPED + OTHER
 
 
 cdef inline Py_ssize_t spell_wide(
@@ -44,13 +47,13 @@ cdef inline Py_ssize_t spell_wide(
     cdef Decoded found
     while at < size:
         found = decode(text + at, size - at)
-        out[count] = MAPPED + symbol_of(alphabet, found.point)
+        out[count] = unmapped(alphabet, found.point)
         at += found.size
         count += 1
     return count
 
 
-cdef inline int spell(Block* block, const Alphabet* alphabet) except -1 nogil:
+cdef inline int spell(Block* block, const Alphabet* alphabet, bint in_parts) except -1 nogil:
     cdef uint8_t* symbols = block.symbols
     cdef const uint8_t* word
     cdef uint32_t row, size, base, at = MARGIN
@@ -73,6 +76,6 @@ cdef inline int spell(Block* block, const Alphabet* alphabet) except -1 nogil:
         at += size + 1
     memset(symbols + at, MAPPED + BOUNDARY, SLACK)
     for base in range(0, at + 64, 64):
-        map_ascii(symbols + base, alphabet.ascii)
+        map_ascii(symbols + base, alphabet.ascii[in_parts])
     block.symbol_size = at
     return 0

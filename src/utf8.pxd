@@ -1,6 +1,9 @@
 """One code point to or from UTF-8."""
 
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t
+from libc.string cimport memcpy
+
+from simd cimport narrow32, trailing_zeros
 
 
 cdef enum:
@@ -35,6 +38,40 @@ cdef inline int encode(uint8_t* out, uint32_t point) noexcept nogil:
     out[2] = 0x80 | point >> 6 & 63
     out[3] = 0x80 | point & 63
     return 4
+
+
+cdef inline Py_ssize_t encode_all(
+    uint8_t* out, const uint8_t* points, int unit, Py_ssize_t count
+) noexcept nogil:
+    """Encode code points of `unit` bytes each. Runs of ASCII go 32 at a time."""
+    cdef Py_ssize_t i = 0, size = 0
+    cdef uint32_t point, wide = 0
+    while i < count:
+        point = 0
+        memcpy(&point, points + unit * i, unit)
+        if point < 128 and count - i >= 32:
+            while count - i >= 32 and not (wide := narrow32(out + size, points + unit * i, unit)):
+                i += 32
+                size += 32
+            if wide:
+                i += trailing_zeros(wide)
+                size += trailing_zeros(wide)
+        else:
+            i += 1
+            size += encode(out + size, point)
+    return size
+
+
+cdef inline bint encode_pairs(uint8_t* out, const uint8_t* points, uint16_t skipped) noexcept nogil:
+    """Encode 32 UCS-2 code points, and say if all but the first few did take two bytes each."""
+    cdef uint16_t units[32]
+    cdef uint16_t j, misfits = 0
+    memcpy(units, points, 64)
+    for j in range(32):
+        misfits |= (<uint16_t>(units[j] - 0x80) >= 0x780) & (j >= skipped)
+        units[j] = 0x80C0 | units[j] >> 6 | (units[j] & 63) << 8
+    memcpy(out, units, 64)
+    return not misfits
 
 
 cdef inline Decoded decode(const uint8_t* p, uint32_t left) noexcept nogil:

@@ -1,17 +1,20 @@
 """The last stage: a verdict for each row.
 
-For a plain run of letters the bigram sum is usually decisive. The doubtful ones, and strings with
-parts, go on to compound.pxd. Either way, a string is junk if its evidence is under the threshold.
+The bigram sum is usually decisive: a high one for any string, a very low one for a plain run of
+letters. The rest go on to compound.pxd. Either way, a string is junk if its evidence is under the
+threshold.
 """
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
 
 from bigram cimport EVEN_ODDS, table_sums
+from bitmap cimport bits_from
 from block cimport INVALID, NO_VALUE, ROOM, Block, rows_between
 from characters cimport DIGIT, LETTER, MARK, UPPER, base_letter, character, flags, normal_size, script
-from compound cimport CAPITAL, LONGEST_ACRONYM, LOWER, NUMBER, SEPARATOR, mash_score, meant_score
+from compound cimport CAPITAL, LONGEST_ACRONYM, LOWER, NUMBER, SEPARATOR, mash_score, meant_score, part_score
 from model cimport Model
-from simd cimport bytes_between, load64, low_bits, popcount
+from simd cimport bytes_between, low_bits, map_ascii, popcount
 from spell cimport OTHER, spell
 from utf8 cimport Decoded, decode
 
@@ -31,6 +34,11 @@ cdef enum:
     HOPELESS_PER_LETTER = -14
     ACCENTED = 32  # noise and mash have no accents; foreign names do
 
+# What a row needs after its bigram sum.
+cdef enum:
+    ONE_PART = 1
+    EXAMINE = 2
+
 cdef struct Census:
     uint32_t own  # letters of the model's scripts
     uint32_t foreign
@@ -40,17 +48,18 @@ cdef struct Census:
     bint accented
 
 
-cdef inline bint is_decisive(int score, int size) noexcept nogil:
-    return (score >= SURE_PER_LETTER * size) | (
-        (score < HOPELESS + HOPELESS_PER_LETTER * size) & (size > LONGEST_ACRONYM)
-    )
+cdef inline bint is_sure(int score, int size) noexcept nogil:
+    return score >= SURE_PER_LETTER * size
 
 
-cdef inline Census survey_ascii(uint8_t* kinds, const uint8_t* raw, uint32_t size, bint latin) noexcept nogil:
+cdef inline bint is_hopeless(int score, int size) noexcept nogil:
+    return (score < HOPELESS + HOPELESS_PER_LETTER * size) & (size > LONGEST_ACRONYM)
+
+
+cdef inline Census survey_ascii(uint8_t* kinds, const uint8_t* raw, uint32_t size, const Model* model) noexcept nogil:
     cdef Census census = Census(0, 0, 0, 0, False, False)
-    cdef uint32_t base, k
+    cdef uint32_t base
     cdef uint64_t inside, capitals, letters
-    cdef uint8_t byte, kind
     for base in range(0, size, 64):
         inside = low_bits(size - base)
         capitals = bytes_between(raw + base, c"A", c"Z") & inside
@@ -58,12 +67,9 @@ cdef inline Census survey_ascii(uint8_t* kinds, const uint8_t* raw, uint32_t siz
         census.own += popcount(letters)
         census.capitals += popcount(capitals)
         census.breaks += popcount(inside & ~letters & ~bytes_between(raw + base, 39, 39))
-        for k in range(64):
-            byte = raw[base + k]
-            kind = NUMBER if <uint8_t>(byte - c"0") < 10 else SEPARATOR
-            kind = CAPITAL if <uint8_t>(byte - c"A") < 26 else kind
-            kinds[base + k] = LOWER if <uint8_t>(byte - c"a") < 26 else kind
-    if not latin:
+        memcpy(kinds + base, raw + base, 64)
+        map_ascii(kinds + base, model.spelling.kinds)
+    if not model.alphabet.latin:
         census.own, census.foreign = 0, census.own
     return census
 
@@ -123,7 +129,7 @@ cdef inline int examine(Block* block, const Model* model, int j, float junk_belo
     if block.state[row] == INVALID:
         return JUNK
     if block.word.start[row] <= block.raw_size and size == block.word.size[row]:
-        census = survey_ascii(kinds, block.raw + block.word.start[row], size, model.alphabet.latin)
+        census = survey_ascii(kinds, block.raw + block.word.start[row], size, model)
     else:
         survey_wide(&census, kinds, block, model, j)
     kinds[size] = SEPARATOR
@@ -136,45 +142,61 @@ cdef inline int examine(Block* block, const Model* model, int j, float junk_belo
 
     cdef bint one_case = census.capitals == census.own or census.capitals == (kinds[0] == CAPITAL)
     cdef bint plain = one_case and not (census.breaks or census.foreign) and kinds[0] <= CAPITAL
-    if plain and is_decisive(block.sums[j], size) and not (census.accented and block.sums[j] < 0):
-        return JUNK if block.sums[j] < junk_below else PLAUSIBLE
-    cdef int rest = ACCENTED * census.accented - mash_score(&model.spelling, symbols, kinds, size)
-    if meant_score(&model.spelling, symbols, kinds, size, True) + rest >= junk_below:
-        return PLAUSIBLE
-    if not one_case and meant_score(&model.spelling, symbols, kinds, size, False) + rest >= junk_below:
-        return PLAUSIBLE
-    return JUNK
+    if is_sure(block.sums[j], size) or plain and not census.accented and is_hopeless(block.sums[j], size):
+        return PLAUSIBLE + (block.sums[j] < junk_below)
+    junk_below -= ACCENTED * census.accented
+    cdef int meant = meant_score(&model.spelling, symbols, kinds, size, True)
+    cdef int mash = mash_score(&model.spelling, symbols, kinds, size)
+    if meant - mash < junk_below and not one_case:
+        meant = meant_score(&model.spelling, symbols, kinds, size, False)
+    return PLAUSIBLE + (meant - mash < junk_below)
 
 
-cdef inline int judge_plain(uint32_t* doubtful, Block* block, float junk_below) noexcept nogil:
-    """A branch-free short cut through `examine`, for small ASCII letters after any first one.
+cdef inline void route_ascii(uint8_t* routes, Block* block, float junk_below) noexcept nogil:
+    """A branch-free short cut through `examine`, for short ASCII strings.
 
-    Lists the picked rows that it cannot settle, and returns how many.
+    It gives every picked row the verdict of its bigram sum, and says what more each one needs.
     """
     cdef const uint8_t* raw = block.raw
-    cdef uint64_t* unusual = block.marks[0]
-    cdef uint32_t base, row, start, size
-    cdef uint64_t others
-    cdef int j, count = 0
+    cdef uint64_t* small = block.marks[0]
+    cdef uint64_t* unusual = block.marks[1]
+    cdef uint64_t lower[ROOM]
+    cdef uint64_t other[ROOM]
+    cdef uint32_t base, row, size
+    cdef uint64_t inside
+    cdef bint is_ascii, plain
+    cdef int j, count = block.picked_count
     for base in range(0, block.raw_size + 1, 64):
-        unusual[base // 64] = ~(bytes_between(raw + base, c"a", c"z") | bytes_between(raw + base, 39, 39))
-    for j in range(block.picked_count):
+        small[base >> 6] = bytes_between(raw + base, c"a", c"z")
+        unusual[base >> 6] = ~bytes_between(raw + base, 33, 127)
+    for j in range(count):
         row = block.picked[j]
-        start, size = block.given.start[row], block.given.size[row]
-        others = load64(<uint8_t*>unusual + (start >> 3)) >> (start & 7) << (-size & 63) >> (-size & 63)
+        size = block.given.size[row]
+        lower[j] = bits_from(small, block.given.start[row])
+        other[j] = bits_from(unusual, block.given.start[row]) << (-size & 63) | (size > 57)
         block.verdict[row] = PLAUSIBLE + (block.sums[j] < junk_below)
-        doubtful[count] = j
-        count += not (
-            (others <= 1)
-            & (<uint32_t>(size - 1) < 57)
-            & (<uint8_t>((raw[start] | 32) - c"a") < 26)
-            & is_decisive(block.sums[j], size)
-        )
-    return count
+    for j in range(count):
+        size = block.spelling.size[j]
+        inside = (1ULL << (size & 63)) - 1
+        is_ascii = (other[j] == 0) & (lower[j] & inside != 0)
+        plain = is_ascii & (lower[j] & inside == inside)
+        routes[j] = (EXAMINE - plain) * (not (
+            is_ascii & is_sure(block.sums[j], size) | plain & is_hopeless(block.sums[j], size)
+        ))
+
+
+cdef inline uint8_t judge_one_part(const Block* block, const Model* model, int j, float junk_below) noexcept nogil:
+    cdef uint32_t size = block.spelling.size[j]
+    cdef const uint8_t* symbols = block.symbols + block.spelling.start[j]
+    cdef int meant = part_score(&model.spelling, symbols, size)
+    if meant < junk_below:
+        return JUNK
+    return PLAUSIBLE + (meant - mash_score(&model.spelling, symbols, NULL, size) < junk_below)
 
 
 cdef inline int give_verdicts(Block* block, const Model* model, float junk_below) except -1 nogil:
-    cdef uint32_t doubtful[ROOM]
+    cdef uint32_t rows[ROOM]
+    cdef uint8_t routes[ROOM]
     cdef int i, count = block.count
     cdef uint8_t code
     for i in range(count):
@@ -183,13 +205,14 @@ cdef inline int give_verdicts(Block* block, const Model* model, float junk_below
     count = block.picked_count = rows_between(block.picked, block.verdict, count, PLAUSIBLE, PLAUSIBLE)
     if count == 0:
         return 0
-    spell(block, &model.alphabet)
-    table_sums(block.sums, block, &model.alphabet, model.log_odds, EVEN_ODDS)
+    spell(block, &model.alphabet, True)
+    table_sums(block.sums, block, &model.alphabet, model.spelling.bigrams, EVEN_ODDS)
     if model.alphabet.latin:
-        count = judge_plain(doubtful, block, junk_below)
+        route_ascii(routes, block, junk_below)
     else:
-        for i in range(count):
-            doubtful[i] = i
-    for i in range(count):
-        block.verdict[block.picked[doubtful[i]]] = examine(block, model, doubtful[i], junk_below)
+        memset(routes, EXAMINE, count)
+    for i in range(rows_between(rows, routes, count, ONE_PART, ONE_PART)):
+        block.verdict[block.picked[rows[i]]] = judge_one_part(block, model, rows[i], junk_below)
+    for i in range(rows_between(rows, routes, count, EXAMINE, EXAMINE)):
+        block.verdict[block.picked[rows[i]]] = examine(block, model, rows[i], junk_below)
     return 0

@@ -8,8 +8,8 @@ specification's path for 17 to 128 bytes, and for ordinary words only its first 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from block cimport LONGEST_KEY
-from simd cimport fold_product, fold_stripes, load64, pad32, unlikely
+from block cimport LONGEST_KEY, ROOM, rows_between
+from simd cimport fold_product, fold_stripes, load64, pad32
 
 
 cdef inline const uint8_t* secret() noexcept nogil:
@@ -42,6 +42,9 @@ cdef inline uint64_t hash_key(const uint8_t* key, uint32_t size) noexcept nogil:
     cdef uint8_t padded[LONGEST_KEY]
     cdef uint32_t at = 0, end
     cdef uint64_t mixed = 0
+    if size <= 32:
+        pad32(padded, key, size)
+        return avalanche(mix16(padded, secret()) + mix16(padded + 16, secret() + 16), 32)
     size = min(size, <uint32_t>LONGEST_KEY)
     while size - at > 32:
         memcpy(padded + at, key + at, 32)
@@ -63,16 +66,15 @@ cdef inline void hash_keys(
     int count,
 ) noexcept nogil:
     """Hash every key as if it fitted one 32-byte slot, then redo the few that do not."""
-    cdef uint32_t longest = 0
+    cdef uint8_t too_long[ROOM]
+    cdef uint32_t rows[ROOM]
     cdef Py_ssize_t i
     for i in range(count):
-        longest = max(longest, size[i])
-    for i in range(count):
-        pad32(slots + 32 * i, text + start[i], min(size[i], 32u))
+        pad32(slots + 32 * i, text + start[i], size[i] & 63)
     fold_stripes(hashes, slots, count, secret())
     for i in range(count):
         hashes[i] = avalanche(hashes[i], 32)
-    if longest > 32:
-        for i in range(count):
-            if unlikely(size[i] > 32):
-                hashes[i] = hash_key(text + start[i], size[i])
+    for i in range(count):
+        too_long[i] = size[i] > 32
+    for i in range(rows_between(rows, too_long, count, 1, 1)):
+        hashes[rows[i]] = hash_key(text + start[rows[i]], size[rows[i]])

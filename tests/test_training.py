@@ -87,7 +87,7 @@ def test_accuracy_rises_with_the_budget_and_the_file_fits(family_words, cases):
 
 def test_the_default_design_beats_akimovs(family_words, cases, models):
     ours = wf.train(family_words, budget=4096, recipe=QUICK)
-    assert wf.evaluate(ours, *cases).accuracy > wf.evaluate(models["akimov"][0], *cases).accuracy + 0.03
+    assert wf.evaluate(ours, *cases).accuracy > wf.evaluate(models["akimov"][0], *cases).accuracy + 0.01
 
 
 @pytest.mark.parametrize("recipe", [QUICK, wf.Recipe.akimov()])

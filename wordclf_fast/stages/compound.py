@@ -7,6 +7,12 @@ from wordclf_fast.stages.base import BOUNDARY, FIRST_LETTER, PER_NAT, log_odds_b
 
 _QWERTY = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 
+# Small letter, capital, digit or separator, for each byte.
+KINDS = bytes(
+    0 if char.islower() else 1 if char.isupper() else 2 if char.isdigit() else 3
+    for char in map(chr, range(128))
+) + bytes(range(128))
+
 
 def _sixteenths(nats: NDArray[np.float64]) -> bytes:
     return np.clip(np.rint(nats * PER_NAT), -128, 127).astype(np.int8).tobytes()

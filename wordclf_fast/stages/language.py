@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from wordclf_fast._native import kernel
 from wordclf_fast.stages import compound
 from wordclf_fast.stages.base import (
+    BOUNDARY,
     EVEN_ODDS,
     FIRST_LETTER,
     MOST_SYMBOLS,
@@ -71,8 +72,11 @@ class Language:
         symbol_at[points] = range(FIRST_LETTER, self.symbol_count)
         own_script = np.zeros(SCRIPTS, np.uint8)
         own_script[[script_number(name) for name in self.scripts.split()]] = 1
+        whole = np.concatenate([np.maximum(symbol_at[:128], OTHER), np.arange(128, dtype=np.uint8)])
+        in_parts = whole.copy()
+        in_parts[[point for point in range(128) if not (chr(point).isalnum() or point == 39)]] = BOUNDARY
         engine._bind_language(
-            np.maximum(symbol_at[:128], OTHER).tobytes() + bytes(range(128)),
+            whole.tobytes() + in_parts.tobytes(),
             symbol_at,
             self.symbol_count,
             self.shift,
@@ -83,6 +87,8 @@ class Language:
         engine._bind_punctuation(self.punctuation)
         transitions = self.transitions
         engine._bind_spelling(
+            compound.KINDS,
+            self.widen(bytes([EVEN_ODDS]) + self.log_odds[1:]),
             self.widen(self.trigrams or compound.piece_table(transitions, transitions)),
             1 << 2 * self.shift if self.trigrams else 0,
             self.widen(compound.keyboard_table(self.alphabet)),

@@ -56,23 +56,24 @@ class Ribbon:
 
 @dataclass(frozen=True)
 class Calibration:
-    """For each evidence code from the first grade's on, two logarithms in eighths of a nat."""
+    """For each evidence code from the first grade's on, two logarithms as int16."""
 
-    log_ratios: bytes  # signed: of P(code | word) / P(code | non-word)
-    log_shares: bytes  # negated: of P(code | word)
+    log_ratios: bytes  # of P(code | word) / P(code | non-word)
+    log_shares: bytes  # of P(code | word)
 
-    PER_NAT = 8
-    NEVER = -128  # no word has this code
+    PER_NAT = 256
+    NEVER = -32768  # no word has this code
 
     def __post_init__(self) -> None:
-        require(0 < len(self.log_shares) == len(self.log_ratios) <= 128, "the calibration")
+        require(0 < len(self.log_shares) == len(self.log_ratios) <= 256, "the calibration")
+        require(len(self.log_ratios) % 4 == 0, "the calibration")
 
     @property
     def ratios(self) -> NDArray[np.float64]:
-        logs = np.frombuffer(self.log_ratios, np.int8)
+        logs = np.frombuffer(self.log_ratios, "<i2")
         return np.where(logs == self.NEVER, 0, np.exp(logs / self.PER_NAT))
 
     @property
     def shares(self) -> NDArray[np.float64]:
-        shares: NDArray[np.float64] = np.exp(np.frombuffer(self.log_shares, np.uint8) / -self.PER_NAT)
+        shares: NDArray[np.float64] = np.exp(np.frombuffer(self.log_shares, "<i2") / self.PER_NAT)
         return shares / float(shares.sum())

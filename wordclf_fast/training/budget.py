@@ -24,8 +24,8 @@ Filler = Callable[[int], Model]
 """Makes the filter, in about the given number of bytes, and returns the model with it."""
 
 # Room for the smallest filter, its calibration and their part of the header.
-_SMALLEST_FILTER = {"ribbon": 256, "votes": 384}
-_CALIBRATION_ROOM = 128
+_SMALLEST_FILTER = {"ribbon": 320, "votes": 384}
+_HEADER_ROOM = 48
 
 
 def fit_to_budget(
@@ -55,7 +55,7 @@ def fit_to_budget(
     make_filler = ribbon_filler if recipe.filter == "ribbon" else votes_filler
     model, fill = make_filler(model, sample, recipe, budget - len(model.encode()), progress)
 
-    room = budget - len(model.encode()) - _CALIBRATION_ROOM
+    room = budget - len(model.encode()) - 4 * _code_count(model) - _HEADER_ROOM
     while True:
         clf = Classifier(_calibrated(fill(room), sample))
         excess = len(clf.to_bytes()) - budget
@@ -69,18 +69,21 @@ def fit_to_budget(
 
 def _calibrated(model: Model, sample: Sample) -> Model:
     """Count each evidence code among the words, and among non-words that no stage has seen."""
-    codes = 2 * (len(model.scorer.depths) if model.scorer else 2)
 
     def shares(strings: Packed, weights: NDArray[np.int64] | None) -> NDArray[np.float64]:
         counted = np.bincount(trace(model, strings, "evidence")[0], weights, minlength=256)
-        return counted[FIRST_GRADE : FIRST_GRADE + codes] / counted.sum()
+        return counted[FIRST_GRADE : FIRST_GRADE + _code_count(model)] / counted.sum()
 
     words = shares(sample.words, sample.counts)
     nonwords = shares(sample.held_out, None) + 0.5 * (words + 1e-9) / len(sample.held_out)
     with np.errstate(divide="ignore"):
-        logs = np.rint(np.log(words / nonwords) * Calibration.PER_NAT)
-        rarity = np.minimum(np.rint(-np.log(words) * Calibration.PER_NAT), 255).astype(np.uint8)
+        logs = np.rint(np.log([words / nonwords, words]) * Calibration.PER_NAT)
     # At even odds, `probability` must side with `predict`.
-    logs[1::2] = np.clip(logs[1::2], 1, 127)
-    logs[0::2] = np.clip(logs[0::2], Calibration.NEVER, -1)
-    return replace(model, calibration=Calibration(logs.astype(np.int8).tobytes(), rarity.tobytes()))
+    logs[0, 1::2] = np.maximum(logs[0, 1::2], 1)
+    logs[0, 0::2] = np.minimum(logs[0, 0::2], -1)
+    ratios, word_shares = np.maximum(logs, Calibration.NEVER).astype("<i2")
+    return replace(model, calibration=Calibration(ratios.tobytes(), word_shares.tobytes()))
+
+
+def _code_count(model: Model) -> int:
+    return 2 * (len(model.scorer.depths) if model.scorer else 2)
