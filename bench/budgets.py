@@ -33,7 +33,11 @@ def draw(path, accuracies):
     figure, (panel,) = plots.new_figure(1, 1, "Accuracy against model size", width=7)
     panel.plot(list(accuracies), list(accuracies.values()), "o-", color=plots.BLUE)
     for kib, accuracy in accuracies.items():
-        shift = {"textcoords": "offset points", "xytext": (-2, 7), "ha": "right" if kib < 256 else "center"}
+        shift = {
+            "textcoords": "offset points",
+            "xytext": (-2, 7),
+            "ha": "right" if kib < 256 else "center",
+        }
         panel.annotate(f"{accuracy:.2%}", (kib, accuracy), color=plots.BLUE, fontsize=9, **shift)
     panel.plot(64, WINNER, "D", color=plots.ORANGE)
     label = f"  winner of the 2016 Hola contest, {WINNER:.2%}"
@@ -51,7 +55,9 @@ def main():
     parser.add_argument("fits", nargs="*", default=[*ENGLISH, "german:64KiB", "ukrainian:64KiB"])
     parser.add_argument("--plot")
     options = parser.parse_args()
-    print("| list | bytes | accuracy | missed words | accepted non-words | calibration error | CPU time |")
+    print(
+        "| list | bytes | accuracy | missed words | accepted non-words | calibration error | CPU time |"
+    )
     english = {}
     for name, budget in (fit.split(":") for fit in options.fits):
         accuracy = measure(name, size(budget))

@@ -31,7 +31,9 @@ def debian_file(path, package):
 def prose(name="literature wisdom people politics science work songs-poems cookie"):
     """Quotations from Debian's fortunes packages, one document each."""
     folder = "/usr/share/games/fortunes"
-    files = (debian_file(f"{folder}/{part}", "fortunes, fortunes-de or -es") for part in name.split())
+    files = (
+        debian_file(f"{folder}/{part}", "fortunes, fortunes-de or -es") for part in name.split()
+    )
     return [document for text in files for document in text.split("\n%\n")]
 
 
@@ -42,7 +44,14 @@ def manual():
 
 @cache
 def identifiers():
-    """The names that Python's standard library defines."""
-    sources = sorted(Path(sysconfig.get_path("stdlib")).glob("*.py"))
-    pattern = re.compile(r"(?:def |class |self\.)(\w{4,})")
-    return sorted({name for path in sources for name in pattern.findall(path.read_text("utf-8"))})
+    """The names that Python's standard library, with its tests, defines."""
+    folder = Path(sysconfig.get_path("stdlib"))
+    sources = sorted(path for path in folder.rglob("*.py") if "site-packages" not in path.parts)
+    pattern = re.compile(r"(?:def |class |self\.)([A-Za-z_]\w{3,})")
+    found = (name for path in sources for name in pattern.findall(path.read_text("latin-1")))
+    return list(dict.fromkeys(found))
+
+
+def write_lines(path, strings):
+    with open(path, "w", encoding="utf-8") as file:
+        file.writelines(f"{text}\n" for text in strings)

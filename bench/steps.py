@@ -28,7 +28,12 @@ def ladder():
     final = wf.Recipe.akimov()
     for step, what, his, changes in [
         ("1", "strip 's; one-hash Bloom filter", "60%", {"strip_possessive": True}),
-        ("2", "runs and tripled letters", "", {"vowel_run": 6, "consonant_run": 6, "tripled_after": 3}),
+        (
+            "2",
+            "runs and tripled letters",
+            "",
+            {"vowel_run": 6, "consonant_run": 6, "tripled_after": 3},
+        ),
         ("3", "at most 13 letters", "", {"longest": 13}),
         ("4", "no other apostrophe", "74%", {"reject_apostrophes": True}),
         ("5", "rare bigrams; three sums", "76.4%", {"rare_bigram": 2e-5, "sum_strictness": 0.7}),
@@ -82,7 +87,9 @@ def fit(step, per_word, seed):
     judge = wf.train(words(), budget=budget, nonwords=training, recipe=ladder()[base][2], seed=seed)
     if idea:
         judge = idea(judge, words(), training)
-    on_training = (judge.predict(words()).mean() + 1 - judge.predict(training[-UNSEEN // 2 :]).mean()) / 2
+    on_training = (
+        judge.predict(words()).mean() + 1 - judge.predict(training[-UNSEEN // 2 :]).mean()
+    ) / 2
     return on_training, (judge.predict(unseen().words) == unseen().labels).mean()
 
 
@@ -94,7 +101,9 @@ def change(after, before):
 
 
 def main():
-    print("| step | adds | his | 10 a word: training | unseen | 30 a word: training | unseen | change |")
+    print(
+        "| step | adds | his | 10 a word: training | unseen | 30 a word: training | unseen | change |"
+    )
     steps = sys.argv[1:] or ORDER
     previous = None
     for step in steps:

@@ -19,10 +19,14 @@ def contest_stream(clf, words, millions, seed):
     for part in range(-(-millions // 20)):
         cases = wf.contest_cases(words, min(20, millions - 20 * part) * MILLION, 1000 * seed + part)
         for judge, shares in (learner, right), (clf, alone):
-            shares.extend((judge.predict(cases.words) == cases.labels).reshape(-1, MILLION).mean(axis=1))
+            shares.extend(
+                (judge.predict(cases.words) == cases.labels).reshape(-1, MILLION).mean(axis=1)
+            )
     for count in sorted({1, 5, 26, 50, 75, millions} & set(range(millions + 1))):
         shares = np.mean(right[:count]), right[count - 1], np.mean(alone[:count])
-        print(f"| {count} million |", " | ".join(f"{share:.2%}" for share in shares), "|", flush=True)
+        print(
+            f"| {count} million |", " | ".join(f"{share:.2%}" for share in shares), "|", flush=True
+        )
 
 
 def other_streams(clf, words, seed, count=10 * MILLION):
@@ -49,9 +53,14 @@ def other_streams(clf, words, seed, count=10 * MILLION):
     ]:
         labels = rng.random(count) < word_share
         junk_rows = np.where(np.less(repeated, 0), np.cumsum(~labels), repeated)
-        labels, rows = (column[junk_rows < len(junk)] for column in (labels, np.where(labels, word_rows, len(words) + junk_rows)))
+        labels, rows = (
+            column[junk_rows < len(junk)]
+            for column in (labels, np.where(labels, word_rows, len(words) + junk_rows))
+        )
         stream = pool[rows]
-        shares = [(judge.predict(stream) == labels).mean() for judge in (wf.StreamLearner(clf), clf)]
+        shares = [
+            (judge.predict(stream) == labels).mean() for judge in (wf.StreamLearner(clf), clf)
+        ]
         print(f"| {name} |", " | ".join(f"{share:.2%}" for share in shares), "|", flush=True)
 
 

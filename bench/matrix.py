@@ -1,0 +1,217 @@
+"""Time every call, input type, model, batch size and kind of text: python bench/matrix.py [SEED]
+
+Each pair of values from any two of those axes is timed at least once, beside the obvious
+alternative, which gets the same container. The cells are printed worst first.
+"""
+
+import gc
+import random
+import sys
+import time
+from collections import Counter
+from functools import cache
+from itertools import combinations, product
+
+import numpy as np
+import pandas as pd
+import peers
+import polars as pl
+import pyarrow as pa
+import pyarrow.compute as pc
+from corpora import prose, word_list
+
+import wordclf_fast as wf
+
+MOST_FOR_A_LOOP = 200_000  # a Python loop's time is scaled up from this many strings
+
+CONTAINERS = {
+    "list": list,
+    "tuple": tuple,
+    "bytes": lambda words: [word and word.encode() for word in words],
+    "iterator": iter,
+    "Packed": wf.pack,
+    "numpy U": lambda words: np.array([word or "" for word in words]),
+    "numpy S": lambda words: np.array([(word or "").encode() for word in words]),
+    "numpy StringDType": lambda words: np.array(words, np.dtypes.StringDType(na_object=None)),
+    "numpy object": lambda words: np.array(words, object),
+    "pandas": lambda words: pd.Series(words, dtype="str"),
+    "pandas object": lambda words: pd.Series(words, dtype=object),
+    "pandas Index": lambda words: pd.Index(words, dtype="str"),
+    "pandas category": lambda words: pd.Series(words, dtype="category"),
+    "pyarrow": lambda words: pa.array(words, pa.string()),
+    "pyarrow dictionary": lambda words: pa.array(words, pa.string()).dictionary_encode(),
+    "polars": lambda words: pl.Series(words, dtype=pl.String),
+}
+CALLS = ["predict", "probability", "plausibility", "classify", "scan"]
+TEXTS = ["prose", "capitals", "long", "german", "ukrainian", "nulls", "hits", "misses"]
+AXES = [CALLS, list(CONTAINERS), ["en", "en-64k"], [1, 100, 10_000, 10_000_000], TEXTS]
+
+
+@cache
+def text_of(kind):
+    if kind == "prose":
+        return wf.pack(" ".join(prose()).split())
+    if kind in ("german", "ukrainian"):
+        return wf.pack(word_list(kind))
+    if kind == "long":
+        return wf.pack([text[:100] for text in prose() if len(text) > 40])
+    cases = wf.contest_cases(word_list("en"), 1_000_000, 20270105)
+    if kind in ("hits", "misses"):
+        return cases.words[cases.labels == (kind == "hits")]
+    if kind == "capitals":
+        return wf.pack(word.upper() for word in cases.words)
+    return wf.pack(None if row % 10 else word for row, word in enumerate(cases.words))
+
+
+@cache
+def model_for(name, language):
+    """The default kind of model is tried on each language's own list."""
+    return wf.train(word_list(language)) if name == "en" and language != "en" else wf.load(name)
+
+
+def python_loop(call, container, language):
+    known, score = peers.lower_case(language), peers.bigram_scorer(language)
+    job = {
+        "plausibility": lambda words: [word and score(word) for word in words],
+        "classify": lambda words: [
+            word and (word.lower() in known or score(word)) for word in words
+        ],
+        "scan": lambda texts: [
+            text and sum([word in known for word in peers.TOKEN.findall(text.lower())])
+            for text in texts
+        ],
+    }.get(call, lambda words: [type(word) is str and word.lower() in known for word in words])
+    if container in ("bytes", "numpy S"):
+        listed = list if container == "bytes" else np.ndarray.tolist
+        return lambda words: job([word and word.decode() for word in listed(words)])
+    if container in ("list", "tuple", "iterator"):
+        return job
+    if container.startswith("pandas") and call in ("plausibility", "classify", "scan"):
+        return lambda words: job([word if type(word) is str else None for word in words.tolist()])
+    return lambda words: job(words.to_list() if container == "polars" else words.tolist())
+
+
+def columnar(call, container, language):
+    if call in ("predict", "probability") and container == "polars":
+        return lambda column: peers.polars_is_in(column.str.to_lowercase(), language)
+    if call in ("predict", "probability") and container in ("pyarrow", "pandas"):
+        return lambda column: peers.pyarrow_is_in(pc.utf8_lower(pa.array(column)), language)
+    return None
+
+
+def seconds(call, make):
+    """The best mean over the batches that ``make`` returns."""
+    times = []
+    for _ in range(3):
+        batches = make()
+        started = time.perf_counter()
+        for batch in batches:
+            call(batch)
+        times.append((time.perf_counter() - started) / len(batches))
+        if times[0] > 0.5:
+            break
+    return min(times)
+
+
+def time_cell(call, container, model, size, text):
+    language = text if text in ("german", "ukrainian") else "en"
+    pool, rng = text_of(text), np.random.default_rng(0)
+
+    def maker(rows):
+        def make():
+            chosen = rng.integers(len(pool), size=(min(max(20_000 // rows, 1), 200), rows))
+            return [CONTAINERS[container](pool[some].tolist()) for some in chosen]
+
+        return make if container == "iterator" else cache(make) if rows > 10_000 else make
+
+    whole, sample = maker(size), min(size, MOST_FOR_A_LOOP)
+    ours = seconds(getattr(model_for(model, language), call), whole)
+    theirs = seconds(python_loop(call, container, language), maker(sample)) * size / sample
+    if size > MOST_FOR_A_LOOP and (native := columnar(call, container, language)):
+        theirs = min(theirs, seconds(native, whole))
+    return ours, theirs
+
+
+def covering_cells(rng):
+    """Greedily choose cells until every pair of values has been in one."""
+    cells = [
+        cell
+        for cell in product(*AXES)
+        if not (cell[3] > 10_000 and cell[1:5:3] == ("numpy U", "long"))
+    ]
+    rng.shuffle(cells)
+    covered = set()
+    while True:
+        cell = max(
+            cells,
+            key=lambda cell: len(set(combinations(cell, 2)) - covered) - 0.5 * (cell[3] > 10_000),
+        )
+        if set(combinations(cell, 2)) <= covered:
+            return
+        covered.update(combinations(cell, 2))
+        yield cell
+
+
+def single_calls():
+    """The calls that take no batch, each with its alternative."""
+    clf, known, tokens = wf.load(), peers.lower_case("en"), text_of("prose")[:100_000]
+    documents = prose()[:3000]
+    cases = wf.contest_cases(word_list("en"), 1_000_000, 1)
+    extra = ["kubectl", "nginx"] * 50
+
+    def each(items):
+        return lambda: [list(items)]
+
+    def spans(text):
+        return [(*match.span(), match[0].lower() in known) for match in peers.TOKEN.finditer(text)]
+
+    for name, ours, theirs, make in [
+        (
+            "in",
+            lambda some: [w in clf for w in some],
+            lambda some: [w.lower() in known for w in some],
+            each(tokens),
+        ),
+        (
+            "is_word",
+            lambda some: [wf.is_word(w) for w in some],
+            lambda some: [w.lower() in known for w in some],
+            each(tokens),
+        ),
+        ("spans", clf.spans, spans, lambda: documents),
+        ("pack", wf.pack, pa.array, each(cases.words)),
+        (
+            "Packed.tolist",
+            lambda _: cases.words.tolist(),
+            lambda column: column.tolist(),
+            lambda: [pa.array(cases.words.tolist())],
+        ),
+        ("with_words", clf.with_words, known.union, lambda: [extra]),
+        (
+            "evaluate",
+            lambda some: wf.evaluate(clf, some, cases.labels),
+            lambda some: np.mean(np.equal([w.lower() in known for w in some], cases.labels)),
+            each(cases.words),
+        ),
+        (
+            "StreamLearner.predict",
+            lambda some: wf.StreamLearner(wf.load("en-64k")).predict(some),
+            Counter,
+            each(cases.words),
+        ),
+    ]:
+        yield name, seconds(ours, make), seconds(theirs, make)
+
+
+def main(seed=0):
+    gc.disable()
+    rows = [(name, ours, theirs) for name, ours, theirs in single_calls()]
+    for cell in covering_cells(random.Random(seed)):
+        rows.append((", ".join(map(str, cell)), *time_cell(*cell)))
+        gc.collect()
+    for name, ours, theirs in sorted(rows, key=lambda row: row[2] / row[1]):
+        print(f"{theirs / ours:7.2f}x {1e6 * ours:12.2f} us  {name}")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
