@@ -40,7 +40,9 @@ def extension(name: str, source: Path, flags: list[str]) -> Extension:
         depends=["src/simd.h"],
     )
     folder = f"build/{'checked' if CHECKED else 'cython'}/{name}"
-    return cythonize(module, include_path=["src"], build_dir=folder, compiler_directives=DIRECTIVES)[0]
+    return cythonize(
+        module, include_path=["src"], build_dir=folder, compiler_directives=DIRECTIVES
+    )[0]
 
 
 modules = []

@@ -11,7 +11,9 @@ DATA = Path(__file__).parent
 
 
 def scowl(variety: str) -> list[str]:
-    return lzma.decompress((DATA / f"{variety}-english-insane.txt.xz").read_bytes()).decode().split()
+    return (
+        lzma.decompress((DATA / f"{variety}-english-insane.txt.xz").read_bytes()).decode().split()
+    )
 
 
 def build(name: str) -> wf.Classifier:

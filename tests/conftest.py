@@ -69,7 +69,10 @@ def models(en, en64, family_words):
     return {
         "en": (en, family_words),
         "en-64k": (en64, family_words),
-        "added": (en64.with_words(["kubectl", "C++", "e-mail", "ґанок"]), ["kubectl", "c++", "ґанок"]),
+        "added": (
+            en64.with_words(["kubectl", "C++", "e-mail", "ґанок"]),
+            ["kubectl", "c++", "ґанок"],
+        ),
         "akimov": (wf.train(family_words, budget=4096, recipe=akimov), family_words),
         "german": (wf.train(german, error_rate=1e-6), german),
         "ukrainian": (wf.train(ukrainian, error_rate=0.05), ukrainian),
@@ -77,6 +80,8 @@ def models(en, en64, family_words):
     }
 
 
-@pytest.fixture(params=["en", "en-64k", "added", "akimov", "german", "ukrainian", "ukrainian-small"])
+@pytest.fixture(
+    params=["en", "en-64k", "added", "akimov", "german", "ukrainian", "ukrainian-small"]
+)
 def model(request, models):
     return models[request.param]

@@ -55,7 +55,9 @@ def in_bloom(bloom, key):
     hashed, size = key_hash(key), 4 * bloom.block_words
     block = (hashed >> 32) * (len(bloom.bits) // size) >> 32
     words = struct.unpack_from(f"<{bloom.block_words}I", bloom.bits, block * size)
-    return all(word >> ((hashed * FACTORS[i] & 0xFFFFFFFF) >> 27) & 1 for i, word in enumerate(words))
+    return all(
+        word >> ((hashed * FACTORS[i] & 0xFFFFFFFF) >> 27) & 1 for i, word in enumerate(words)
+    )
 
 
 @cache
@@ -112,7 +114,11 @@ def has_good_shape(model, spelled):
     letters = "".join(language.alphabet[symbol - 2] if symbol > 1 else "?" for symbol in spelled)
     kinds = "".join("v" if c in shape.vowels else "c" if c.isalpha() else "?" for c in letters)
     shares = language.transitions.ravel()
-    tables = [[round(255 * p) for p in shares], [round(255 * p**0.5) for p in shares], language.log_odds]
+    tables = [
+        [round(255 * p) for p in shares],
+        [round(255 * p**0.5) for p in shares],
+        language.log_odds,
+    ]
     thresholds = struct.unpack("<72h", shape.thresholds)[min(len(spelled), 23) :: 24]
     return not (
         len(spelled) > shape.longest
@@ -141,7 +147,9 @@ def is_word(model, text):
     hashed = key_hash(word[start:end][: model.key.letters or None])
     if model.votes:
         at = (hashed >> 32) * 8 * len(model.votes.bits) >> 32
-        return bool(model.votes.bits[at // 8] >> at % 8 & 1) and has_good_shape(model, spelled[start:end])
+        return bool(model.votes.bits[at // 8] >> at % 8 & 1) and has_good_shape(
+            model, spelled[start:end]
+        )
     depths, planes = model.scorer.depths, model.ribbon.planes
     depth = depths[min(max(cost(model, spelled, start, end) // 4, 0), len(depths) - 1)]
     return depth <= len(planes) and all(passes_plane(planes[i], i, hashed) for i in range(depth))

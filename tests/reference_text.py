@@ -14,11 +14,15 @@ from wordclf_fast.stages import compound
 @cache
 def _tables(language):
     count, transitions = language.symbol_count, language.transitions
-    pieces = np.frombuffer(language.trigrams or compound.piece_table(transitions, transitions), np.uint8)
+    pieces = np.frombuffer(
+        language.trigrams or compound.piece_table(transitions, transitions), np.uint8
+    )
     return (
         np.broadcast_to(pieces.reshape(-1, count, count).astype(int) - 184, (count,) * 3).tolist(),
         np.frombuffer(compound.acronym_table(transitions), np.int8).tolist(),
-        np.frombuffer(compound.keyboard_table(language.alphabet), np.int8).reshape(count, -1).tolist(),
+        np.frombuffer(compound.keyboard_table(language.alphabet), np.int8)
+        .reshape(count, -1)
+        .tolist(),
         np.frombuffer(compound.reuse_table(count), np.int8).reshape(-1, 2).tolist(),
     )
 
@@ -32,7 +36,9 @@ def part_score(language, part):
         scores = []
         for start in range(end):
             padded = [0, 0, *spelled[start:end], 0]
-            as_piece = sum(pieces[a][b][c] for a, b, c in zip(padded, padded[1:], padded[2:], strict=False))
+            as_piece = sum(
+                pieces[a][b][c] for a, b, c in zip(padded, padded[1:], padded[2:], strict=False)
+            )
             as_acronym = -13 + sum(acronym[symbol] for symbol in spelled[start:end])
             scores.append(best[start] - 56 + max(as_piece - 13 * (end - start == 1), as_acronym))
         best.append(max(scores))
@@ -75,9 +81,13 @@ def verdict(model, text):
     evidence = 16 * sum(plausibility(model, part) for part in parts)
     one_case = text.isupper() or not re.search("[A-Z]", text[1:])
     plain = one_case and re.fullmatch("[A-Za-z][A-Za-z']*", text)
-    if not (evidence >= 3 * len(text) or (plain and len(text) > 5 and evidence < -160 - 14 * len(text))):
+    if not (
+        evidence >= 3 * len(text) or (plain and len(text) > 5 and evidence < -160 - 14 * len(text))
+    ):
         ways = [True] if one_case else [True, False]
-        evidence = max(meant_score(language, text, way) for way in ways) - mash_score(language, text)
+        evidence = max(meant_score(language, text, way) for way in ways) - mash_score(
+            language, text
+        )
     return Verdict.JUNK if evidence < 16 * language.junk_below else Verdict.PLAUSIBLE
 
 

@@ -21,7 +21,9 @@ def mutate(word, rng):
             lambda: rng.choice(ODD) + word + rng.choice(ODD),
             lambda: word[:at] + rng.choice("aeinrstxq") + word[at + 1 :],
             lambda: word + word.title(),
-            lambda: (word * 130)[: rng.choice([15, 16, 31, 32, 33, 57, 58, 63, 64, 65, 96, 97, 128, 129])],
+            lambda: (word * 130)[
+                : rng.choice([15, 16, 31, 32, 33, 57, 58, 63, 64, 65, 96, 97, 128, 129])
+            ],
         ]
     )()
 

@@ -11,7 +11,9 @@ from wordclf_fast._native import BUILD, BUILDS
 @pytest.mark.parametrize("build", [build for build in BUILDS if build != BUILD])
 def test_other_builds_pass_the_kernel_tests(build):
     environment = {**os.environ, "WORDCLF_BUILD": build}
-    chosen = run_python("from wordclf_fast._native import kernel; print(kernel.__name__)", env=environment)
+    chosen = run_python(
+        "from wordclf_fast._native import kernel; print(kernel.__name__)", env=environment
+    )
     assert chosen.stdout.strip().endswith(build)
     command = [sys.executable, "-m", "pytest", "-q", "-m", "kernel", "-p", "no:cacheprovider"]
     done = subprocess.run(command, env=environment, cwd=ROOT, capture_output=True, text=True)
@@ -19,7 +21,9 @@ def test_other_builds_pass_the_kernel_tests(build):
 
 
 def test_an_unknown_build_is_refused():
-    done = run_python("import wordclf_fast as wf; wf.load()", env={**os.environ, "WORDCLF_BUILD": "mmx"})
+    done = run_python(
+        "import wordclf_fast as wf; wf.load()", env={**os.environ, "WORDCLF_BUILD": "mmx"}
+    )
     assert "WORDCLF_BUILD is 'mmx', but this CPU runs only baseline" in done.stderr
 
 

@@ -54,12 +54,24 @@ def test_reported_verdicts(en, case):
 
 
 def test_acronyms_and_run_together_words_are_not_junk(en):
-    strings = ["XKCD", "PBKDF2", "xmlHttpRequest", "numberofopenfiles", "cfg_ptr", "hELLo wORLd", "Szczepański"]
+    strings = [
+        "XKCD",
+        "PBKDF2",
+        "xmlHttpRequest",
+        "numberofopenfiles",
+        "cfg_ptr",
+        "hELLo wORLd",
+        "Szczepański",
+    ]
     assert set(Verdict.names(en.classify(strings))) == {"PLAUSIBLE"}
 
 
 def test_noise_and_mash_are_junk(en):
-    for letters in "abcdefghijklmnopqrstuvwxyz", "asdfghjkl", "ABCDEFGHIJKLMnopqrstuvwxyz0123456789":
+    for letters in (
+        "abcdefghijklmnopqrstuvwxyz",
+        "asdfghjkl",
+        "ABCDEFGHIJKLMnopqrstuvwxyz0123456789",
+    ):
         assert (en.classify(noise(1000, 1, letters)) == Verdict.JUNK).mean() > 0.95
 
 
@@ -72,7 +84,9 @@ def test_the_threshold_can_be_overridden(en):
 
 
 def test_a_latin_letter_that_the_list_lacks_counts_as_its_base(en):
-    assert en.plausibility(["nguyễn", "łódź"]).tolist() == en.plausibility(["nguyen", "lodz"]).tolist()
+    assert (
+        en.plausibility(["nguyễn", "łódź"]).tolist() == en.plausibility(["nguyen", "lodz"]).tolist()
+    )
 
 
 def test_scripts_follow_the_word_list(models):
@@ -124,7 +138,12 @@ def test_a_classifier_cannot_be_changed_or_made_bare(en):
 
 
 def test_is_word():
-    assert [wf.is_word(word) for word in ("Colour", b"color", "colr", None)] == [True, True, False, False]
+    assert [wf.is_word(word) for word in ("Colour", b"color", "colr", None)] == [
+        True,
+        True,
+        False,
+        False,
+    ]
     with pytest.raises(TypeError, match="int"):
         wf.is_word(3)
 

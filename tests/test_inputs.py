@@ -49,7 +49,9 @@ NULLABLE = {
     "arrow view": sliced(lambda strings: pa.array(strings, pa.string_view())),
     "arrow chunks": lambda strings: pa.chunked_array([strings[:7], [], strings[7:]], pa.string()),
     "arrow dictionary": sliced(lambda strings: pa.array(strings).dictionary_encode()),
-    "arrow null in dictionary": lambda strings: pa.array(strings, pa.string()).dictionary_encode("encode"),
+    "arrow null in dictionary": lambda strings: pa.array(strings, pa.string()).dictionary_encode(
+        "encode"
+    ),
     "polars": sliced(pl.Series),
     "polars categorical": lambda strings: pl.Series(strings, dtype=pl.Categorical),
 }
@@ -71,7 +73,9 @@ def assert_same_answers(clf, make, strings):
     for method in clf.predict, clf.classify, clf.plausibility, clf.probability:
         np.testing.assert_array_equal(method(make(strings)), method(strings), strict=True)
     np.testing.assert_array_equal(clf.classify(make(strings), workers=2), clf.classify(strings))
-    np.testing.assert_equal(clf.scan(make(strings), workers=2).to_dict(), clf.scan(strings).to_dict())
+    np.testing.assert_equal(
+        clf.scan(make(strings), workers=2).to_dict(), clf.scan(strings).to_dict()
+    )
     assert wf.pack(make(strings)).tolist() == strings
 
 
@@ -92,7 +96,9 @@ def test_fixed_width_arrays_give_the_answers_of_a_list(en, strings, kind, longes
 def test_workers_change_nothing(en64, strings, make):
     many = strings * 15
     for workers in 3, -1:
-        np.testing.assert_array_equal(en64.classify(make(many), workers=workers), en64.classify(many))
+        np.testing.assert_array_equal(
+            en64.classify(make(many), workers=workers), en64.classify(many)
+        )
 
 
 def test_missing_values(en):

@@ -68,7 +68,9 @@ def test_predict_and_plausibility_agree_with_the_reference(model):
         assert clf.predict(batch).tolist() == expected
         assert (clf.classify(batch) == wf.Verdict.WORD).tolist() == expected
         assert (clf.probability(batch) > 0.5).tolist() == expected
-        assert clf.plausibility(batch).tolist() == [reference.plausibility(clf._model, s) for s in strings]
+        assert clf.plausibility(batch).tolist() == [
+            reference.plausibility(clf._model, s) for s in strings
+        ]
     assert [text in clf for text in strings] == expected
 
 
@@ -77,7 +79,9 @@ def test_verdicts_agree_with_the_reference(models, family_words, name):
     clf = models[name][0]
     strings = [text for text in varied(family_words, 1500, 4) if text.isascii() and len(text) < 40]
     strings += noise(300, 5, "asdfjklEROT1_ '", (1, 16)) + noise(200, 6, sizes=(1, 14))
-    assert clf.classify(strings).tolist() == [reference_text.verdict(clf._model, s) for s in strings]
+    assert clf.classify(strings).tolist() == [
+        reference_text.verdict(clf._model, s) for s in strings
+    ]
 
 
 def test_an_answer_does_not_depend_on_the_neighbouring_rows(model):
@@ -88,7 +92,9 @@ def test_an_answer_does_not_depend_on_the_neighbouring_rows(model):
 
 
 def test_verdict_survives_decomposition_and_wide_forms(en, family_words):
-    strings = [text for text in varied(family_words, 3000, 8) if text.isascii() and text.isprintable()]
+    strings = [
+        text for text in varied(family_words, 3000, 8) if text.isascii() and text.isprintable()
+    ]
     wide = [text.replace("e", "ｅ").replace("T", "Ｔ") + "\u200b" for text in strings]
     assert en.classify(wide).tolist() == en.classify(strings).tolist()
     accented = [text.replace("e", "é") for text in strings]

@@ -33,7 +33,9 @@ def test_counts_agree_with_a_counter():
     chances = np.arange(256, dtype=np.float32).reshape(256, 1, 1)  # so the answer is the count
     out = np.empty(len(sightings), np.float32)
     table, bins = np.zeros((1024, 16), np.uint32), np.minimum(np.arange(4096), 255).astype(np.uint8)
-    _counts.observe(np.array(sightings, np.uint64), table, bins, bytes(256), chances, np.zeros((256, 1, 1)), out)
+    _counts.observe(
+        np.array(sightings, np.uint64), table, bins, bytes(256), chances, np.zeros((256, 1, 1)), out
+    )
     counts = Counter()
     for sighting, answer in zip(sightings, out, strict=True):
         assert answer == counts[sighting]
@@ -52,11 +54,16 @@ def test_it_learns_and_keeps_its_gains_when_the_table_is_full(clf, cases, memory
 def test_it_does_no_harm(clf, cases, family_words, stream):
     rng, count = np.random.default_rng(1), 400_000
     words, junk = keys_of(family_words), cases.words[~cases.labels]
-    weights = {"zipf": 1 / rng.permutation(np.arange(1, len(words) + 1)), "five-letter words": np.diff(words.offsets) == 5}
+    weights = {
+        "zipf": 1 / rng.permutation(np.arange(1, len(words) + 1)),
+        "five-letter words": np.diff(words.offsets) == 5,
+    }
     weight = weights.get(stream, np.ones(len(words)))
     labels = rng.random(count) < (0.95 if stream == "mostly words" else 0.5)
     junk_rows = np.arange(count) % (7 if stream == "repeated junk" else count)
-    rows = np.where(labels, rng.choice(len(words), count, p=weight / weight.sum()), len(words) + junk_rows)
+    rows = np.where(
+        labels, rng.choice(len(words), count, p=weight / weight.sum()), len(words) + junk_rows
+    )
     strings = concatenate([words, junk])[rows]
     alone = (clf.predict(strings) == labels).mean()
     assert (wf.StreamLearner(clf, MEMORY).predict(strings) == labels).mean() > alone - 0.005
@@ -66,7 +73,12 @@ def test_batching_input_type_and_resuming_change_nothing(clf, cases, tmp_path):
     strings = [None, "", *cases.words[:200_000]]
     whole = wf.StreamLearner(clf, MEMORY).probability(strings)
     learner, parts = wf.StreamLearner(clf, MEMORY), []
-    for start, end, make in (0, 1, list), (1, 16_384, iter), (16_384, 90_001, wf.pack), (90_001, None, pa.array):
+    for start, end, make in (
+        (0, 1, list),
+        (1, 16_384, iter),
+        (16_384, 90_001, wf.pack),
+        (90_001, None, pa.array),
+    ):
         parts.append(learner.probability(make(strings[start:end])))
         learner.save(tmp_path / "state")
         learner = pickle.loads(pickle.dumps(wf.StreamLearner.load(tmp_path / "state")))

@@ -34,9 +34,15 @@ def tokens(clf, text):
     ("text", "expected"),
     [
         ("“Don’t,” she said—twice.", ["Don’t", "she", "said", "twice"]),
-        ("'quoted' well-known snake_case 3.14", ["quoted", "well", "known", "snake", "case", "3", "14"]),
+        (
+            "'quoted' well-known snake_case 3.14",
+            ["quoted", "well", "known", "snake", "case", "3", "14"],
+        ),
         ("cafe\u0301s\xa0hy\xadphen 🙂\ufe0f हिन्दी", ["cafe\u0301s", "hy\xadphen", "हिन्दी"]),
-        ("exam-\nple exam-\r\n  ple exam\xad\nple", ["exam-\nple", "exam-\r\n  ple", "exam\xad\nple"]),
+        (
+            "exam-\nple exam-\r\n  ple exam\xad\nple",
+            ["exam-\nple", "exam-\r\n  ple", "exam\xad\nple"],
+        ),
         ("blue-\neyed", ["blue", "eyed"]),
         ("exam-\n\nple exam- ple 12-\n13", ["exam", "ple", "exam", "ple", "12", "13"]),
         ("\ufeff -- ... ", []),
@@ -89,7 +95,11 @@ def test_rejoining_holds_wherever_the_buffer_is_cut(en):
 @pytest.mark.parametrize("unit", ["a", "я", "漢", "ab'c"])
 def test_a_string_with_no_space_is_one_token(en, unit):
     text = f"the {unit * 200_003} end"
-    assert [span[:2] for span in en.spans(text)] == [(0, 3), (4, len(text) - 4), (len(text) - 3, len(text))]
+    assert [span[:2] for span in en.spans(text)] == [
+        (0, 3),
+        (4, len(text) - 4),
+        (len(text) - 3, len(text)),
+    ]
 
 
 def test_known_share_tells_clean_text_from_the_rest(en):
@@ -99,7 +109,10 @@ def test_known_share_tells_clean_text_from_the_rest(en):
     rng = random.Random(4)
 
     def corrupt(rate):
-        letters = (rng.choice("abcdefghijklmnopqrstuvwxyz") if c.isalpha() and rng.random() < rate else c for c in ENGLISH * 20)
+        letters = (
+            rng.choice("abcdefghijklmnopqrstuvwxyz") if c.isalpha() and rng.random() < rate else c
+            for c in ENGLISH * 20
+        )
         return "".join(letters)
 
     shares = en.scan([corrupt(rate) for rate in (0, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)]).known_share
@@ -111,14 +124,28 @@ def test_short_words_must_be_common_or_added():
     text = " ".join(words)
     assert wf.train(words).scan([text]).words[0] == 5
     clf = wf.train(words, common=["OX", "як"])
-    assert [span.verdict == Verdict.WORD for span in clf.spans(text)] == [True, False, True, False, True]
+    assert [span.verdict == Verdict.WORD for span in clf.spans(text)] == [
+        True,
+        False,
+        True,
+        False,
+        True,
+    ]
     assert clf.with_words(["ab"]).scan([text]).words[0] == 4
     assert clf.predict(words).all()
 
 
 def test_columns_feed_a_data_frame(en):
     frame = pd.DataFrame(en.scan(["the xkqzvbwp blorfing привет 12", None, "", "12"]).to_dict())
-    assert list(frame) == ["tokens", "words", "plausible", "junk", "other_script", "no_letters", "known_share"]
+    assert list(frame) == [
+        "tokens",
+        "words",
+        "plausible",
+        "junk",
+        "other_script",
+        "no_letters",
+        "known_share",
+    ]
     assert frame.iloc[0].tolist() == [5, 1, 1, 1, 1, 1, 0.25]
     assert frame.tokens.tolist() == [5, 0, 0, 1]
     assert frame.known_share.isna().tolist() == [False, True, True, True]

@@ -87,7 +87,10 @@ def test_accuracy_rises_with_the_budget_and_the_file_fits(family_words, cases):
 
 def test_the_default_design_beats_akimovs(family_words, cases, models):
     ours = wf.train(family_words, budget=4096, recipe=QUICK)
-    assert wf.evaluate(ours, *cases).accuracy > wf.evaluate(models["akimov"][0], *cases).accuracy + 0.01
+    assert (
+        wf.evaluate(ours, *cases).accuracy
+        > wf.evaluate(models["akimov"][0], *cases).accuracy + 0.01
+    )
 
 
 @pytest.mark.parametrize("recipe", [QUICK, wf.Recipe.akimov()])
@@ -100,7 +103,9 @@ def test_the_named_minimum_is_enough(words, recipe):
 
 
 def test_the_seed_decides_the_bytes(family_words):
-    files = [wf.train(family_words, budget=9000, recipe=QUICK, seed=s).to_bytes() for s in (1, 1, 2)]
+    files = [
+        wf.train(family_words, budget=9000, recipe=QUICK, seed=s).to_bytes() for s in (1, 1, 2)
+    ]
     assert files[0] == files[1] != files[2]
 
 
@@ -108,15 +113,22 @@ def test_own_nonwords_are_learned_from(family_words):
     repeated = [word + "o" for word in family_words[::100]]
     nonwords = repeated * 50 + noise(10_000, 1)
     recipe = replace(QUICK, rule_rounds=0)
-    generic, own = (wf.train(family_words, budget=6000, recipe=recipe, nonwords=n) for n in (None, nonwords))
+    generic, own = (
+        wf.train(family_words, budget=6000, recipe=recipe, nonwords=n) for n in (None, nonwords)
+    )
     assert own.predict(repeated).mean() < 0.05 < generic.predict(repeated).mean()
 
 
 def test_rules_are_learned_for_an_invented_language():
     stems = noise(1500, 2, "bdgkaiu", (6, 9))
-    words = [start + stem + end for stem in stems for start in ("", "zo") for end in ("", "mox", "lef")]
+    words = [
+        start + stem + end for stem in stems for start in ("", "zo") for end in ("", "mox", "lef")
+    ]
     clf = wf.train(words, budget=2000, recipe=replace(QUICK, rule_rounds=8))
-    assert np.mean([clf.explain(f"zo{stem}lef").key == clf.explain(stem).key for stem in stems[:100]]) > 0.9
+    assert (
+        np.mean([clf.explain(f"zo{stem}lef").key == clf.explain(stem).key for stem in stems[:100]])
+        > 0.9
+    )
 
 
 def test_progress_runs_from_0_to_1():
@@ -145,7 +157,8 @@ def test_recipes_round_trip(recipe):
 
 
 @pytest.mark.parametrize(
-    "text", ["[]", '{"colour": 1}', '{"beam": 0}', '{"beam": 1.5}', '{"longest": 9}', '{"filter": "x"}']
+    "text",
+    ["[]", '{"colour": 1}', '{"beam": 0}', '{"beam": 1.5}', '{"longest": 9}', '{"filter": "x"}'],
 )
 def test_bad_recipes(text):
     with pytest.raises(ValueError, match=r"recipe|beam|longest|filter"):
@@ -155,7 +168,9 @@ def test_bad_recipes(text):
 def test_cases_have_the_contests_shares(american):
     cases = wf.contest_cases(american, 500_000, seed=1)
     shares = 100 * np.bincount(cases.sources + 1) / len(cases.labels)
-    assert shares == pytest.approx([50, 9.22, 6.91, 7.46, 7.88, 7.55, 5.68, 3.06, 1.44, 0.72], abs=0.25)
+    assert shares == pytest.approx(
+        [50, 9.22, 6.91, 7.46, 7.88, 7.55, 5.68, 3.06, 1.44, 0.72], abs=0.25
+    )
     listed = set(keys_of(american))
     assert [word in listed for word in cases.words] == cases.labels.tolist()
     assert (cases.labels == (cases.sources == -1)).all()
@@ -171,7 +186,9 @@ def test_a_chain_of_order_k_uses_only_the_lists_contexts():
 
     for order in 1, 2, 3, 4:
         known = Counter(gram for word in words for gram in grams(word, order))
-        drawn = Counter(gram for word in cases.words[cases.sources == order] for gram in grams(word, order))
+        drawn = Counter(
+            gram for word in cases.words[cases.sources == order] for gram in grams(word, order)
+        )
         assert drawn
         assert set(drawn) <= set(known)
 

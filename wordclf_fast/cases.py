@@ -60,7 +60,9 @@ def draw_nonwords(
     found = tried = 0
     while found < count:
         if tried > 1000 + 100 * found:
-            raise ValueError("the word list holds nearly every string that can be generated from it")
+            raise ValueError(
+                "the word list holds nearly every string that can be generated from it"
+            )
         share = 0.9 * (found + 1) / tried if tried else 0.55
         attempts = int((count - found) / share) + 100
         tried += attempts
@@ -69,7 +71,9 @@ def draw_nonwords(
             seed = int(rng.integers(1 << 63))
             if source:
                 chain.lengthen()
-            drawn = Packed(*(chain.draw(draws, seed) if source else draw_noise(alphabet, draws, seed)))
+            drawn = Packed(
+                *(chain.draw(draws, seed) if source else draw_noise(alphabet, draws, seed))
+            )
             parts.append(drawn[listed.find(hashes(drawn)) < 0])
             sources.append(np.full(len(parts[-1]), source, np.int8))
             found += len(parts[-1])

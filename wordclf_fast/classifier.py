@@ -58,7 +58,9 @@ class Classifier(kernel.Engine):
         """Whether each string is in the dictionary."""
         return batch.run(self, batch.PREDICT, words, workers)
 
-    def probability(self, words: Words, prior: float = 0.5, *, workers: int = 1) -> NDArray[np.float32]:
+    def probability(
+        self, words: Words, prior: float = 0.5, *, workers: int = 1
+    ) -> NDArray[np.float32]:
         """The chance that each string is in the dictionary, if a share ``prior`` of them are."""
         if not 0 < prior < 1:
             raise ValueError(f"prior must be above 0 and below 1, not {prior}")

@@ -56,7 +56,9 @@ class Evaluation:
                 return {key: plain(item) for key, item in value.items()}
             if isinstance(value, list):
                 return [plain(item) for item in value]
-            return value._asdict() if isinstance(value, tuple) else None if value != value else value
+            return (
+                value._asdict() if isinstance(value, tuple) else None if value != value else value
+            )
 
         return {name: plain(value) for name, value in asdict(self).items()}
 
@@ -83,7 +85,10 @@ def lengths(words: Packed) -> NDArray[np.int64]:
 
 
 def evaluate(
-    clf: Classifier | StreamLearner, words: Words, labels: ArrayLike, sources: ArrayLike | None = None
+    clf: Classifier | StreamLearner,
+    words: Words,
+    labels: ArrayLike,
+    sources: ArrayLike | None = None,
 ) -> Evaluation:
     """Compare ``clf``'s answers with ``labels``, which are true for words. A learner learns as it goes."""
     packed = pack(words)
@@ -94,7 +99,9 @@ def evaluate(
         raise ValueError("there are no cases to evaluate")
     prior = float(np.clip(truth.mean(), 1e-6, 1 - 1e-6))
 
-    tallies = {name: np.zeros((128, 2), np.int64) for name in ("label", "length", "source", "stretch")}
+    tallies = {
+        name: np.zeros((128, 2), np.int64) for name in ("label", "length", "source", "stretch")
+    }
     bins = np.zeros((3, _BINS))
     for start in range(0, count, _CHUNK):
         some, labelled = packed[start : start + _CHUNK], truth[start : start + _CHUNK]
@@ -112,7 +119,9 @@ def evaluate(
         if origins is not None:
             groups["source"] = np.where(labelled, 127, origins[start : start + _CHUNK] % 128)
         for name, group in groups.items():
-            tallies[name] += np.bincount(2 * group.astype(int) + wrong, minlength=256).reshape(-1, 2)
+            tallies[name] += np.bincount(2 * group.astype(int) + wrong, minlength=256).reshape(
+                -1, 2
+            )
         places = np.minimum((chances * _BINS).astype(int), _BINS - 1)
         bins += [np.bincount(places, weights, _BINS) for weights in (None, chances, labelled)]
 

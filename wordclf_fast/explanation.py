@@ -47,7 +47,10 @@ def explain(clf: Classifier, word: str | bytes | None) -> Explanation:
     normalised = key = None
     if trace["evidence"] not in (IMPOSSIBLE, NO_VALUE):
         normal = keys_of([word]).data.tobytes()
-        normalised, key = normal.decode(), normal[trace["key_start"] :][: trace["key_size"]].decode()
+        normalised, key = (
+            normal.decode(),
+            normal[trace["key_start"] :][: trace["key_size"]].decode(),
+        )
     return Explanation(
         word,
         normalised,

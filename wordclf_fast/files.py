@@ -44,7 +44,9 @@ def decode(piece: bytes, path: StrPath, first_line: int) -> str:
     try:
         return piece.decode()
     except UnicodeDecodeError as error:
-        raise encoding_error(path, first_line + count_lines(piece[: error.start]), "utf-8") from None
+        raise encoding_error(
+            path, first_line + count_lines(piece[: error.start]), "utf-8"
+        ) from None
 
 
 def after_last_line(data: bytes) -> int:
@@ -78,7 +80,9 @@ def read_pieces(
         held.append(block[cut:])
         held_size += len(block) - cut
         if held_size > longest:
-            raise ValueError(f"{name_of(path)}: a line is longer than the limit of {longest >> 20} MiB")
+            raise ValueError(
+                f"{name_of(path)}: a line is longer than the limit of {longest >> 20} MiB"
+            )
     if held_size:
         yield b"".join(held)
 

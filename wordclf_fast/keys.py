@@ -30,7 +30,9 @@ def keys_of(words: Words, *, strict: bool = True) -> Packed:
     unusable = (too_long | (states & _INVALID != 0)) & ~absent
     if strict and unusable.any():
         row = unusable.argmax()
-        fault = f"over the limit of {LONGEST_KEY} bytes for a word" if too_long[row] else "not UTF-8"
+        fault = (
+            f"over the limit of {LONGEST_KEY} bytes for a word" if too_long[row] else "not UTF-8"
+        )
         raise ValueError(f"row {row} is {fault}: it starts {str(packed[int(row)])[:30]!r}")
     keys, kept = from_sizes(data, sizes), (sizes > 0) & ~absent & ~unusable
     return keys if kept.all() else keys[kept]

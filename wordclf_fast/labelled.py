@@ -49,7 +49,9 @@ def _from_json(text: str, name: str) -> list[tuple[str, bool]]:
     return cases
 
 
-def _from_table(table: Table, column: str | None, label_column: str | None) -> list[tuple[str, bool]]:
+def _from_table(
+    table: Table, column: str | None, label_column: str | None
+) -> list[tuple[str, bool]]:
     if not table.rows:
         return []
     first = table.rows[0][1]
@@ -58,7 +60,9 @@ def _from_table(table: Table, column: str | None, label_column: str | None) -> l
         if not named:
             table.find_header(first[0])
     header = table.header or []
-    used = [i for i in range(len(header or first)) if any(any(row[i : i + 1]) for _, row in table.rows)]
+    used = [
+        i for i in range(len(header or first)) if any(any(row[i : i + 1]) for _, row in table.rows)
+    ]
     if not table.rows:
         return []
 
@@ -79,6 +83,8 @@ def _from_table(table: Table, column: str | None, label_column: str | None) -> l
     cases = []
     for (line, word), (_, label) in zip(table.cells(words_at), table.cells(labels_at), strict=True):
         if label.casefold() not in _LABELS:
-            raise table.error(line, f"the label {label!r} is not 1 or 0, true or false, or yes or no")
+            raise table.error(
+                line, f"the label {label!r} is not 1 or 0, true or false, or yes or no"
+            )
         cases.append((word, _LABELS[label.casefold()]))
     return cases

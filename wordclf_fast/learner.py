@@ -76,7 +76,13 @@ class StreamLearner:
                     chances = np.empty(len(some), np.float32)
                     self._seen += len(some)
                     _counts.observe(
-                        some, self._table, BIN_OF_COUNT, CLASS_OF_SIZE, self._chances, self._recent, chances
+                        some,
+                        self._table,
+                        BIN_OF_COUNT,
+                        CLASS_OF_SIZE,
+                        self._chances,
+                        self._recent,
+                        chances,
                     )
                     out += answer(chances).data
         return np.frombuffer(out, dtype)

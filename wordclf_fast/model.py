@@ -134,7 +134,9 @@ _KINDS = (
 def _deflate(parts: list[bytes]) -> bytes:
     """A part that is long enough to pay for one gets a Huffman code of its own."""
     deflater = zlib.compressobj(9, zlib.DEFLATED, -15, 9, zlib.Z_FILTERED)
-    ends = (deflater.compress(part) + deflater.flush(zlib.Z_BLOCK * (len(part) > 200)) for part in parts)
+    ends = (
+        deflater.compress(part) + deflater.flush(zlib.Z_BLOCK * (len(part) > 200)) for part in parts
+    )
     return b"".join(ends) + deflater.flush()
 
 

@@ -35,7 +35,9 @@ def check_format(path: str) -> str:
     return extension
 
 
-def new_figure(count: int, columns: int, title: str, width: float = 5.2) -> tuple[Figure, list[Axes]]:
+def new_figure(
+    count: int, columns: int, title: str, width: float = 5.2
+) -> tuple[Figure, list[Axes]]:
     rows = -(-count // columns)
     figure = Figure(figsize=(width * columns, 3.7 * rows + 0.4), layout="constrained", dpi=110)
     figure.suptitle(title, fontweight="bold")
@@ -67,17 +69,25 @@ def draw_evaluation(
     if result.by_source:
         names = ["noise" if source == 0 else str(source) for source in result.by_source]
         panels[1].bar(names, [row.rate for row in result.by_source.values()], color=ORANGE)
-        panels[1].set(title="Non-words accepted, by source", xlabel="noise, or order of Markov chain")
+        panels[1].set(
+            title="Non-words accepted, by source", xlabel="noise, or order of Markov chain"
+        )
         panels[1].yaxis.set_major_formatter(PercentFormatter(1))
     else:
-        panels[1].bar(["words", "non-words"], [result.false_negative_rate, result.false_positive_rate], color=[BLUE, ORANGE])
+        panels[1].bar(
+            ["words", "non-words"],
+            [result.false_negative_rate, result.false_positive_rate],
+            color=[BLUE, ORANGE],
+        )
         panels[1].set(title="Errors, by label")
         panels[1].yaxis.set_major_formatter(PercentFormatter(1))
     _draw_calibration(panels[2], result)
     if alone:
         _draw_learning(panels[3], result, alone)
     else:
-        panels[3].bar(list(result.by_length), [row.rate for row in result.by_length.values()], color=GREY)
+        panels[3].bar(
+            list(result.by_length), [row.rate for row in result.by_length.values()], color=GREY
+        )
         panels[3].set(title="Errors, by length", xlabel="characters")
     panels[3].yaxis.set_major_formatter(PercentFormatter(1))
     save(figure, path)
@@ -110,7 +120,9 @@ def _draw_calibration(panel: Axes, result: Evaluation) -> None:
 def _draw_learning(panel: Axes, result: Evaluation, alone: Evaluation) -> None:
     cases, errors = np.array(result.curve).T
     panel.plot(cases.cumsum(), 1 - errors / cases, color=BLUE, label="learner, latest cases")
-    panel.plot(cases.cumsum(), 1 - errors.cumsum() / cases.cumsum(), color=ORANGE, label="learner, so far")
+    panel.plot(
+        cases.cumsum(), 1 - errors.cumsum() / cases.cumsum(), color=ORANGE, label="learner, so far"
+    )
     panel.axhline(alone.accuracy, color=GREY, linestyle="--", linewidth=1, label="model alone")
     panel.set(title="Learning curve", xlabel="cases seen", ylabel="accuracy")
     panel.xaxis.set_major_formatter(EngFormatter(sep=""))
@@ -129,9 +141,17 @@ def draw_tuning(path: str, result: Tuning) -> None:
         line[:, number] = places
         mean, deviation = result.surface(line)
         values = axis.value(places)
-        panel.scatter(axis.value(result.points[:, number]), result.accuracies, s=14, color=GREY, label="trials")
+        panel.scatter(
+            axis.value(result.points[:, number]),
+            result.accuracies,
+            s=14,
+            color=GREY,
+            label="trials",
+        )
         panel.plot(values, mean, color=BLUE, label="fitted, with 2 s.d.")
-        panel.fill_between(values, mean - 2 * deviation, mean + 2 * deviation, color=BLUE, alpha=0.15)
+        panel.fill_between(
+            values, mean - 2 * deviation, mean + 2 * deviation, color=BLUE, alpha=0.15
+        )
         panel.axvline(getattr(result.proposed, axis.name), color=ORANGE, label="proposal")
         panel.set(xlabel=axis.name, xscale="log" if axis.log else "linear")
         panel.yaxis.set_major_formatter(PercentFormatter(1))

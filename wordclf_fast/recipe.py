@@ -62,7 +62,10 @@ class Recipe:
             low, high = setting.metadata.get("range", (0, 1))
             if not low <= (low if isinstance(value, str) else value) <= high:
                 raise ValueError(f"{name} must be from {low} to {high}, not {value!r}")
-            if setting.metadata.get("only") not in (None, "", self.filter) and value != setting.default:
+            if (
+                setting.metadata.get("only") not in (None, "", self.filter)
+                and value != setting.default
+            ):
                 raise ValueError(f"{name} has no effect with filter={self.filter!r}")
 
     @classmethod
@@ -86,7 +89,9 @@ class Recipe:
 
     def to_dict(self) -> dict[str, Any]:
         """The fields that apply to this recipe's filter."""
-        unused = {f.name for f in fields(self) if f.metadata.get("only", "") not in ("", self.filter)}
+        unused = {
+            f.name for f in fields(self) if f.metadata.get("only", "") not in ("", self.filter)
+        }
         return {name: value for name, value in asdict(self).items() if name not in unused}
 
     def to_json(self) -> str:

@@ -74,7 +74,7 @@ def word_chances(seen: Floats, ratios: Floats, code_shares: Floats) -> Floats:
     sizes = (chances * seen).sum(axis=0) + 1e-9
     by_size = _blend(words[:, None] * sizes / sizes.sum(axis=0), seen, chances)
     # Above the band lie the words that are listed twice, which are mostly short.
-    not_above = _STARTS <= _MEANS[best] + 1.5 * _MEANS[best] ** 0.5 + 1
+    not_above = _MEANS[best] + 1.5 * _MEANS[best] ** 0.5 + 1 >= _STARTS
     return np.where(not_above[:, None, None], by_size, chances)
 
 
@@ -89,6 +89,8 @@ def _word_shares(witnesses: Floats, ratios: Floats) -> Floats:
     for _ in range(10):
         shares = 1 / (1 + np.exp(-log_odds))
         slopes = (witnesses * (ratios - 1) / (1 + shares[:, None] * (ratios - 1))).sum(axis=1)
-        log_odds += step * np.sign(np.round(slopes + _PRIOR_STRINGS * (1 / shares - 1 / (1 - shares)), 6))
+        log_odds += step * np.sign(
+            np.round(slopes + _PRIOR_STRINGS * (1 / shares - 1 / (1 - shares)), 6)
+        )
         step /= 2
     return 1 / (1 + np.exp(-log_odds))

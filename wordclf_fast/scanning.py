@@ -52,7 +52,9 @@ class Span(NamedTuple):
     verdict: Verdict
 
 
-def byte_spans(engine: kernel.Engine, text: str | bytes | None, junk_below: float) -> NDArray[np.int64]:
+def byte_spans(
+    engine: kernel.Engine, text: str | bytes | None, junk_below: float
+) -> NDArray[np.int64]:
     """Rows of (start, end, verdict), with positions in bytes of UTF-8."""
     found = bytearray()
     source = _sources.from_sequence([text], 0)
@@ -73,6 +75,8 @@ def unknown_tokens(engine: kernel.Engine, texts: Iterable[Any], junk_below: floa
     for text in filter(None, texts):
         utf8 = text if isinstance(text, bytes) else text.encode("utf-8", "replace")
         found = byte_spans(engine, utf8, junk_below)
-        for start, end, _ in found[(found[:, 2] != Verdict.WORD) & (found[:, 2] != Verdict.NO_LETTERS)].tolist():
+        for start, end, _ in found[
+            (found[:, 2] != Verdict.WORD) & (found[:, 2] != Verdict.NO_LETTERS)
+        ].tolist():
             # White space within a token can only be the line break that it was rejoined across.
             yield normalise(_LINE_BREAK.sub("", utf8[start:end].decode()))

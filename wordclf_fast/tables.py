@@ -61,11 +61,15 @@ class Table:
         first = self.header or (self.rows[0][1] if self.rows else [])
         if name.isdecimal() and 0 < int(name) <= len(first):
             return int(name) - 1
-        raise ValueError(f"{self.name} has no column {column!r} for {option}; its first row is {first}")
+        raise ValueError(
+            f"{self.name} has no column {column!r} for {option}; its first row is {first}"
+        )
 
     def cells(self, position: int) -> Iterator[tuple[int, str]]:
         width = len(self.header or self.rows[0][1])
         for line, cells in self.rows:
             if any(cells[width:]) or position >= len(cells):
-                raise self.error(line, f"the row has {len(cells)} cells, but the table has {width} columns")
+                raise self.error(
+                    line, f"the row has {len(cells)} cells, but the table has {width} columns"
+                )
             yield line, cells[position]

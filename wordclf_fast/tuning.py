@@ -33,7 +33,9 @@ try:
     from sklearn.gaussian_process import GaussianProcessRegressor
     from sklearn.gaussian_process.kernels import ConstantKernel, Matern, WhiteKernel
 except ImportError as error:
-    raise ImportError(f"tuning needs {error.name}: install wordclf_fast with its lab extra") from None
+    raise ImportError(
+        f"tuning needs {error.name}: install wordclf_fast with its lab extra"
+    ) from None
 
 Points = NDArray[np.float64]
 _CONFIRMATIONS = 3
@@ -103,7 +105,11 @@ class Tuning:
     def to_dict(self) -> dict[str, Any]:
         names = "predicted uncertainty confirmed baseline standard_error improved".split()  # noqa: SIM905
         recipes = {"proposed": self.proposed.to_dict(), "recipe": self.recipe.to_dict()}
-        return {"trials": len(self.points), **{name: getattr(self, name) for name in names}, **recipes}
+        return {
+            "trials": len(self.points),
+            **{name: getattr(self, name) for name in names},
+            **recipes,
+        }
 
     def __str__(self) -> str:
         def fits(accuracies: list[float]) -> str:
@@ -194,14 +200,21 @@ def _recipe_at(start: Recipe, point: Points) -> Recipe:
     settings: dict[str, Any] = {}
     for axis, place in zip(AXES[start.filter], point.tolist(), strict=True):
         whole = isinstance(getattr(start, axis.name), int)
-        settings[axis.name] = round(axis.value(place)) if whole else float(f"{axis.value(place):.3g}")
+        settings[axis.name] = (
+            round(axis.value(place)) if whole else float(f"{axis.value(place):.3g}")
+        )
     return replace(start, **settings)
 
 
-def _fit_surface(points: Points, accuracies: Points, seed: int) -> Callable[[Points], tuple[Points, Points]]:
+def _fit_surface(
+    points: Points, accuracies: Points, seed: int
+) -> Callable[[Points], tuple[Points, Points]]:
     signal = ConstantKernel() * Matern(np.ones(points.shape[1]), (0.15, 30), nu=2.5)
     process = GaussianProcessRegressor(
-        signal + WhiteKernel(0.01, (1e-5, 2)), normalize_y=True, n_restarts_optimizer=4, random_state=seed
+        signal + WhiteKernel(0.01, (1e-5, 2)),
+        normalize_y=True,
+        n_restarts_optimizer=4,
+        random_state=seed,
     )
     with warnings.catch_warnings():
         # A constant that does not matter rightly ends at the longest length scale.
@@ -213,7 +226,9 @@ def _fit_surface(points: Points, accuracies: Points, seed: int) -> Callable[[Poi
 class _Fits:
     """Trains and scores recipes, and remembers each result in the log."""
 
-    def __init__(self, words: Packed, budget: int, count: int, seed: int, log: StrPath | None) -> None:
+    def __init__(
+        self, words: Packed, budget: int, count: int, seed: int, log: StrPath | None
+    ) -> None:
         self.words, self.budget, self.count, self.seed, self.log = words, budget, count, seed, log
         digest = xxhash.xxh3_64_hexdigest(words.data.tobytes() + words.offsets.tobytes())
         self.problem = {"words": digest, "budget": budget, "cases": count, "seed": seed}
@@ -239,7 +254,9 @@ class _Fits:
         accuracy = float((clf.predict(self.cases[stage].words) == self.cases[stage].labels).mean())
         self.records.append({**key, "accuracy": accuracy})
         if self.log is not None:
-            write_atomically(self.log, [json.dumps(record).encode() + b"\n" for record in self.records])
+            write_atomically(
+                self.log, [json.dumps(record).encode() + b"\n" for record in self.records]
+            )
         return accuracy
 
     def _seed(self, *purpose: str | int) -> int:

@@ -82,7 +82,9 @@ def _composition_flags(char: str, normal: str) -> int:
     forms = [unicodedata.normalize("NFKC", char.translate(_REPLACEMENTS)), normal]
     starts = [unicodedata.normalize("NFD", form)[0] for form in forms]
     edges = starts + [form[-1] for form in forms]
-    composes = normal != _fold(char) or len(normal.encode()) > 4 or any(map(_joins_previous, starts))
+    composes = (
+        normal != _fold(char) or len(normal.encode()) > 4 or any(map(_joins_previous, starts))
+    )
     return _COMPOSES * composes | _STACKS * any(map(unicodedata.combining, edges))
 
 
@@ -113,4 +115,10 @@ def derive_entry(point: int) -> None:
 
 def punctuation_of(characters: Iterable[str]) -> str:
     """Those of the characters that are no letter, mark or digit, each once."""
-    return "".join(sorted(c for c in set(characters) if unicodedata.category(c)[0] not in "LM" and not c.isdecimal()))
+    return "".join(
+        sorted(
+            c
+            for c in set(characters)
+            if unicodedata.category(c)[0] not in "LM" and not c.isdecimal()
+        )
+    )

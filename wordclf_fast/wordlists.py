@@ -20,7 +20,9 @@ _USE_COLUMN = (
 )
 
 
-def read_words(path: StrPath, *, encoding: str = "utf-8", column: str | int | None = None) -> Packed:
+def read_words(
+    path: StrPath, *, encoding: str = "utf-8", column: str | int | None = None
+) -> Packed:
     """Read a file with one word a line, each perhaps with a count, or one column of a table.
 
     Blank lines, and comments that start with "# ", are skipped. The file may be gzipped.
@@ -45,7 +47,9 @@ def read_words(path: StrPath, *, encoding: str = "utf-8", column: str | int | No
 
 
 def _split_lines(data: bytes) -> Packed:
-    sizes = np.diff(np.flatnonzero(np.frombuffer(data, np.uint8) == 10), prepend=-1, append=len(data))
+    sizes = np.diff(
+        np.flatnonzero(np.frombuffer(data, np.uint8) == 10), prepend=-1, append=len(data)
+    )
     return from_sizes(data.replace(b"\n", b""), sizes[sizes > 1] - 1)
 
 
@@ -76,7 +80,11 @@ def _words_of(lines: list[tuple[int, str]], name: str) -> list[str]:
     for mark in DELIMITERS:
         marked = [number for number, line in lines if mark in line]
         if marked and (mark == "\t" or len(marked) >= len(lines) / 2):
-            raise ValueError(f"{name}, line {marked[0]}: {mark!r} makes this a table: {_USE_COLUMN}")
+            raise ValueError(
+                f"{name}, line {marked[0]}: {mark!r} makes this a table: {_USE_COLUMN}"
+            )
     if len(lines) == 1 and lines[0][1].count(" ") > 1:
         raise ValueError(f"{name} has all its words on one line; put each on a line of its own")
-    return [line[1:-1].replace('""', '"') if line[0] == line[-1] == '"' else line for _, line in lines]
+    return [
+        line[1:-1].replace('""', '"') if line[0] == line[-1] == '"' else line for _, line in lines
+    ]

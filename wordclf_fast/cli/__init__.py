@@ -36,7 +36,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.add_argument("--version", action="version", version=f"wordclf {wf.__version__}")
         commands = parser.add_subparsers(required=True, metavar="COMMAND")
         for name, summary in _COMMANDS.items():
-            command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+            command = commands.add_parser(
+                name, help=summary, description=summary.capitalize() + "."
+            )
             if name in arguments[:1]:
                 module = import_module(f"{__name__}.{name}")
                 module.configure(command)

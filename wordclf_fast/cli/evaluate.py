@@ -9,11 +9,17 @@ from wordclf_fast.labelled import read_labelled
 
 def configure(parser: argparse.ArgumentParser) -> None:
     cases = parser.add_mutually_exclusive_group(required=True)
-    cases.add_argument("file", nargs="?", metavar="CASES", help="a labelled TSV, CSV or contest JSON")
+    cases.add_argument(
+        "file", nargs="?", metavar="CASES", help="a labelled TSV, CSV or contest JSON"
+    )
     cases.add_argument("--words", metavar="WORDS", help="generate cases from this word list")
-    parser.add_argument("-n", "--cases", type=int, default=1_000_000, help="to generate (default: 1000000)")
+    parser.add_argument(
+        "-n", "--cases", type=int, default=1_000_000, help="to generate (default: 1000000)"
+    )
     parser.add_argument("--label-column", help="of labels in a table, as --column")
-    add_options(parser, "--model", "--learn", "--seed", "--plot", "--json", "--encoding", "--column")
+    add_options(
+        parser, "--model", "--learn", "--seed", "--plot", "--json", "--encoding", "--column"
+    )
 
 
 def run(options: argparse.Namespace) -> int:
@@ -29,7 +35,9 @@ def run(options: argparse.Namespace) -> int:
             read_lists([options.words], options), options.cases, options.seed
         )
     else:
-        words, labels = read_labelled(options.file, options.encoding, options.column, options.label_column)
+        words, labels = read_labelled(
+            options.file, options.encoding, options.column, options.label_column
+        )
         sources = None
     result = wf.evaluate(judge, words, labels, sources)
     if options.json:

@@ -22,10 +22,14 @@ _MOST_THREADS = 8  # reading and writing take turns, so more would only cost mem
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="*", metavar="FILE", help="default: standard input")
     parser.add_argument("-v", "--invert-match", action="store_true", help="select the other lines")
-    parser.add_argument("-c", "--count", action="store_true", help="print only how many were selected")
+    parser.add_argument(
+        "-c", "--count", action="store_true", help="print only how many were selected"
+    )
     parser.add_argument("--workers", type=int, default=-1, help="threads (default: one a core)")
     add_options(parser, "--model", "--encoding", "--learn")
-    parser.add_argument("--state", metavar="FILE", help="for --learn: resume from it, and save to it")
+    parser.add_argument(
+        "--state", metavar="FILE", help="for --learn: resume from it, and save to it"
+    )
 
 
 def run(options: argparse.Namespace) -> int:
@@ -110,7 +114,10 @@ class _FileJob:
 
 
 def _in_order(
-    pieces: Iterator[bytes], work: Callable[[bytes], Any], finish: Callable[[Any], None], threads: int
+    pieces: Iterator[bytes],
+    work: Callable[[bytes], Any],
+    finish: Callable[[Any], None],
+    threads: int,
 ) -> None:
     """Each thread reads a piece, works on it, and finishes it once the piece before is finished."""
     reading, stopped = threading.Lock(), threading.Event()

@@ -36,7 +36,11 @@ def run(options: argparse.Namespace) -> int:
         "table_bytes": {
             name: size
             for name, stage in model.stages().items()
-            if (size := sum(len(value) for value in vars(stage).values() if isinstance(value, bytes)))
+            if (
+                size := sum(
+                    len(value) for value in vars(stage).values() if isinstance(value, bytes)
+                )
+            )
         },
         "recipe": clf.recipe and clf.recipe.to_dict(),
     }

@@ -40,9 +40,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     records.add_argument("--lines", action="store_true", help="score each line, not each file")
     output = parser.add_mutually_exclusive_group()
     output.add_argument(
-        "--min-known", type=_share, metavar="SHARE", help="print the documents that score this or more"
+        "--min-known",
+        type=_share,
+        metavar="SHARE",
+        help="print the documents that score this or more",
     )
-    output.add_argument("--unknown", action="store_true", help="list the unknown tokens by frequency")
+    output.add_argument(
+        "--unknown", action="store_true", help="list the unknown tokens by frequency"
+    )
     add_options(parser, "--model", "--json", "--encoding")
 
 
@@ -78,7 +83,9 @@ class _Scanner:
         self.writer = Writer(options.encoding)
         self.unknown: Counter[str] = Counter()
         self.failed = False
-        self.bar = progress_bar(unit="B", unit_scale=True, delay=0 if not sys.stdout.isatty() else 1)
+        self.bar = progress_bar(
+            unit="B", unit_scale=True, delay=0 if not sys.stdout.isatty() else 1
+        )
 
     def complain(self, error: BaseException | str) -> None:
         if self.bar is not None:
@@ -109,7 +116,9 @@ class _Scanner:
             copy = None if self.options.min_known is None else stack.enter_context(TemporaryFile())
             for _, piece in self.pieces(path, last_cut=after_last_word):
                 if not totals[0] and _looks_like_json_lines(piece):
-                    raise ValueError(f"{name_of(path)} is JSON Lines: name the text's field with --field")
+                    raise ValueError(
+                        f"{name_of(path)} is JSON Lines: name the text's field with --field"
+                    )
                 totals += self.count([piece]).view(np.int64)
                 if copy:
                     copy.write(piece)
@@ -129,12 +138,16 @@ class _Scanner:
                 if not content or content.isspace():
                     continue
                 try:
-                    texts.append(content if self.options.lines else _field(content, self.options.field))
+                    texts.append(
+                        content if self.options.lines else _field(content, self.options.field)
+                    )
                 except ValueError as error:
                     self.complain(f"{name_of(path)}, line {number}: {error}")
                     broken += 1
                     if broken >= _MOST_BROKEN_AT_THE_START and not good:
-                        raise ValueError(f"{name_of(path)}: giving up, since no record is good") from None
+                        raise ValueError(
+                            f"{name_of(path)}: giving up, since no record is good"
+                        ) from None
                     continue
                 good += 1
                 numbers.append(number)
@@ -153,12 +166,15 @@ class _Scanner:
         if self.options.json:
             columns = {key: column.tolist() for key, column in scan.to_dict().items()}
             for row, line in enumerate(lines):
-                print_json({"file": name, "line": line, **{key: columns[key][row] for key in columns}})
+                print_json(
+                    {"file": name, "line": line, **{key: columns[key][row] for key in columns}}
+                )
         else:
             name = printable(name)
             rows = zip(scan.known_share.tolist(), scan.tokens.tolist(), lines, strict=True)
             sys.stdout.writelines(
-                f"{share:.4f}\t{tokens}\t{name}{f':{line}' if line else ''}\n" for share, tokens, line in rows
+                f"{share:.4f}\t{tokens}\t{name}{f':{line}' if line else ''}\n"
+                for share, tokens, line in rows
             )
         sys.stdout.flush()
 

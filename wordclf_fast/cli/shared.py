@@ -23,7 +23,9 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--model": {"default": "en", "metavar": "NAME|PATH", "help": "en (default), en-64k or a file"},
     "--json": {"action": "store_true", "help": "print JSON, one record a line"},
     "--encoding": {"default": "utf-8", "help": "of the files that are read (default: utf-8)"},
-    "--column": {"help": "of words in a table: its name, or its number from 1 if there is no header"},
+    "--column": {
+        "help": "of words in a table: its name, or its number from 1 if there is no header"
+    },
     "--seed": {"type": int, "default": 0, "help": "for generated cases (default: 0)"},
     "--recipe": {"metavar": "FILE", "help": "a recipe's JSON file, or the name akimov"},
     "--plot": {"metavar": "FILE", "help": "draw the results, as PNG, SVG or PDF"},
@@ -36,7 +38,11 @@ def add_options(parser: argparse.ArgumentParser, *names: str) -> None:
         parser.add_argument(name, **_OPTIONS[name])
     if "--learn" in names:
         parser.add_argument(
-            "--memory", type=size, default="128MiB", metavar="SIZE", help="for --learn (default: 128MiB)"
+            "--memory",
+            type=size,
+            default="128MiB",
+            metavar="SIZE",
+            help="for --learn (default: 128MiB)",
         )
 
 
@@ -72,7 +78,9 @@ def check_output(path: str | None, *inputs: str | None) -> None:
     if path is None:
         return
     if os.path.isdir(path) or not os.access(os.path.dirname(os.path.abspath(path)), os.W_OK):
-        raise ValueError(f"cannot write {path}: it is a folder, or its folder is missing or read-only")
+        raise ValueError(
+            f"cannot write {path}: it is a folder, or its folder is missing or read-only"
+        )
     if any(name and os.path.realpath(name) == os.path.realpath(path) for name in inputs):
         raise ValueError(f"{path} is also an input, and would be overwritten")
 
@@ -115,7 +123,11 @@ def report(error: BaseException | str) -> None:
 
 def printable(text: str) -> str:
     """Escape what would break a line of output or steer a terminal."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+    return (
+        text
+        if text.isprintable()
+        else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+    )
 
 
 def print_json(record: dict[str, Any]) -> None:

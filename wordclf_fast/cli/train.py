@@ -17,10 +17,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("words", nargs="+", metavar="WORDS", help="word lists, one word a line")
     parser.add_argument("-o", "--output", required=True, metavar="MODEL")
     goal = parser.add_mutually_exclusive_group()
-    goal.add_argument("--error-rate", type=float, help="share of other strings to accept (default: 1e-4)")
-    goal.add_argument("--budget", type=size, metavar="SIZE", help="the file's largest size, as 64KiB")
-    parser.add_argument("--nonwords", metavar="FILE", help="to learn from, in place of generated ones")
-    parser.add_argument("--common", metavar="FILE", help="the short words that count in running text")
+    goal.add_argument(
+        "--error-rate", type=float, help="share of other strings to accept (default: 1e-4)"
+    )
+    goal.add_argument(
+        "--budget", type=size, metavar="SIZE", help="the file's largest size, as 64KiB"
+    )
+    parser.add_argument(
+        "--nonwords", metavar="FILE", help="to learn from, in place of generated ones"
+    )
+    parser.add_argument(
+        "--common", metavar="FILE", help="the short words that count in running text"
+    )
     add_options(parser, "--recipe", "--seed", "--encoding", "--column")
 
 

@@ -20,8 +20,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--budget", type=size, required=True, metavar="SIZE")
     parser.add_argument("-o", "--output", default="recipe.json", help="default: recipe.json")
     parser.add_argument("--trials", type=int, default=32, help="default: 32")
-    parser.add_argument("-n", "--cases", type=int, default=1_000_000, help="for each fit (default: 1000000)")
-    parser.add_argument("--log", metavar="FILE", help="of trials, to resume from (default: OUTPUT.trials)")
+    parser.add_argument(
+        "-n", "--cases", type=int, default=1_000_000, help="for each fit (default: 1000000)"
+    )
+    parser.add_argument(
+        "--log", metavar="FILE", help="of trials, to resume from (default: OUTPUT.trials)"
+    )
     add_options(parser, "--recipe", "--seed", "--plot", "--json", "--encoding", "--column")
 
 

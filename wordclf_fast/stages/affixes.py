@@ -54,7 +54,11 @@ def build_trie(rules: list[Rule], side: int, shift: int) -> Trie:
     for pattern in ordered[1:]:
         node, parent = nodes[pattern], nodes[pattern[:-1]]
         children[parent, pattern[-1]] = node
-        strip[node], fallback[node], in_force[node] = strip[parent], fallback[parent], in_force[parent]
+        strip[node], fallback[node], in_force[node] = (
+            strip[parent],
+            fallback[parent],
+            in_force[parent],
+        )
         for rule, number in at_node.get(pattern, ()):
             sizes = node, slice(rule.shortest, None)
             fallback[sizes] = strip[sizes]

@@ -34,7 +34,9 @@ class Language:
 
     def __post_init__(self) -> None:
         count = self.symbol_count
-        require(len(set(self.alphabet)) == len(self.alphabet) and count <= MOST_SYMBOLS, "the alphabet")
+        require(
+            len(set(self.alphabet)) == len(self.alphabet) and count <= MOST_SYMBOLS, "the alphabet"
+        )
         require(len(self.log_odds) == count**2, "the bigram table")
         require(len(self.trigrams) in (0, count**3), "the trigram table")
         require(abs(self.junk_below) < 1e6 and 0 < self.word_count < 1 << 40, "the language")
@@ -74,7 +76,9 @@ class Language:
         own_script[[script_number(name) for name in self.scripts.split()]] = 1
         whole = np.concatenate([np.maximum(symbol_at[:128], OTHER), np.arange(128, dtype=np.uint8)])
         in_parts = whole.copy()
-        in_parts[[point for point in range(128) if not (chr(point).isalnum() or point == 39)]] = BOUNDARY
+        in_parts[[point for point in range(128) if not (chr(point).isalnum() or point == 39)]] = (
+            BOUNDARY
+        )
         engine._bind_language(
             whole.tobytes() + in_parts.tobytes(),
             symbol_at,

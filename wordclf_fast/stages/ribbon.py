@@ -27,7 +27,9 @@ class Scorer:
 
     def __post_init__(self) -> None:
         require(abs(self.bias) < 1 << 16 and 0 < len(self.depths) <= 64, "the scorer")
-        require(not self.weights or FIXED_WEIGHTS < len(self.weights) < 1 << 15, "the scorer's size")
+        require(
+            not self.weights or FIXED_WEIGHTS < len(self.weights) < 1 << 15, "the scorer's size"
+        )
 
     def bind(self, engine: kernel.Engine, language: Language) -> None:
         bigrams = self.bigrams or b"\x80" * len(language.log_odds)

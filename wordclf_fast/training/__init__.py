@@ -44,7 +44,9 @@ def train(
     if budget is None and (nonwords is not None or recipe is not None):
         raise ValueError("nonwords and a recipe apply only to a model with a budget")
     if error_rate is not None and not LOWEST_ERROR_RATE <= error_rate < 1:
-        raise ValueError(f"the error rate must be from {LOWEST_ERROR_RATE} to under 1, not {error_rate}")
+        raise ValueError(
+            f"the error rate must be from {LOWEST_ERROR_RATE} to under 1, not {error_rate}"
+        )
     if recipe is not None and not isinstance(recipe, Recipe):
         raise TypeError(f"recipe must be a Recipe, not {type(recipe).__name__}")
 

@@ -40,7 +40,9 @@ def fit_to_budget(
     recipe = model.recipe
     assert recipe
     possessive = model.language.symbols_of("s") + model.language.symbols_of("'")
-    rules = [Rule(SUFFIX, bytes(possessive), 3, 2)] * (recipe.strip_possessive and len(possessive) == 2)
+    rules = [Rule(SUFFIX, bytes(possessive), 3, 2)] * (
+        recipe.strip_possessive and len(possessive) == 2
+    )
     model = replace(model, key=Key.of(rules, recipe.prefix_letters))
     minimum = len(model.encode()) + _SMALLEST_FILTER[recipe.filter]
     if budget < minimum:

@@ -23,7 +23,9 @@ _LOWEST_PRICE = 1e-6
 
 def worth(weight: Floats, price: float, chance: float = 0.5) -> Floats:
     low, high = np.log1p(-chance), np.log(chance) + weight / price
-    value: Floats = price * (np.maximum(low, high) + np.log1p(np.exp(-np.minimum(abs(high - low), 50))))
+    value: Floats = price * (
+        np.maximum(low, high) + np.log1p(np.exp(-np.minimum(abs(high - low), 50)))
+    )
     return value
 
 

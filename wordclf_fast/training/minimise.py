@@ -5,7 +5,9 @@ from collections.abc import Callable
 from wordclf_fast.training.economy import Floats
 
 
-def minimise(objective: Callable[[Floats], tuple[float, Floats]], point: Floats, steps: int) -> Floats:
+def minimise(
+    objective: Callable[[Floats], tuple[float, Floats]], point: Floats, steps: int
+) -> Floats:
     """``objective`` returns its value and gradient."""
     value, gradient = objective(point)
     history: list[tuple[Floats, Floats]] = []  # moves, and how each changed the gradient

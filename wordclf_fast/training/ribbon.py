@@ -47,25 +47,43 @@ def ribbon_filler(
 
     def fill(size: int) -> Model:
         settled = stems.settle(model, size)
+        scorer = _trimmed(settled.scorer)
+        planes = max((depth for depth in scorer.depths if depth != REJECT), default=0)
+        settled = settled._replace(gains=settled.gains[: planes + 1])
         solved = _solve(stems.hashes, settled, recipe, complete, progress)
         sizes = np.array([len(plane) for plane in solved], "<u4")
-        filled = replace(model, scorer=settled.scorer, ribbon=Ribbon(sizes.tobytes(), b"".join(solved)))
+        filled = replace(model, scorer=scorer, ribbon=Ribbon(sizes.tobytes(), b"".join(solved)))
         if complete and (missed := ~Classifier(filled).predict(sample.words)).any():
             filled = replace(filled, listed=Listed.of(sample.words[missed]))
         return filled
 
-    return model, fill
+    assert model.scorer
+    return replace(model, scorer=_trimmed(model.scorer)), fill
+
+
+def _trimmed(scorer: Scorer) -> Scorer:
+    """Without weights, every string has the same grade, and only that one need be stored."""
+    if scorer.weights:
+        return scorer
+    grade = min(max(scorer.bias >> 2, 0), len(scorer.depths) - 1)
+    return Scorer(0, b"", b"", scorer.depths[grade : grade + 1])
 
 
 def _solve(
-    hashes: NDArray[np.uint64], settled: Settlement, recipe: Recipe, complete: bool, progress: Progress
+    hashes: NDArray[np.uint64],
+    settled: Settlement,
+    recipe: Recipe,
+    complete: bool,
+    progress: Progress,
 ) -> list[bytes]:
     """Plane by plane, since a stem that fails one needs no place in the next."""
     price = settled.price
     values, _, wanted = plan_planes(settled.gains, price)
     spare = max(settled.bits / recipe.plane_load / 8 - 8 * len(wanted), 0)
     sizes = 8 + (spare * (wanted + 1e-9) / (wanted + 1e-9).sum()).astype(int)
-    beam = int(min(recipe.beam, _COMPLETE_BEAM if complete else _MOST_SEARCH // (settled.bits + 1) + 1))
+    beam = int(
+        min(recipe.beam, _COMPLETE_BEAM if complete else _MOST_SEARCH // (settled.bits + 1) + 1)
+    )
     planes, alive = [], np.ones(len(hashes), bool)
     for plane, size in enumerate(8 * sizes):
         progress("solving the planes", 0.8 + 0.2 * sizes[:plane].sum() / sizes.sum())

@@ -67,7 +67,12 @@ class Change(NamedTuple):
 
 
 def learn_rules(
-    language: Language, sample: Sample, rules: list[Rule], recipe: Recipe, room: int, progress: Progress
+    language: Language,
+    sample: Sample,
+    rules: list[Rule],
+    recipe: Recipe,
+    room: int,
+    progress: Progress,
 ) -> list[Rule]:
     """Improve on ``rules``, for a filter of ``room`` bytes."""
     if not recipe.rule_rounds:
@@ -161,7 +166,9 @@ class _Round:
             steps, places = steps.take(order), places[order]
             patterns, sources = patterns[order], sources[order]
             in_force, cuts = trie.rule.ravel()[places], trie.strip.ravel()[places]
-            ranks = np.array([len(rule.pattern) for rule in self.rules] + [0], np.uint8)[in_force] + 1
+            ranks = (
+                np.array([len(rule.pattern) for rule in self.rules] + [0], np.uint8)[in_force] + 1
+            )
 
             for cut in range(DEPTH + 1):
                 possible = (cuts != cut) & (steps.size > cut + 1)
@@ -210,7 +217,9 @@ class _Round:
         stopped = np.broadcast_to(cuts == 0, len(rows))
         hashes = np.empty(len(rows), np.uint64)
         for first_side, chosen in (side, ~stopped), (side + 1, stopped):
-            hashes[chosen] = self.stemmer.hashes(first_side, moved.start[chosen], moved.size[chosen])
+            hashes[chosen] = self.stemmer.hashes(
+                first_side, moved.start[chosen], moved.size[chosen]
+            )
         targets = self.stems.find(hashes)
         unknown = targets < 0
         fresh = Numbering(int((unknown & moved.has_words).sum()))

@@ -122,7 +122,9 @@ class ScorerFit:
         return utility
 
     def _descend(self, loss: Loss, penalty: float, steps: int) -> None:
-        scale = (0.1 * self.mass + penalty + 3) ** -0.5  # so that rare and common features move alike
+        scale = (
+            0.1 * self.mass + penalty + 3
+        ) ** -0.5  # so that rare and common features move alike
 
         def objective(scaled: Floats) -> tuple[float, Floats]:
             coefficients = scaled * scale

@@ -34,7 +34,9 @@ class Settlement(NamedTuple):
 class Stems:
     """Those of words, then those of common non-words."""
 
-    def __init__(self, model: Model, sample: Sample, recipe: Recipe, room: int, complete: bool) -> None:
+    def __init__(
+        self, model: Model, sample: Sample, recipe: Recipe, room: int, complete: bool
+    ) -> None:
         self.sample, self.load = sample, recipe.plane_load
         self.word_weights = sample.counts * (_PRICELESS if complete else 1)
         (of_words,) = trace(model, sample.words, "key_hash")
@@ -50,7 +52,9 @@ class Stems:
         self.planes = min(round(self.depth) + 3, MOST_PLANES, max(room // 48, 1))
 
         # One sighting says little of a non-word's next ones, so it is not counted.
-        kept = (hits >= 3) & ((hits - 1) * sample.nonword_weight > recipe.least_weight * terms.price)
+        kept = (hits >= 3) & (
+            (hits - 1) * sample.nonword_weight > recipe.least_weight * terms.price
+        )
         kept[: self.with_words] = True
         hashes = np.empty(len(every), np.uint64)
         hashes[self.word_stems], hashes[nonword_stems] = of_words, of_nonwords
@@ -71,11 +75,16 @@ class Stems:
         """Deeper planes let fewer strangers through, but leave room for fewer stems."""
         scorer = model.scorer
         assert scorer
-        bits = max(min(8 * (size - 4 * self.planes) * self.load, _MOST_BITS * self.with_words + 1000), 0)
-        words, nonwords, strangers = (
-            trace(model, strings, "cost")[0] for strings in (self.sample.words, self.nonwords, self.strangers)
+        bits = max(
+            min(8 * (size - 4 * self.planes) * self.load, _MOST_BITS * self.with_words + 1000), 0
         )
-        by_grade = np.minimum(np.frombuffer(scorer.depths, np.uint8), self.planes + 1).astype(np.intp)
+        words, nonwords, strangers = (
+            trace(model, strings, "cost")[0]
+            for strings in (self.sample.words, self.nonwords, self.strangers)
+        )
+        by_grade = np.minimum(np.frombuffer(scorer.depths, np.uint8), self.planes + 1).astype(
+            np.intp
+        )
 
         def depths(costs: NDArray[np.int32], shift: int) -> NDArray[np.intp]:
             return by_grade[np.clip((costs + shift) >> 2, 0, len(by_grade) - 1)]
@@ -86,7 +95,9 @@ class Stems:
             def tally(costs: NDArray[np.int32], stems: NDArray[np.int32], weights: Any) -> Floats:
                 rows, width = stems % stride == 0, -(-len(self.hashes) // stride)
                 cells = depths(costs[rows], shift) * width + stems[rows] // stride
-                counted = np.bincount(cells, None if weights is None else weights[rows], (self.planes + 2) * width)
+                counted = np.bincount(
+                    cells, None if weights is None else weights[rows], (self.planes + 2) * width
+                )
                 return counted.reshape(self.planes + 2, -1)[:-1].astype(float)
 
             against = tally(nonwords, self.nonword_stems, None) * self.nonword_weights[::stride]
@@ -105,7 +116,9 @@ class Stems:
 
         shift = 0
         for step in 8, 4, 2, 1:
-            while (best := max(shift, shift - step, shift + step, key=lambda at: outcome(at)[0])) != shift:
+            while (
+                best := max(shift, shift - step, shift + step, key=lambda at: outcome(at)[0])
+            ) != shift:
                 shift = best
         settled = replace(scorer, bias=scorer.bias + shift)
         return Settlement(settled, gains(shift, 1), self.word_weights, bits, outcome(shift)[1])

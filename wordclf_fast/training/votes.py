@@ -51,7 +51,9 @@ def votes_filler(
         bits = 8 * max(min(size, _MOST_BITS * len(sample.words) // 8, 1 << 24), 1)
 
         def tally(hashes: NDArray[np.uint64], weights: Any) -> NDArray[Any]:
-            return np.bincount((hashes * np.uint64(bits) >> np.uint64(32)).astype(int), weights, bits)
+            return np.bincount(
+                (hashes * np.uint64(bits) >> np.uint64(32)).astype(int), weights, bits
+            )
 
         against = tally(nonwords, None) * (recipe.nonword_vote * sample.nonword_weight)
         carried = tally(words, sample.counts[voting]) > against

@@ -1,0 +1,49 @@
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Buffer: TypeAlias = bytes | bytearray | memoryview | NDArray[Any]
+_Span = TypeVar("_Span")
+
+class Source:
+    cancelled: bool
+    @property
+    def needs_gil(self) -> bool: ...
+    def __len__(self) -> int: ...
+
+class Packer:
+    @property
+    def data(self) -> bytearray: ...
+    @property
+    def offsets(self) -> bytearray: ...
+    @property
+    def present(self) -> bytearray: ...
+    def add(self, source: Source, first: int, end: int, limit: int) -> int: ...
+    def add_chosen(self, source: Source, rows: NDArray[np.int64]) -> None: ...
+    def add_strings(self, array: NDArray[Any], first: int, limit: int) -> int: ...
+    def finish(self) -> None: ...
+
+def from_sequence(items: list[Any] | tuple[Any, ...], first_row: int) -> Source: ...
+def from_array(array: NDArray[Any], first_row: int) -> Source: ...
+def from_offsets(
+    data: Buffer,
+    offsets: Buffer,
+    width: int,
+    validity: Buffer | None,
+    skip: int,
+    count: int,
+    first_row: int,
+) -> Source: ...
+def from_views(
+    views: Buffer,
+    buffers: list[memoryview],
+    validity: Buffer | None,
+    skip: int,
+    count: int,
+    first_row: int,
+) -> Source: ...
+def decode_rows(source: Source) -> list[str | None]: ...
+def make_spans(
+    rows: NDArray[np.int64], span: type[_Span], verdicts: tuple[Any, ...]
+) -> list[_Span]: ...

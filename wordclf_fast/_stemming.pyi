@@ -1,0 +1,24 @@
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+class Stemmer:
+    def __init__(self, symbols: NDArray[np.uint8], tables: Sequence[Any], shift: int) -> None: ...
+    def actions(
+        self, side: int, start: NDArray[np.uint32], size: NDArray[np.uint32]
+    ) -> tuple[NDArray[np.uint32], NDArray[np.uint64]]: ...
+    def hashes(
+        self, first_side: int, start: NDArray[np.uint32], size: NDArray[np.uint32]
+    ) -> NDArray[np.uint64]: ...
+
+def best_thresholds(
+    moves: NDArray[np.void],
+    ignored_bits: int,
+    rank: int,
+    largest_first: bool,
+    tally: NDArray[np.int64],
+    worths: NDArray[np.float64],
+    fewest_words: int,
+) -> list[tuple[float, int, int]]: ...
