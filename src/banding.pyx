@@ -16,7 +16,8 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from ribbon cimport Equation, equation, passes
+from block cimport ROWS
+from ribbon cimport Equation, equation, test_plane
 from simd cimport parity, trailing_zeros
 
 import numpy as np
@@ -193,6 +194,6 @@ def passing(const uint64_t[::1] hashes, int plane, bytes solved):
     cdef bytes padded = solved + bytes(8)
     cdef uint8_t[::1] found = np.empty(len(hashes), np.uint8)
     cdef Py_ssize_t i
-    for i in range(len(hashes)):
-        found[i] = passes(padded, 8 * len(solved), plane, hashes[i])
+    for i in range(0, len(hashes), ROWS):
+        test_plane(&found[i], padded, 8 * len(solved), plane, &hashes[i], min(len(hashes) - i, ROWS))
     return np.asarray(found).view(bool)

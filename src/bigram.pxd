@@ -17,21 +17,23 @@ cdef inline void table_sums(
     int32_t* sums, Block* block, const Alphabet* alphabet, const uint8_t* table, int zero
 ) noexcept nogil:
     """For each spelled row, the sum of (entry - zero). Leaves the entries in block.terms."""
-    cdef uint32_t base, left, total
+    cdef size_t base, left, total
     cdef const uint8_t* terms
     cdef int shift = alphabet.shift, rows = alphabet.count
-    cdef Py_ssize_t j
+    cdef Py_ssize_t j, count = block.picked_count
     for base in range(0, block.symbol_size, 64):
         if shift == 5:  # constant arguments let the compiler unroll the usual case
             map_pairs(block.terms + base, block.symbols + base, table, 5, 32)
         else:
             map_pairs(block.terms + base, block.symbols + base, table, 6, rows)
-    for j in range(block.picked_count):
+    for j in range(count):
         terms = block.terms + block.spelling.start[j] - 1
         left = block.spelling.size[j] + 1
-        total = -zero * left
+        total = 0
         while unlikely(left > 32):
             total += sum32(terms, 32)
             terms += 32
             left -= 32
         sums[j] = total + sum32(terms, left)
+    for j in range(count):
+        sums[j] -= zero * (block.spelling.size[j] + 1)

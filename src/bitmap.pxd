@@ -2,16 +2,11 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from simd cimport leading_zeros, load64, low_bits, trailing_zeros
+from simd cimport leading_zeros, low_bits, trailing_zeros
 
 
 cdef inline bint bit_at(const uint64_t* bits, uint32_t at) noexcept nogil:
     return bits[at >> 6] >> (at & 63) & 1
-
-
-cdef inline uint64_t bits_from(const uint64_t* bits, uint32_t at) noexcept nogil:
-    """At least 57 bits."""
-    return load64(<const char*>bits + (at >> 3)) >> (at & 7)
 
 
 cdef inline void set_bits(uint64_t* bits, uint32_t start, uint32_t end) noexcept nogil:

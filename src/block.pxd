@@ -5,7 +5,7 @@ contiguous buffer, so byte-wise stages run over the whole buffer, without regard
 strings end, and no stage branches on the length of an ordinary word.
 """
 
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from simd cimport bit_positions, bytes_between, low_bits
 
@@ -40,8 +40,15 @@ cdef struct Ranges:
     uint32_t start[ROOM]
     uint32_t size[ROOM]
 
+# Where the next block's input probably lies, and its bytes per row. Any value is safe.
+cdef struct Upcoming:
+    const uint8_t* rows
+    const uint8_t* text
+    size_t row_step
+    size_t text_step
+
 cdef struct Block:
-    uint8_t slots[32 * ROWS]
+    uint8_t slots[16 * ROWS]
     uint64_t hash[ROOM]
     uint64_t key_hash[ROOM]
     Ranges given  # in raw
@@ -52,6 +59,8 @@ cdef struct Block:
     uint32_t picked[ROOM]
     int32_t sums[ROOM]
     int32_t shape_sums[3][ROOM]
+    uint16_t features[3][ROOM]
+    uint8_t initial[ROOM]  # per picked row: its first byte if it is all ASCII, else 0
     uint8_t state[ROOM]
     uint8_t depth[ROOM]
     uint8_t faults[ROOM]
@@ -61,6 +70,7 @@ cdef struct Block:
     int count
     int picked_count
     const uint8_t* raw  # the input's own buffer, or `copied`
+    Upcoming upcoming
     uint32_t raw_size
     uint32_t text_size
     uint32_t symbol_size
@@ -68,6 +78,8 @@ cdef struct Block:
 
     uint64_t marks[5][(RAW_BYTES >> 6) + 2]  # bitmaps, with a bit for each byte of raw
     uint32_t edges[RAW_BYTES + 64]  # where tokens start and end
+    uint32_t edges_before[(RAW_BYTES >> 6) + 2]  # each 64 bytes
+    uint8_t token_verdicts[(RAW_BYTES >> 1) + ROOM]
     uint8_t copied[RAW_BYTES + SLACK]
     uint8_t spare[4 * LONGEST + SLACK]
     uint8_t text[TEXT_BYTES]

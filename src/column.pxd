@@ -38,6 +38,9 @@ cdef extern from "Python.h" nogil:
     TypeObject* Py_TYPE(PyObject* o)
 
 
+cdef enum:
+    INLINE_BYTES = 12  # an Arrow view holds a string this short itself
+
 cdef enum Layout:
     OFFSETS  # UTF-8 bytes, and int32 or int64 offsets into them
     VIEWS  # Arrow's 16-byte string views
@@ -144,10 +147,10 @@ cdef inline int locate_object(Text* text, PyObject* item, Py_ssize_t row) except
 
 
 cdef inline int locate_view(Text* text, const Column* column, Py_ssize_t row) except -1 nogil:
-    """Strings of up to 12 bytes lie in the view itself. The choice is made without a branch."""
+    """The choice between the view and a buffer is made without a branch."""
     cdef uint32_t view[4]
     memcpy(view, column.rows + 16 * row, 16)
-    cdef size_t outside = -<size_t>(view[0] > 12)
+    cdef size_t outside = -<size_t>(view[0] > INLINE_BYTES)
     cdef size_t index = view[2] & outside, offset = view[3] & outside
     if unlikely(index >= <size_t>column.buffer_count):
         return bad_offsets(column, row)

@@ -47,24 +47,25 @@ cdef struct Spelling:
 
 
 cdef inline int part_score(const Spelling* tables, const uint8_t* symbols, uint32_t size) noexcept nogil:
-    """`inside` is two or more letters into a piece, and `fresh` one letter."""
+    """`inside` is two or more letters into a piece, `fresh` one, and `piece` has just ended one."""
     cdef const uint8_t* opening = tables.trigrams
     cdef const uint8_t* after_two = opening
     cdef const uint8_t* after_one = opening
-    cdef int inside = UNREACHABLE, fresh = UNREACHABLE, acronym = UNREACHABLE, ended = 0, done = 0
+    cdef int inside = UNREACHABLE, fresh = UNREACHABLE, acronym = UNREACHABLE, piece = -NEW_PIECE
+    cdef int ended
     cdef size_t k, symbol, previous = BOUNDARY
     for k in range(size):
         symbol = symbols[k]
+        ended = max(piece, acronym) + NEW_PIECE
         inside = max(inside + after_two[symbol], fresh + after_one[symbol]) - EVEN_ODDS
         fresh = ended + opening[symbol] - EVEN_ODDS
-        acronym = max(acronym, ended + NEW_ACRONYM) + tables.acronym[symbol]
+        acronym = max(acronym, piece + NEW_PIECE + NEW_ACRONYM) + tables.acronym[symbol]
         after_one = opening + (symbol << tables.shift)
         after_two = after_one + previous * tables.plane
-        done = max(inside + after_two[BOUNDARY], fresh + after_one[BOUNDARY] + ONE_LETTER_PIECE)
-        done = max(done - EVEN_ODDS, acronym)
-        ended = done + NEW_PIECE
+        piece = max(inside + after_two[BOUNDARY], fresh + after_one[BOUNDARY] + ONE_LETTER_PIECE)
+        piece -= EVEN_ODDS
         previous = symbol
-    return done
+    return max(piece, acronym)
 
 
 cdef inline int mash_score(

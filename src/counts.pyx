@@ -31,7 +31,7 @@ cdef inline uint32_t count_and_add(uint32_t* line, uint64_t sighting) noexcept n
     cdef int slot = find_tag(line, tag, TOP_COUNT)
     if unlikely(slot == SLOTS):
         rarest = TOP_COUNT << 4 | 15
-        for j in range(SLOTS):  # ties go to a slot that the hash picks
+        for j in range(<uint32_t>SLOTS):  # ties go to a slot that the hash picks
             rarest = min(rarest, (line[j] & TOP_COUNT) << 4 | (j ^ sighting >> 16) & 15)
         slot = (rarest ^ sighting >> 16) & 15
         line[slot] = 0

@@ -8,7 +8,7 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
 from bigram cimport PER_NAT
-from block cimport Block, Ranges, pick_all
+from block cimport Block, Ranges, Upcoming, pick_all
 from bloom cimport Bloom, bloom_add
 from buffers cimport address, reserve
 from characters cimport SCRIPTS, character_table
@@ -48,6 +48,7 @@ cdef Block* take_block() except NULL:
         block = <Block*>aligned_alloc(64, (sizeof(Block) + 63) // 64 * 64)
     if block == NULL:
         raise MemoryError
+    block.upcoming = Upcoming(&block.slots[0], &block.slots[0], 0, 0)
     return block
 
 
@@ -116,6 +117,7 @@ cdef class Engine:
     def _bind_key(self, tries, uint32_t letters):
         cdef int side
         for side, trie in enumerate(tries):
+            self.model.affixes.heads[side] = <uint16_t*>self.hold(trie.heads, 0)
             self.model.affixes.children[side] = <uint16_t*>self.hold(trie.children, 0)
             self.model.affixes.strip[side] = <uint8_t*>self.hold(trie.strip, 0)
         self.model.affixes.shift = self.model.alphabet.shift
@@ -170,14 +172,16 @@ cdef class Engine:
         return 0
 
     def __contains__(self, word):
-        cdef PyObject* item = <PyObject*>word
-        cdef Column column
         cdef Text text
         cdef int found
-        if self.model.bloom.blocks and locate_short_ascii(&text, item):
+        if self.model.bloom.blocks and locate_short_ascii(&text, <PyObject*>word):
             found = look_up_plain(&self.model, &text)
             if found >= 0:
                 return found
+        return self.contains_any(<PyObject*>word)
+
+    cdef int contains_any(self, PyObject* item) except -1:
+        cdef Column column
         self.require_model(True)
         memset(&column, 0, sizeof(Column))
         column.layout = OBJECTS

@@ -3,65 +3,115 @@
 Stems come from affix rules. On each side the longest applicable rule fires until none does,
 suffixes first. The rules of a side are a trie over symbols, read from that end of the word for a
 fixed DEPTH steps; nodes are numbered by depth and the dead node is 0, so the largest node visited
-is the longest match. That node and the string's size select how many symbols to strip.
+is the longest match. That node and the string's size select how many symbols to strip. One table
+lookup stands for the first HEAD steps, which are all that most strings take.
 """
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from block cimport ROOM, Block, rows_between
-from simd cimport unlikely
+from simd cimport load32, unlikely
 from utf8 cimport continues
 
 
 cdef enum:
     DEPTH = 6
+    HEAD = 3
+    GOES_ON = 1 << 15  # marks a head whose node has children
     SIZES = 16  # longer strings are treated alike
-    ROOT = 1
     SUFFIX = 0
     PREFIX = 1
 
 cdef struct Affixes:
+    const uint16_t* heads[2]  # [side][HEAD symbols, the first in the text lowest]
     const uint16_t* children[2]  # [side][node << shift | symbol]
     const uint8_t* strip[2]  # [side][node * SIZES + size]; less than size
     int shift
 
 
-cdef inline uint32_t action_index(
-    const Affixes* affixes, int side, const uint8_t* symbols, uint32_t size
+cdef inline void find_actions(
+    uint32_t* places,
+    const Affixes* affixes,
+    int side,
+    const uint8_t* symbols,
+    const uint32_t* start,
+    const uint32_t* size,
+    Py_ssize_t count,
 ) noexcept nogil:
-    """Reads DEPTH symbols even if that passes the string's far end: no rule so long applies."""
+    """Find the places of up to ROWS strings in the strip table.
+
+    Reads DEPTH symbols even if that passes a string's far end: no rule so long applies.
+    """
+    cdef const uint16_t* heads = affixes.heads[side]
     cdef const uint16_t* children = affixes.children[side]
-    cdef size_t node = ROOT, longest = 0
+    cdef int shift = affixes.shift
+    cdef uint32_t at[ROOM]
+    cdef uint32_t nodes[ROOM]
+    cdef uint32_t rows[ROOM]
+    cdef uint8_t goes_on[ROOM]
+    cdef const uint8_t* head
+    cdef size_t node, longest
+    cdef Py_ssize_t j, k
+    for j in range(count):
+        at[j] = start[j] if side == PREFIX else start[j] + size[j] - HEAD
+    for j in range(count):
+        nodes[j] = load32(symbols + at[j])
+    for j in range(count):
+        nodes[j] = nodes[j] & 63 | (nodes[j] >> 8 & 63) << shift | (nodes[j] >> 16 & 63) << 2 * shift
+    for j in range(count):
+        nodes[j] = heads[nodes[j]]
+    for j in range(count):
+        goes_on[j] = nodes[j] >= GOES_ON
+    for j in range(rows_between(rows, goes_on, count, 1, 1)):
+        head = symbols + at[rows[j]]
+        longest = node = nodes[rows[j]] - GOES_ON
+        for k in range(DEPTH - HEAD):
+            node = children[node << shift | head[HEAD + k if side == PREFIX else -1 - k]]
+            longest = max(longest, node)
+        nodes[rows[j]] = longest
+    for j in range(count):
+        places[j] = nodes[j] * SIZES + min(size[j], <uint32_t>SIZES - 1)
+
+
+cdef inline void keep_rows(uint32_t* column, const uint32_t* rows, Py_ssize_t count) noexcept nogil:
     cdef Py_ssize_t j
-    for j in range(DEPTH):
-        node = children[node << affixes.shift | symbols[j if side == PREFIX else <Py_ssize_t>size - 1 - j]]
-        longest = max(longest, node)
-    return longest * SIZES + min(size, <uint32_t>SIZES - 1)
+    for j in range(count):
+        column[j] = column[rows[j]]
 
 
 cdef inline void strip_side(
-    const Affixes* shared, int side, const uint8_t* symbols, uint32_t* start, uint32_t* size, int count
+    const Affixes* affixes,
+    int side,
+    const uint8_t* symbols,
+    uint32_t* start,
+    uint32_t* size,
+    Py_ssize_t count,
 ) noexcept nogil:
     """Go round the rows that still shrink, so that no branch depends on a word."""
-    cdef Affixes affixes = shared[0]
+    cdef const uint8_t* strip = affixes.strip[side]
     cdef uint32_t active[ROOM]
-    cdef uint32_t still[ROOM]
+    cdef uint32_t starts[ROOM]
+    cdef uint32_t sizes[ROOM]
+    cdef uint32_t places[ROOM]
     cdef uint8_t cuts[ROOM]
-    cdef uint32_t row
     cdef Py_ssize_t j
     for j in range(count):
-        active[j] = j
+        active[j], starts[j], sizes[j] = j, start[j], size[j]
     while count:
+        find_actions(places, affixes, side, symbols, starts, sizes, count)
         for j in range(count):
-            row = active[j]
-            cuts[j] = affixes.strip[side][action_index(&affixes, side, symbols + start[row], size[row])]
-        count = rows_between(still, cuts, count, 1, 255)
+            cuts[j] = strip[places[j]]
         for j in range(count):
-            row = active[still[j]]
-            active[j] = row
-            size[row] -= cuts[still[j]]
+            sizes[j] -= cuts[j]
+            starts[j] += cuts[j] if side == PREFIX else 0
+        count = rows_between(places, cuts, count, 1, 255)
+        keep_rows(active, places, count)
+        keep_rows(starts, places, count)
+        keep_rows(sizes, places, count)
+        for j in range(count):
+            size[active[j]] = sizes[j]
             if side == PREFIX:
-                start[row] += cuts[still[j]]
+                start[active[j]] = starts[j]
 
 
 cdef inline void strip_affixes(

@@ -11,14 +11,14 @@ from normalise cimport normalise
 from ribbon cimport ribbon_probe
 from scorer cimport grade_rows
 from shape cimport check_shapes, votes_probe
-from simd cimport add_between, copy32
+from simd cimport add_between32, pad32_backwards
 from spell cimport spell
 from wordset cimport set_has
-from xxh3 cimport hash_key, hash_keys
+from xxh3 cimport hash_keys, hash_stripe
 
 
 cdef inline void hash_ranges(uint64_t* hashes, Block* block, const Ranges* ranges) noexcept nogil:
-    hash_keys(hashes, block.slots, block.text, ranges.start, ranges.size, block.count)
+    hash_keys(hashes, block.slots, block.text, ranges.start, ranges.size, block.count, block.upcoming)
 
 
 cdef inline int look_up_stems(Block* block, const Model* model) except -1 nogil:
@@ -74,14 +74,13 @@ cdef inline int look_up(Block* block, const Model* model, bint hash_words) excep
 
 cdef inline int look_up_plain(const Model* model, const Text* text) noexcept nogil:
     """One short ASCII string in a Bloom model, without a block. -1 if it may need trimming."""
-    cdef uint8_t raw[96]
     cdef uint8_t word[64]
     cdef uint32_t size = text.length
     if size == 0 or text.data[0] <= 32 or text.data[size - 1] <= 32:
         return -1
-    copy32(raw, text.data + size - 32)
-    add_between(word, raw + 32 - size, c"A", c"Z", 32)
-    cdef uint64_t hash = hash_key(word, size)
+    pad32_backwards(word, text.data, size)
+    add_between32(word, word, c"A", c"Z", 32)
+    cdef uint64_t hash = hash_stripe(word)
     if model.listed.count and set_has(&model.listed, hash, word, size):
         return True
     return bloom_has(&model.bloom, hash)

@@ -13,7 +13,7 @@ from model cimport Model
 from normalise cimport normalise
 from read cimport read_block
 from scan cimport scan_rows
-from scorer cimport FEATURES, find_features
+from scorer cimport FEATURES
 from shape cimport SUMS
 from spell cimport spell
 from verdict cimport give_verdicts
@@ -50,7 +50,6 @@ cdef inline void write_sightings(uint64_t* out, const Block* block) noexcept nog
 
 
 cdef inline void write_traces(Trace* out, const Block* block, const Model* model) noexcept nogil:
-    cdef uint16_t features[FEATURES]
     cdef int i, which
     memset(out, 0, block.count * sizeof(Trace))
     for i in range(block.count):
@@ -67,9 +66,8 @@ cdef inline void write_traces(Trace* out, const Block* block, const Model* model
                 out[i].sums[which] = block.shape_sums[which][i]
         else:
             out[i].cost = block.sums[i]
-            find_features(features, block, model.scorer.endings, i)
             for which in range(FEATURES):
-                out[i].features[which] = features[which]
+                out[i].features[which] = block.features[which][i]
 
 
 cdef inline int answer(uint8_t* out, Block* block, const Model* model, const Job* job) except -1 nogil:

@@ -4,9 +4,12 @@ from cpython.ref cimport PyObject
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy, memset
 
-from block cimport ABSENT, BLOCK_BYTES, CUT_SHORT, LONGEST, RAW_BYTES, ROOM, ROWS, SLACK, Block
+from block cimport (
+    ABSENT, BLOCK_BYTES, CUT_SHORT, LONGEST, RAW_BYTES, ROOM, ROWS, SLACK, Block, Upcoming
+)
 from column cimport (
     FIXED_UCS4,
+    INLINE_BYTES,
     OFFSETS,
     VIEWS,
     Column,
@@ -32,11 +35,14 @@ cdef enum:
     FULL = RAW_BYTES - BLOCK_BYTES
 
 
-cdef inline void fetch_ahead(const uint8_t* start, Py_ssize_t size) noexcept nogil:
-    """Input is read in bursts, between which the hardware's own prefetcher stands idle."""
-    cdef Py_ssize_t at
-    for at in range(0, min(size, 4096), 64):
-        prefetch(start + at)
+cdef inline void mark_absent(
+    Block* block, const Column* shared, Py_ssize_t row, Py_ssize_t count
+) noexcept nogil:
+    cdef Column column = shared[0]  # a local copy stays in registers
+    cdef Py_ssize_t i
+    if column.validity != NULL:
+        for i in range(count):
+            block.state[i] |= ABSENT * (not is_valid(&column, row + i))
 
 
 cdef inline int read_in_place(
@@ -63,12 +69,11 @@ cdef inline int read_in_place(
     for i in range(count):
         block.given.start[i] = bounds[i] - bounds[0]
         block.given.size[i] = bounds[i + 1] - bounds[i]
-    if column.validity != NULL:
-        for i in range(count):
-            block.state[i] |= ABSENT * (not is_valid(column, row + i))
+    mark_absent(block, column, row, count)
     size = bounds[count] - bounds[0]
-    fetch_ahead(rows + (row + count) * stride, count * stride)
-    fetch_ahead(column.data + bounds[count], size)
+    block.upcoming = Upcoming(
+        rows + (row + count) * stride, column.data + bounds[count], stride, size // count + 1
+    )
     block.count = count
     block.raw = column.data + bounds[0]
     block.raw_size = size
@@ -154,13 +159,59 @@ cdef inline int read_objects(
     return 0
 
 
+cdef inline bint read_short_views(
+    Block* block, const Column* column, Py_ssize_t row, Py_ssize_t count
+) noexcept nogil:
+    """A vectorised short cut for short rows that share one buffer. Return whether it applied."""
+    cdef const uint32_t* views = <const uint32_t*>(column.rows + 16 * row)
+    cdef uint32_t* sizes = block.given.size
+    cdef uint32_t offsets[ROOM]
+    cdef size_t ends[ROOM]
+    cdef uint32_t outside, longest = 0, index = 0, lowest_index = -1, first = -1, last = 0
+    cdef Py_ssize_t i
+    if row < 2 or <size_t>views & 3:
+        return False
+    for i in range(count):
+        sizes[i], offsets[i] = views[4 * i], views[4 * i + 3]
+        outside = -(sizes[i] > INLINE_BYTES)
+        index = max(index, views[4 * i + 2] & outside)
+        lowest_index = min(lowest_index, views[4 * i + 2] | ~outside)
+    for i in range(count):
+        outside = -(sizes[i] > INLINE_BYTES)
+        longest = max(longest, sizes[i])
+        first, last = min(first, offsets[i] | ~outside), max(last, offsets[i] & outside)
+    if longest > LONGEST // ROWS or lowest_index < index or index >= column.buffer_count or first < 32:
+        return False
+    if longest > INLINE_BYTES and <size_t>last + longest > load64(column.buffer_sizes + 8 * index):
+        return False
+    cdef size_t buffer = <size_t>column.buffers[index], cursor = RAW_BYTES
+    for i in range(count):
+        ends[i] = sizes[i] + (
+            buffer + offsets[i] if sizes[i] > INLINE_BYTES else <size_t>(views + 4 * i + 1)
+        )
+    block.upcoming = Upcoming(
+        <uint8_t*>(views + 4 * count), <uint8_t*>(buffer + last), 16, (last - first) // count + 1
+    )
+    for i in range(count):
+        copy32(block.copied + cursor - 32, <uint8_t*>ends[i] - 32)
+        cursor -= sizes[i]
+        if unlikely(sizes[i] > 32):
+            memcpy(block.copied + cursor, <uint8_t*>ends[i] - sizes[i], sizes[i])
+        block.given.start[i] = cursor
+    mark_absent(block, column, row, count)
+    finish_copy(block, count, cursor)
+    return True
+
+
 cdef inline int read_views(
     Block* block, const Column* shared, Py_ssize_t row, int count
 ) except -1 nogil:
-    cdef Column column = shared[0]  # a local copy stays in registers
+    cdef Column column = shared[0]
     cdef uint32_t cursor = RAW_BYTES
     cdef int i = 0
     cdef Text text
+    if read_short_views(block, &column, row, count):
+        return 0
     while i < count and cursor > FULL:
         text.data = NULL
         if is_valid(&column, row + i):

@@ -43,10 +43,25 @@ cdef inline Equation equation(uint64_t hash, int plane, uint32_t size) noexcept 
     )
 
 
-cdef inline bint passes(const uint8_t* bits, uint32_t size, int plane, uint64_t hash) noexcept nogil:
-    cdef Equation row = equation(hash, plane, size)
-    cdef uint64_t window = load64(bits + (row.start >> 3)) >> (row.start & 7)
-    return <uint32_t>parity(window & row.mask) == row.value
+cdef inline void test_plane(
+    uint8_t* passes,
+    const uint8_t* bits,
+    uint32_t size,
+    int plane,
+    const uint64_t* hashes,
+    Py_ssize_t count,
+) noexcept nogil:
+    """For up to ROWS keys. The arithmetic has a loop of its own, which the compiler vectorises."""
+    cdef uint64_t masks[ROOM]
+    cdef uint32_t first_bytes[ROOM]
+    cdef uint8_t flips[ROOM]
+    cdef Equation row
+    cdef Py_ssize_t j
+    for j in range(count):
+        row = equation(hashes[j], plane, size)
+        masks[j], first_bytes[j], flips[j] = row.mask << (row.start & 7), row.start >> 3, row.value ^ 1
+    for j in range(count):
+        passes[j] = parity(load64(bits + first_bytes[j]) & masks[j]) ^ flips[j]
 
 
 cdef inline void ribbon_probe(
@@ -56,17 +71,19 @@ cdef inline void ribbon_probe(
     cdef uint8_t passed[ROOM]  # how many planes so far
     cdef uint8_t due[ROOM]
     cdef uint32_t rows[ROOM]
-    cdef uint32_t size
-    cdef const uint8_t* bits
+    cdef uint64_t keys[ROOM]
     cdef uint8_t plane, planes = ribbon.planes
-    cdef Py_ssize_t j
+    cdef Py_ssize_t j, some
     for j in range(count):
         passed[j] = 0
     for plane in range(planes):
-        bits, size = ribbon.bits[plane], ribbon.size[plane]
         for j in range(count):
             due[j] = (passed[j] == plane) & (depth[j] > plane) & (depth[j] <= planes)
-        for j in range(rows_between(rows, due, count, 1, 1)):
-            passed[rows[j]] = plane + passes(bits, size, plane, hashes[rows[j]])
+        some = rows_between(rows, due, count, 1, 1)
+        for j in range(some):
+            keys[j] = hashes[rows[j]]
+        test_plane(due, ribbon.bits[plane], ribbon.size[plane], plane, keys, some)
+        for j in range(some):
+            passed[rows[j]] = plane + due[j]
     for j in range(count):
         found[j] |= passed[j] == depth[j]

@@ -5,18 +5,18 @@ chunk, what precedes the cut is tokenised and judged, and the rest is carried ov
 """
 
 from cpython.ref cimport PyObject
-from libc.stdint cimport int64_t, uint8_t, uint32_t
-from libc.string cimport memmove, memset
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memmove, memset
 
 from block cimport LISTED, LONGEST, REJECTED, ROOM, ROWS, Block, rows_between
-from bloom cimport bloom_has
+from bloom cimport Bloom, bloom_has
 from column cimport Column, Text, locate, write_utf8
 from job cimport Job, count_work
 from lookup cimport look_up
 from model cimport Model
 from normalise cimport normalise
 from simd cimport bytes_between, low_bits, popcount
-from tokenise cimport starts_token, tokenise
+from tokenise cimport starts_token, tokenise, tokens_before
 from utf8 cimport continues
 from verdict cimport NO_LETTERS, WORD, give_verdicts
 
@@ -32,7 +32,6 @@ cdef struct Stream:
     int64_t* counts  # of the first document in the buffer
     uint32_t ends[MOST_DOCUMENTS + 1]  # of the documents in the buffer
     uint32_t documents
-    uint32_t document  # the one being counted
     uint32_t size
     int64_t offset  # of the buffer within the stream
     bint mid_token  # the buffer starts within a token that was too long for it
@@ -41,41 +40,43 @@ cdef struct Stream:
 cdef inline void demote_rare_short(Block* block, const Model* model) noexcept nogil:
     """Big lists hold nearly every short string, so shredded text would look clean."""
     cdef uint8_t letters[ROOM]
+    cdef uint8_t common[ROOM]
     cdef uint32_t rows[ROOM]
-    cdef uint32_t row
-    cdef int i, count = block.count
+    cdef uint8_t code
+    cdef Py_ssize_t i, row, count = block.count
     for i in range(count):
         letters[i] = min(block.word.size[i], 255u)
-    for i in range(0 if block.ascii_only else count):
-        letters[i] -= popcount(
-            bytes_between(block.text + block.word.start[i], 0x80, 0xBF) & low_bits(letters[i])
-        )
+    if not block.ascii_only:
+        for i in range(rows_between(rows, letters, count, SHORT + 1, 4 * SHORT)):
+            row = rows[i]
+            letters[row] -= popcount(
+                bytes_between(block.text + block.word.start[row], 0x80, 0xBF) & low_bits(letters[row])
+            )
+    cdef Bloom bloom = model.common
     for i in range(rows_between(rows, letters, count, 1, SHORT)):
-        row = rows[i]
-        if not (bloom_has(&model.common, block.hash[row]) | (block.evidence[row] == LISTED)):
-            block.evidence[row] = REJECTED
+        common[rows[i]] = bloom_has(&bloom, block.hash[rows[i]])
+    for i in range(count):
+        code = block.evidence[i]
+        block.evidence[i] = code if (letters[i] > SHORT) | common[i] | (code == LISTED) else REJECTED
 
 
-cdef inline void count_verdicts(Stream* stream, const Block* block, const uint32_t* edges) noexcept nogil:
-    cdef int at, first = 0, end, step, verdict
+cdef inline void count_verdicts(const Stream* stream, const Block* block, Py_ssize_t first, Py_ssize_t count) noexcept nogil:
+    """Add a range of tokens to their documents' counts, the unfinished document's too."""
+    cdef Py_ssize_t document, at, end
+    cdef uint64_t inside
     cdef int64_t* counts
-    while first < block.count:
-        while edges[2 * first] >= stream.ends[stream.document]:
-            stream.document += 1
-        end, step = first, ROWS // 2
-        while step:  # search for the document's last token
-            at = min(end + step, block.count - 1)
-            end = at if edges[2 * at] < stream.ends[stream.document] else end
-            step >>= 1
-        end += 1
-        counts = stream.counts + COUNTS * stream.document
-        counts[0] += end - first
+    cdef int verdict
+    for document in range(stream.documents + 1):
+        end = min(tokens_before(block, stream.ends[document]), count)
+        counts = stream.counts + COUNTS * document
         for at in range(first, end, 64):
+            inside = low_bits(end - at)
+            counts[0] += popcount(inside)
             for verdict in range(WORD, NO_LETTERS + 1):
                 counts[verdict] += popcount(
-                    bytes_between(block.verdict + at, verdict, verdict) & low_bits(end - at)
+                    bytes_between(block.token_verdicts + at, verdict, verdict) & inside
                 )
-        first = end
+        first = max(first, end)
 
 
 cdef inline int add_spans(
@@ -112,7 +113,7 @@ cdef inline int judge_tokens(
     if model.common.blocks:
         demote_rare_short(block, model)
     give_verdicts(block, model, job.junk_below)
-    count_verdicts(stream, block, edges)
+    memcpy(block.token_verdicts + (edges - block.edges) // 2, block.verdict, ROWS)
     if job.spans != NULL:
         add_spans(job.spans, stream, block, edges)
     return 0
@@ -152,11 +153,12 @@ cdef inline int flush(Stream* stream, Block* block, const Model* model, const Jo
             continues(block.copied[cut]) or not starts_token(block.copied + cut, edges[1] - cut)
         ):
             cut -= 1
+    cdef Py_ssize_t at = first
+    while at < count:
+        judge_tokens(stream, block, model, job, edges + 2 * at, min(count - at, ROWS))
+        at += ROWS
     stream.ends[stream.documents] = cut
-    stream.document = 0
-    while first < count:
-        judge_tokens(stream, block, model, job, edges + 2 * first, min(count - first, ROWS))
-        first += ROWS
+    count_verdicts(stream, block, first, count)
     memmove(block.copied, block.copied + cut, stream.size - cut)
     stream.counts += COUNTS * stream.documents
     stream.documents = 0
@@ -193,7 +195,7 @@ cdef inline int scan_rows(
         else:
             cut = max(cut, last_cut(block.copied, before, stream.size))
         while stream.size and (
-            stream.size >= (SEGMENT if cut else LONGEST)
+            stream.size >= <uint32_t>(SEGMENT if cut else LONGEST)
             or stream.documents == MOST_DOCUMENTS
             or row == end
         ):

@@ -1,5 +1,6 @@
 /* SIMD primitives. The compiler's target flags choose each body; simd.pxd says what each does.
  * Nothing here knows about words or models. */
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -27,6 +28,7 @@
 
 typedef uint8_t bytes_t __attribute__((vector_size(WIDTH), aligned(1), may_alias));
 typedef uint8_t half_t __attribute__((vector_size(HALF), aligned(1), may_alias));
+typedef uint8_t slot_t __attribute__((vector_size(16), aligned(1), may_alias));
 typedef uint32_t lanes_t __attribute__((vector_size(WIDTH), aligned(1), may_alias));
 
 #define FF8 255, 255, 255, 255, 255, 255, 255, 255
@@ -37,6 +39,12 @@ static const uint8_t RAMPS[128] __attribute__((aligned(64))) = {[96] = FF8, FF8,
 PRIMITIVE uint64_t load64(const void *p) {
     uint64_t value;
     memcpy(&value, p, 8);
+    return value;
+}
+
+PRIMITIVE uint32_t load32(const void *p) {
+    uint32_t value;
+    memcpy(&value, p, 4);
     return value;
 }
 
@@ -68,19 +76,44 @@ PRIMITIVE uint64_t bytes_between(const uint8_t *p, uint8_t low, uint8_t high) {
 #endif
 }
 
-PRIMITIVE void add_between(uint8_t *out, const uint8_t *p, uint8_t low, uint8_t high, uint8_t delta) {
-    EACH(i, WIDTH, 64) {
-        bytes_t v = *(bytes_t *)(p + i);
-        *(bytes_t *)(out + i) = v + ((bytes_t)(v - low <= (uint8_t)(high - low)) & delta);
-    }
+PRIMITIVE uint32_t high_bits32(const uint8_t *p) {
+#if WIDTH >= 32
+    return _mm256_movemask_epi8(*(__m256i_u *)p);
+#else
+    return bytes_between(p, 128, 255);
+#endif
 }
+
+#define ADD_BETWEEN(name, type, size)                                                         \
+    PRIMITIVE void name(uint8_t *out, const uint8_t *p, uint8_t low, uint8_t high, uint8_t delta) { \
+        EACH(i, (int)sizeof(type), size) {                                                    \
+            type v = *(type *)(p + i);                                                        \
+            *(type *)(out + i) = v + ((type)(v - low <= (uint8_t)(high - low)) & delta);      \
+        }                                                                                     \
+    }
+ADD_BETWEEN(add_between, bytes_t, 64)
+ADD_BETWEEN(add_between32, half_t, 32)
 
 PRIMITIVE void copy32(uint8_t *out, const uint8_t *p) {
     EACH(i, HALF, 32) *(half_t *)(out + i) = *(half_t *)(p + i);
 }
 
+PRIMITIVE void pad16(uint8_t *out, const uint8_t *p, size_t n) {
+    *(slot_t *)out = *(slot_t *)p | *(slot_t *)(RAMP - n);
+}
+
 PRIMITIVE void pad32(uint8_t *out, const uint8_t *p, size_t n) {
     EACH(i, HALF, 32) *(half_t *)(out + i) = *(half_t *)(p + i) | *(half_t *)(RAMP - n + i);
+}
+
+PRIMITIVE void pad32_backwards(uint8_t *out, const uint8_t *p, size_t n) {
+#if WIDTH == 64
+    *(half_t *)out = (half_t)_mm256_mask_loadu_epi8(_mm256_set1_epi8(-1), _bzhi_u32(-1, n), p);
+#else
+    uint8_t moved[64];
+    copy32(moved, p + n - 32);
+    pad32(out, moved + 32 - n, n);
+#endif
 }
 
 PRIMITIVE uint32_t narrow32(uint8_t *out, const uint8_t *p, int unit) {
@@ -92,21 +125,20 @@ PRIMITIVE uint32_t narrow32(uint8_t *out, const uint8_t *p, int unit) {
         bytes[i] = value < 128 ? value : 128;
     }
     copy32(out, bytes);
-#if WIDTH >= 32
-    return _mm256_movemask_epi8(*(__m256i_u *)bytes);
-#else
-    return bytes_between(bytes, 128, 128);
-#endif
+    return high_bits32(bytes);
 }
 
-PRIMITIVE uint32_t sum32(const uint8_t *p, uint32_t n) {
+PRIMITIVE uint32_t sum32(const uint8_t *p, size_t n) {
 #if defined(__x86_64__)
-    __m128i sum = _mm_setzero_si128();
-    EACH(i, 16, 32) {
-        __m128i kept = _mm_andnot_si128(_mm_loadu_si128((__m128i_u *)(RAMP - n + i)),
-                                        _mm_loadu_si128((__m128i_u *)(p + i)));
-        sum = _mm_add_epi64(sum, _mm_sad_epu8(kept, _mm_setzero_si128()));
-    }
+    half_t kept[32 / HALF];
+    EACH(i, HALF, 32) kept[i / HALF] = *(half_t *)(p + i) & ~*(half_t *)(RAMP - n + i);
+#if HALF == 32
+    __m256i sums = _mm256_sad_epu8((__m256i)kept[0], _mm256_setzero_si256());
+    __m128i sum = _mm256_castsi256_si128(sums) + _mm256_extracti128_si256(sums, 1);
+#else
+    __m128i sum = _mm_sad_epu8((__m128i)kept[0], _mm_setzero_si128()) +
+                  _mm_sad_epu8((__m128i)kept[1], _mm_setzero_si128());
+#endif
     return _mm_cvtsi128_si32(_mm_add_epi64(sum, _mm_unpackhi_epi64(sum, sum)));
 #else
     uint32_t sum = 0;
@@ -122,7 +154,7 @@ PRIMITIVE int bit_positions(uint32_t *out, uint64_t mask, uint32_t base) {
                                           0x2726252423222120, 0x1f1e1d1c1b1a1918, 0x1716151413121110,
                                           0x0f0e0d0c0b0a0908, 0x0706050403020100);
     __m512i packed = _mm512_maskz_compress_epi8(mask, ramp);
-    for (int i = 0; i < 32 || i < count; i += 16) {
+    for (int i = 0; i < 48 || i < count; i += 16) {
         *(lanes_t *)(out + i) = (lanes_t)_mm512_cvtepu8_epi32(_mm512_castsi512_si128(packed)) + base;
         packed = _mm512_alignr_epi32(packed, packed, 4);
     }
@@ -146,28 +178,20 @@ PRIMITIVE __m512i fold_product8(__m512i a, __m512i b) {
 }
 #endif
 
-PRIMITIVE void fold_stripes(uint64_t *out, const uint8_t *p, int count, const uint8_t *key) {
-    int i = 0;
+PRIMITIVE void fold_slots(uint64_t *out, const uint8_t *p, ptrdiff_t count, const uint8_t *key) {
+    uint64_t first_key = load64(key), second_key = load64(key + 8);
+    ptrdiff_t i = 0;
 #if WIDTH == 64
-    const __m512i keys = _mm512_broadcast_i64x4(_mm256_loadu_si256((__m256i_u *)key));
-    const __m512i first = _mm512_set_epi64(13, 9, 12, 8, 5, 1, 4, 0);
+    const __m512i even = _mm512_set_epi64(14, 12, 10, 8, 6, 4, 2, 0);
     for (; i + 8 <= count; i += 8) {
-        __m512i folds[2];
-        EACH(j, 1, 2) {
-            __m512i a = _mm512_loadu_si512(p + 32 * i + 128 * j) ^ keys;
-            __m512i b = _mm512_loadu_si512(p + 32 * i + 128 * j + 64) ^ keys;
-            folds[j] = fold_product8(_mm512_unpacklo_epi64(a, b), _mm512_unpackhi_epi64(a, b));
-        }
-        *(lanes_t *)(out + i) = (lanes_t)(
-            _mm512_permutex2var_epi64(folds[0], first, folds[1]) +
-            _mm512_permutex2var_epi64(folds[0], first + 2, folds[1]));
+        __m512i a = _mm512_loadu_si512(p + 16 * i), b = _mm512_loadu_si512(p + 16 * i + 64);
+        __m512i first = _mm512_permutex2var_epi64(a, even, b) ^ (long long)first_key;
+        __m512i second = _mm512_permutex2var_epi64(a, even + 1, b) ^ (long long)second_key;
+        _mm512_storeu_si512(out + i, fold_product8(first, second));
     }
 #endif
-    for (; i < count; i++) {
-        const uint8_t *s = p + 32 * i;
-        out[i] = fold_product(load64(s) ^ load64(key), load64(s + 8) ^ load64(key + 8)) +
-                 fold_product(load64(s + 16) ^ load64(key + 16), load64(s + 24) ^ load64(key + 24));
-    }
+    for (; i < count; i++)
+        out[i] = fold_product(load64(p + 16 * i) ^ first_key, load64(p + 16 * i + 8) ^ second_key);
 }
 
 PRIMITIVE int has_bits(const uint32_t *words, uint32_t value, const uint32_t *factors) {
@@ -190,10 +214,10 @@ PRIMITIVE void map_ascii(uint8_t *p, const uint8_t *table) {
 #if WIDTH == 64
     __m512i v = _mm512_loadu_si512(p);
     __m512i mapped = _mm512_permutex2var_epi8(_mm512_loadu_si512(table), v, _mm512_loadu_si512(table + 64));
-    _mm512_storeu_si512(p, _mm512_mask_sub_epi8(mapped, _mm512_movepi8_mask(v), v, _mm512_set1_epi8(-128)));
+    _mm512_storeu_si512(p, _mm512_mask_mov_epi8(mapped, _mm512_movepi8_mask(v), ~v));
 #elif WIDTH == 32
     EACH(i, 32, 64) {
-        bytes_t v = *(bytes_t *)(p + i), mapped = (bytes_t)_mm256_subs_epu8((__m256i)v, _mm256_set1_epi8(-128));
+        bytes_t v = *(bytes_t *)(p + i), mapped = (bytes_t)_mm256_max_epi8((__m256i)~v, _mm256_setzero_si256());
         EACH(j, 16, 128) {
             __m256i row = _mm256_broadcastsi128_si256(_mm_loadu_si128((__m128i_u *)(table + j)));
             __m256i index = _mm256_adds_epu8((__m256i)(v ^ (uint8_t)j), _mm256_set1_epi8(0x70));
@@ -209,14 +233,12 @@ PRIMITIVE void map_ascii(uint8_t *p, const uint8_t *table) {
 PRIMITIVE void map_pairs(uint8_t *out, const uint8_t *p, const uint8_t *table, int shift, int rows) {
 #if WIDTH == 64
     bytes_t first = *(bytes_t *)p;
-    __m512i index = (__m512i)((first << shift) | *(bytes_t *)(p + 1));
-    __m512i page = (__m512i)(first >> (7 - shift)), result = index;
-    for (int i = 0; i * 128 < rows << shift; i++) {
-        __m512i found = _mm512_permutex2var_epi8(_mm512_loadu_si512(table + 128 * i), index,
-                                                 _mm512_loadu_si512(table + 128 * i + 64));
-        result = _mm512_mask_mov_epi8(result, _mm512_testn_epi8_mask(page, page), found);
-        page = (__m512i)((bytes_t)page - 1);
-    }
+    __m512i result = (__m512i)((first << shift) | *(bytes_t *)(p + 1));
+    __m512i page = (__m512i)(first >> (7 - shift));
+    for (int i = 0; i * 128 < rows << shift; i++) /* Lanes of other pages keep what they hold. */
+        result = _mm512_mask2_permutex2var_epi8(_mm512_loadu_si512(table + 128 * i), result,
+                                                _mm512_cmpeq_epi8_mask(page, _mm512_set1_epi8(i)),
+                                                _mm512_loadu_si512(table + 128 * i + 64));
     _mm512_storeu_si512(out, result);
 #else
     uint16_t index[64];

@@ -4,8 +4,8 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from block cimport ROOM, ROWS
-from key cimport DEPTH, PREFIX, SIZES, Affixes, action_index, strip_affixes
+from block cimport ROOM, ROWS, Upcoming
+from key cimport DEPTH, PREFIX, SIZES, Affixes, find_actions, strip_affixes
 from simd cimport prefetch
 from xxh3 cimport hash_keys
 
@@ -18,14 +18,16 @@ cdef class Stemmer:
     cdef object tables
 
     def __init__(self, symbols, tables, int shift):
-        """`tables` holds each side's children and strip counts."""
+        """`tables` holds each side's heads, children and strip counts."""
+        cdef const uint16_t[::1] heads
         cdef const uint16_t[:, ::1] children
         cdef const uint8_t[:, ::1] strip
         cdef int side
         self.symbols, self.tables = symbols, tables
         self.affixes.shift = shift
         for side in range(2):
-            children, strip = tables[side]
+            heads, children, strip = tables[side]
+            self.affixes.heads[side] = &heads[0]
             self.affixes.children[side] = &children[0, 0]
             self.affixes.strip[side] = &strip[0, 0]
 
@@ -38,7 +40,11 @@ cdef class Stemmer:
         for i in range(count):
             prefetch(&self.symbols[start[min(i + 16, count - 1)]])
             string = &self.symbols[start[i]]
-            places[i] = action_index(&self.affixes, side, string, size[i])
+            if i % ROWS == ROWS - 1 or i == count - 1:  # while these strings are in the cache
+                j = i - i % ROWS
+                find_actions(
+                    &places[j], &self.affixes, side, &self.symbols[0], &start[j], &size[j], i + 1 - j
+                )
             for j in range(DEPTH):
                 patterns[i] <<= 6
                 if j < size[i]:
@@ -51,7 +57,8 @@ cdef class Stemmer:
         cdef uint64_t[::1] found = np.empty(len(start), np.uint64)
         cdef uint32_t starts[ROOM]
         cdef uint32_t sizes[ROOM]
-        cdef uint8_t slots[32 * ROWS]
+        cdef uint8_t slots[16 * ROWS]
+        cdef Upcoming nothing = Upcoming(&slots[0], &slots[0], 0, 0)
         for base in range(0, len(start), ROWS):
             count = min(len(start) - base, ROWS)
             memcpy(starts, &start[base], 4 * count)
@@ -60,7 +67,7 @@ cdef class Stemmer:
                 prefetch(&self.symbols[starts[i]])
             if first_side <= PREFIX:
                 strip_affixes(&self.affixes, first_side, &self.symbols[0], starts, sizes, count)
-            hash_keys(&found[base], slots, &self.symbols[0], starts, sizes, count)
+            hash_keys(&found[base], slots, &self.symbols[0], starts, sizes, count, nothing)
         return np.asarray(found)
 
 

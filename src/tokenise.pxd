@@ -14,7 +14,7 @@ from block cimport LONGEST_KEY, SLACK, Block
 from characters cimport APOSTROPHE, DIGIT, HYPHEN, LETTER, MARK, SPACE, character, flags, normal_size
 from lookup cimport is_known
 from model cimport Model, Punctuation
-from simd cimport bit_positions, bytes_between, low_bits, trailing_zeros
+from simd cimport bit_positions, bytes_between, low_bits, popcount, trailing_zeros
 from utf8 cimport REPLACEMENT, Decoded, continues, decode
 
 
@@ -25,6 +25,7 @@ cdef enum:
     HELD = 2  # punctuation that may be part of a word
     HYPHENS = 3
     APOSTROPHES = 4
+    EDGES = 4  # once the apostrophes are done with
 
 cdef enum:
     LONGEST_CHUNK = 2 * LONGEST_KEY
@@ -201,6 +202,14 @@ cdef inline Py_ssize_t tokenise(Block* block, const Model* model, uint8_t* text,
         at = next_bit(block.marks[HELD], True, end, size)
     for i in range(size // 64 + 1):
         bits = block.marks[TOKEN][i]
-        count += bit_positions(block.edges + count, bits ^ (bits << 1 | before), 64 * i)
+        block.edges_before[i] = count
+        block.marks[EDGES][i] = bits ^ (bits << 1 | before)
+        count += bit_positions(block.edges + count, block.marks[EDGES][i], 64 * i)
         before = bits >> 63
     return count // 2
+
+
+cdef inline Py_ssize_t tokens_before(const Block* block, uint32_t at) noexcept nogil:
+    """How many of the tokens last found start before a place in their text."""
+    cdef uint64_t edges = block.marks[EDGES][at >> 6] & low_bits(at & 63)
+    return (block.edges_before[at >> 6] + popcount(edges) + 1) // 2

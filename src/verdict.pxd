@@ -6,10 +6,9 @@ threshold.
 """
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
 from bigram cimport EVEN_ODDS, table_sums
-from bitmap cimport bits_from
 from block cimport INVALID, NO_VALUE, ROOM, Block, rows_between
 from characters cimport DIGIT, LETTER, MARK, UPPER, base_letter, character, flags, normal_size, script
 from compound cimport CAPITAL, LONGEST_ACRONYM, LOWER, NUMBER, SEPARATOR, mash_score, meant_score, part_score
@@ -31,7 +30,7 @@ cdef enum:
 cdef enum:
     SURE_PER_LETTER = 3
     HOPELESS = -160
-    HOPELESS_PER_LETTER = -14
+    HOPELESS_PER_LETTER = -8
     ACCENTED = 32  # noise and mash have no accents; foreign names do
 
 # What a row needs after its bigram sum.
@@ -141,7 +140,7 @@ cdef inline int examine(Block* block, const Model* model, int j, float junk_belo
         return JUNK
 
     cdef bint one_case = census.capitals == census.own or census.capitals == (kinds[0] == CAPITAL)
-    cdef bint plain = one_case and not (census.breaks or census.foreign) and kinds[0] <= CAPITAL
+    cdef bint plain = one_case and not (census.breaks or census.foreign)
     if is_sure(block.sums[j], size) or plain and not census.accented and is_hopeless(block.sums[j], size):
         return PLAUSIBLE + (block.sums[j] < junk_below)
     junk_below -= ACCENTED * census.accented
@@ -152,37 +151,33 @@ cdef inline int examine(Block* block, const Model* model, int j, float junk_belo
     return PLAUSIBLE + (meant - mash < junk_below)
 
 
-cdef inline void route_ascii(uint8_t* routes, Block* block, float junk_below) noexcept nogil:
-    """A branch-free short cut through `examine`, for short ASCII strings.
+cdef inline int list_doubtful(
+    uint32_t* doubtful, const Block* block, bint latin, float junk_below
+) noexcept nogil:
+    """A short cut through `examine`: an ASCII string that has a letter and a sure sum is done."""
+    cdef uint8_t done[ROOM]
+    cdef Py_ssize_t j, count = block.picked_count
+    for j in range(count):
+        done[j] = (
+            latin
+            & (<uint8_t>(block.initial[j] - c"a") < 26)
+            & is_sure(block.sums[j], block.spelling.size[j])
+            & (block.sums[j] >= junk_below)
+        )
+    return rows_between(doubtful, done, count, 0, 0)
 
-    It gives every picked row the verdict of its bigram sum, and says what more each one needs.
-    """
-    cdef const uint8_t* raw = block.raw
-    cdef uint64_t* small = block.marks[0]
-    cdef uint64_t* unusual = block.marks[1]
-    cdef uint64_t lower[ROOM]
-    cdef uint64_t other[ROOM]
-    cdef uint32_t base, row, size
-    cdef uint64_t inside
-    cdef bint is_ascii, plain
-    cdef int j, count = block.picked_count
-    for base in range(0, block.raw_size + 1, 64):
-        small[base >> 6] = bytes_between(raw + base, c"a", c"z")
-        unusual[base >> 6] = ~bytes_between(raw + base, 33, 127)
-    for j in range(count):
-        row = block.picked[j]
-        size = block.given.size[row]
-        lower[j] = bits_from(small, block.given.start[row])
-        other[j] = bits_from(unusual, block.given.start[row]) << (-size & 63) | (size > 57)
-        block.verdict[row] = PLAUSIBLE + (block.sums[j] < junk_below)
-    for j in range(count):
-        size = block.spelling.size[j]
-        inside = (1ULL << (size & 63)) - 1
-        is_ascii = (other[j] == 0) & (lower[j] & inside != 0)
-        plain = is_ascii & (lower[j] & inside == inside)
-        routes[j] = (EXAMINE - plain) * (not (
-            is_ascii & is_sure(block.sums[j], size) | plain & is_hopeless(block.sums[j], size)
-        ))
+
+cdef inline uint8_t route(const Block* block, bint latin, int j) noexcept nogil:
+    """Another, without a branch, for short strings of small ASCII letters and apostrophes."""
+    cdef uint32_t row = block.picked[j], size = block.given.size[row]
+    cdef const uint8_t* raw = block.raw + block.given.start[row]
+    cdef uint64_t letters = bytes_between(raw, c"a", c"z"), inside = low_bits(size)
+    cdef uint64_t others = inside & ~letters
+    cdef int score = block.sums[j]
+    cdef bint plain = latin & (others != inside) & (size <= 64)
+    plain &= (others & ~bytes_between(raw, 39, 39) == 0) & (not is_sure(score, size))
+    cdef bint hopeless = plain & is_hopeless(score, size)
+    return (EXAMINE - (plain & (others == 0))) * (not hopeless)
 
 
 cdef inline uint8_t judge_one_part(const Block* block, const Model* model, int j, float junk_below) noexcept nogil:
@@ -196,8 +191,10 @@ cdef inline uint8_t judge_one_part(const Block* block, const Model* model, int j
 
 cdef inline int give_verdicts(Block* block, const Model* model, float junk_below) except -1 nogil:
     cdef uint32_t rows[ROOM]
+    cdef uint32_t doubtful[ROOM]
     cdef uint8_t routes[ROOM]
-    cdef int i, count = block.count
+    cdef bint latin = model.alphabet.latin
+    cdef int i, j, count = block.count
     cdef uint8_t code
     for i in range(count):
         code = block.evidence[i]
@@ -207,12 +204,15 @@ cdef inline int give_verdicts(Block* block, const Model* model, float junk_below
         return 0
     spell(block, &model.alphabet, True)
     table_sums(block.sums, block, &model.alphabet, model.spelling.bigrams, EVEN_ODDS)
-    if model.alphabet.latin:
-        route_ascii(routes, block, junk_below)
-    else:
-        memset(routes, EXAMINE, count)
+    count = list_doubtful(doubtful, block, latin, junk_below)
+    for i in range(count):
+        j = doubtful[i]
+        routes[i] = route(block, latin, j)
+        block.verdict[block.picked[j]] = PLAUSIBLE + (block.sums[j] < junk_below)
     for i in range(rows_between(rows, routes, count, ONE_PART, ONE_PART)):
-        block.verdict[block.picked[rows[i]]] = judge_one_part(block, model, rows[i], junk_below)
+        j = doubtful[rows[i]]
+        block.verdict[block.picked[j]] = judge_one_part(block, model, j, junk_below)
     for i in range(rows_between(rows, routes, count, EXAMINE, EXAMINE)):
-        block.verdict[block.picked[rows[i]]] = examine(block, model, rows[i], junk_below)
+        j = doubtful[rows[i]]
+        block.verdict[block.picked[j]] = examine(block, model, j, junk_below)
     return 0

@@ -8,8 +8,8 @@ specification's path for 17 to 128 bytes, and for ordinary words only its first 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from block cimport LONGEST_KEY, ROOM, rows_between
-from simd cimport fold_product, fold_stripes, load64, pad32
+from block cimport LONGEST_KEY, ROOM, Upcoming, rows_between
+from simd cimport fold_product, fold_slots, load64, pad16, pad32, prefetch
 
 
 cdef inline const uint8_t* secret() noexcept nogil:
@@ -37,6 +37,10 @@ cdef inline uint64_t mix16(const uint8_t* p, const uint8_t* key) noexcept nogil:
     return fold_product(load64(p) ^ load64(key), load64(p + 8) ^ load64(key + 8))
 
 
+cdef inline uint64_t hash_stripe(const uint8_t* padded) noexcept nogil:
+    return avalanche(mix16(padded, secret()) + mix16(padded + 16, secret() + 16), 32)
+
+
 cdef inline uint64_t hash_key(const uint8_t* key, uint32_t size) noexcept nogil:
     """Hash one key. Bytes past LONGEST_KEY are ignored."""
     cdef uint8_t padded[LONGEST_KEY]
@@ -44,7 +48,7 @@ cdef inline uint64_t hash_key(const uint8_t* key, uint32_t size) noexcept nogil:
     cdef uint64_t mixed = 0
     if size <= 32:
         pad32(padded, key, size)
-        return avalanche(mix16(padded, secret()) + mix16(padded + 16, secret() + 16), 32)
+        return hash_stripe(padded)
     size = min(size, <uint32_t>LONGEST_KEY)
     while size - at > 32:
         memcpy(padded + at, key + at, 32)
@@ -64,17 +68,34 @@ cdef inline void hash_keys(
     const uint32_t* start,
     const uint32_t* size,
     int count,
+    Upcoming upcoming,
 ) noexcept nogil:
-    """Hash every key as if it fitted one 32-byte slot, then redo the few that do not."""
-    cdef uint8_t too_long[ROOM]
+    """Hash every key as if it had at most 16 bytes. Correct those up to 32, and redo the rest.
+
+    The next input is prefetched from here, a little at a time: a burst of prefetches gets dropped.
+    """
+    cdef uint8_t clipped[ROOM]
     cdef uint32_t rows[ROOM]
-    cdef Py_ssize_t i
+    cdef uint64_t second[ROOM]
+    cdef uint64_t blank = fold_product(~load64(secret() + 16), ~load64(secret() + 24))
+    cdef Py_ssize_t i, j, longer
     for i in range(count):
-        pad32(slots + 32 * i, text + start[i], size[i] & 63)
-    fold_stripes(hashes, slots, count, secret())
+        clipped[i] = min(size[i], 33u)
+    for i in range(0, count - 3, 4):
+        prefetch(upcoming.rows + i * upcoming.row_step)
+        prefetch(upcoming.text + i * upcoming.text_step)
+        for j in range(4):
+            pad16(slots + 16 * (i + j), text + start[i + j], clipped[i + j])
+    for i in range(count & ~3, count):
+        pad16(slots + 16 * i, text + start[i], clipped[i])
+    fold_slots(hashes, slots, count, secret())
+    longer = rows_between(rows, clipped, count, 17, 32)
+    for i in range(longer):
+        pad16(slots + 16 * i, text + start[rows[i]] + 16, clipped[rows[i]] - 16)
+    fold_slots(second, slots, longer, secret() + 16)
+    for i in range(longer):
+        hashes[rows[i]] += second[i] - blank
     for i in range(count):
-        hashes[i] = avalanche(hashes[i], 32)
-    for i in range(count):
-        too_long[i] = size[i] > 32
-    for i in range(rows_between(rows, too_long, count, 1, 1)):
+        hashes[i] = avalanche(hashes[i] + blank, 32)
+    for i in range(rows_between(rows, clipped, count, 33, 33)):
         hashes[rows[i]] = hash_key(text + start[rows[i]], size[rows[i]])

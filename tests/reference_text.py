@@ -80,9 +80,9 @@ def verdict(model, text):
     parts = re.findall("[A-Za-z0-9']+", text)
     evidence = 16 * sum(plausibility(model, part) for part in parts)
     one_case = text.isupper() or not re.search("[A-Z]", text[1:])
-    plain = one_case and re.fullmatch("[A-Za-z][A-Za-z']*", text)
+    plain = one_case and re.fullmatch("[A-Za-z']+", text)
     if not (
-        evidence >= 3 * len(text) or (plain and len(text) > 5 and evidence < -160 - 14 * len(text))
+        evidence >= 3 * len(text) or (plain and len(text) > 5 and evidence < -160 - 8 * len(text))
     ):
         ways = [True] if one_case else [True, False]
         evidence = max(meant_score(language, text, way) for way in ways) - mash_score(

@@ -16,12 +16,13 @@ from wordclf_fast.stages.language import Language
 SUFFIX, PREFIX = 0, 1
 DEPTH, SIZES = 6, 16
 MOST_RULES = 4000
+_ROOT, _GOES_ON = 1, 1 << 15
 
 
 class Rule(NamedTuple):
     """Strip ``cut`` symbols from a string of at least ``shortest`` that has the pattern.
 
-    The pattern is read from the outside in. A rule that cuts nothing is an exception to shorter ones.
+    The pattern is read from the outside in. A rule that cuts nothing overrides shorter ones.
     """
 
     side: int
@@ -33,6 +34,7 @@ class Rule(NamedTuple):
 class Trie(NamedTuple):
     """``rule`` and ``fallback`` are by node and size: the rule in force, and the cut without it."""
 
+    heads: NDArray[np.uint16]
     children: NDArray[np.uint16]
     strip: NDArray[np.uint8]
     rule: NDArray[np.int32]
@@ -43,7 +45,7 @@ def build_trie(rules: list[Rule], side: int, shift: int) -> Trie:
     own = [(rule, number) for number, rule in enumerate(rules) if rule.side == side]
     patterns = {rule.pattern[:size] for rule, _ in own for size in range(1, len(rule.pattern) + 1)}
     ordered = sorted(patterns | {b""}, key=lambda pattern: (len(pattern), pattern))
-    nodes = {pattern: node for node, pattern in enumerate(ordered, 1)}
+    nodes = {pattern: node for node, pattern in enumerate(ordered, _ROOT)}
     at_node: dict[bytes, list[tuple[Rule, int]]] = {}
     for rule, number in sorted(own):
         at_node.setdefault(rule.pattern, []).append((rule, number))
@@ -63,7 +65,17 @@ def build_trie(rules: list[Rule], side: int, shift: int) -> Trie:
             sizes = node, slice(rule.shortest, None)
             fallback[sizes] = strip[sizes]
             strip[sizes], in_force[sizes] = rule.cut, number
-    return Trie(children, strip, in_force, fallback)
+    return Trie(_heads(children, side), children, strip, in_force, fallback)
+
+
+def _heads(children: NDArray[np.uint16], side: int) -> NDArray[np.uint16]:
+    """The deepest node that each three symbols reach."""
+    first = children[_ROOT]
+    second = children[first]
+    third = children[second]
+    marked = third | children.any(axis=1)[third] * np.uint16(_GOES_ON)
+    heads: NDArray[np.uint16] = np.maximum(np.maximum(first[:, None], second)[..., None], marked)
+    return (heads.T if side == PREFIX else heads).ravel()
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ _QWERTY = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 KINDS = bytes(
     0 if char.islower() else 1 if char.isupper() else 2 if char.isdigit() else 3
     for char in map(chr, range(128))
-) + bytes(range(128))
+) + bytes(reversed(range(128)))
 
 
 def _sixteenths(nats: NDArray[np.float64]) -> bytes:

@@ -128,7 +128,7 @@ class _Round:
     def __init__(self, symbols: NDArray[np.uint8], strings: Strings, rules: list[Rule], shift: int):
         self.rules = rules
         self.tries = [build_trie(rules, side, shift) for side in (SUFFIX, PREFIX)]
-        self.stemmer = Stemmer(symbols, [trie[:2] for trie in self.tries], shift)
+        self.stemmer = Stemmer(symbols, [trie[:3] for trie in self.tries], shift)
         self.steps = []
         for side in (SUFFIX, PREFIX):
             steps, strings = self._walk(side, strings)
