@@ -5,6 +5,7 @@ cimport numpy as cnp
 from cpython.bytearray cimport PyByteArray_AS_STRING
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
+from cpython.memoryview cimport PyMemoryView_FromObject, PyMemoryView_GET_BUFFER
 from cpython.pycapsule cimport PyCapsule_New
 from cpython.ref cimport PyObject
 from libc.stdint cimport int64_t, uint8_t
@@ -32,6 +33,7 @@ cdef int64_t NO_BYTES = 0
 cdef class Source:
     cdef Column column
     cdef list held
+    cdef Py_ssize_t last_size  # of the buffer last held
     cdef readonly object capsule
 
     def __cinit__(self, Py_ssize_t count, Py_ssize_t first_row):
@@ -61,8 +63,10 @@ cdef class Source:
 
     cdef const uint8_t* hold(self, buffer, Py_ssize_t size) except NULL:
         """A held view stops the owner from freeing or resizing the buffer."""
-        self.held.append(memoryview(buffer))
-        return <const uint8_t*>address(self.held[len(self.held) - 1], size, False)
+        view = PyMemoryView_FromObject(buffer)
+        self.held.append(view)
+        self.last_size = PyMemoryView_GET_BUFFER(view).len
+        return <const uint8_t*>address(view, size, False)
 
     cdef int set_validity(self, validity, Py_ssize_t offset) except -1:
         if validity is not None:
@@ -101,8 +105,8 @@ def from_offsets(
     source.column.layout = OFFSETS
     source.column.rows = source.hold(offsets, (skip + count + 1) * width) + skip * width
     source.column.stride = width
-    source.column.data_size = memoryview(data).nbytes
-    source.column.data = source.hold(data, source.column.data_size)
+    source.column.data = source.hold(data, 0)
+    source.column.data_size = source.last_size
     source.set_validity(validity, skip)
     return source
 
@@ -119,8 +123,8 @@ def from_views(
         raise MemoryError
     cdef int64_t* sizes = <int64_t*>(source.column.buffers + slots)
     for i in range(len(buffers)):
-        sizes[i] = memoryview(buffers[i]).nbytes
-        source.column.buffers[i] = source.hold(buffers[i], sizes[i])
+        source.column.buffers[i] = source.hold(buffers[i], 0)
+        sizes[i] = source.last_size
     source.column.buffer_sizes = <const uint8_t*>sizes
     source.column.buffer_count = slots
     source.set_validity(validity, skip)
@@ -223,6 +227,15 @@ cdef class Packer:
         del self.present[self.count:]
         self.room = self.count
 
+    def source(self, Py_ssize_t first_row):
+        """The rows, for a kernel to read. No more can be added."""
+        cdef Py_ssize_t row
+        cdef bytearray validity = bytearray(self.count // 8 + 1)
+        cdef char* bits = validity
+        for row in range(self.count):
+            bits[row >> 3] |= PyByteArray_AS_STRING(self.present)[row] << (row & 7)
+        return from_offsets(self.data, self.offsets, 8, validity, 0, self.count, first_row)
+
 
 def decode_rows(Source source not None):
     """The rows of a UTF-8 source as str or None."""
@@ -238,6 +251,17 @@ def decode_rows(Source source not None):
         if not row & 4095:
             PyErr_CheckSignals()
     return rows
+
+
+def known_shares(counts):
+    """From rows of six int64, which start with tokens and words, and end with no_letters."""
+    cdef cnp.npy_intp row, count = len(counts)
+    cdef const int64_t* numbers = <const int64_t*>address(counts, 48 * count, False)
+    shares = cnp.PyArray_EMPTY(1, &count, cnp.NPY_FLOAT64, False)
+    cdef double* out = <double*>cnp.PyArray_DATA(shares)
+    for row in range(count):
+        out[row] = <double>numbers[6 * row + 1] / (numbers[6 * row] - numbers[6 * row + 5])
+    return shares
 
 
 def make_spans(rows, type span, tuple verdicts not None):

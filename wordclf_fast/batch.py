@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +14,6 @@ from wordclf_fast import _sources
 from wordclf_fast._native import kernel
 from wordclf_fast._sources import Source
 from wordclf_fast.inputs import Coded, Words, parts_of
-from wordclf_fast.packed import finish, source_of
 
 
 class Job(NamedTuple):
@@ -45,8 +44,8 @@ TRACE = Job(
         ]
     ),
 )
-COUNTS = ("tokens", "words", "plausible", "junk", "other_script", "no_letters")
-SCAN = Job(7, np.dtype([(name, "i8") for name in COUNTS]), grain=1)
+COUNTS = 6  # as Scan lists them
+SCAN = Job(7, np.dtype((np.int64, COUNTS)), grain=1)
 
 _COPY_BYTES = 1 << 20
 
@@ -62,35 +61,36 @@ def run(
     engine: kernel.Engine, job: Job, words: Words, workers: int = 1, argument: Any = None
 ) -> NDArray[Any]:
     threads = 1 if workers == 1 else thread_count(workers)
-    if threads == 1 and type(words) is list:  # small lists feel every microsecond
-        source = _sources.from_sequence(words, 0)
-        out = np.empty(len(source), job.dtype)
+    parts = [_sources.from_sequence(words, 0)] if type(words) is list else parts_of(words)
+    if type(parts) is not list:
+        return _run_in_turn(_Call(engine, job, threads, argument), parts)
+    if threads == 1 and len(parts) == 1 and type(source := parts[0]) is Source:
+        out = np.empty(len(source), job.dtype)  # small batches feel every microsecond
         engine._run(job.kind, source, 0, len(out), out, argument)
         return out
-    parts, rows = parts_of(words)
     call = _Call(engine, job, threads, argument)
-    if rows is None:
-        grown = bytearray()
-        for part in parts:
-            out = np.empty(len(part), job.dtype)
-            call.fill(part, out)
-            call.wait()
-            grown += out.data
-        return np.frombuffer(grown, job.dtype)
-    out = np.empty(rows, job.dtype)
+    out = np.empty(sum(map(len, parts)), job.dtype)
     row = 0
     for part in parts:
         call.fill(part, out[row : row + len(part)])
         row += len(part)
-        if isinstance(parts, Iterator):  # its parts are copies, which must not pile up
-            call.wait()
     call.wait()
     return out
 
 
+def _run_in_turn(call: _Call, parts: Iterable[Source | Coded]) -> NDArray[Any]:
+    grown = bytearray()
+    for part in parts:
+        out = np.empty(len(part), call.job.dtype)
+        call.fill(part, out)
+        call.wait()
+        grown += out.data
+    return np.frombuffer(grown, call.job.dtype)
+
+
 def stream(engine: kernel.Engine, job: Job, words: Words) -> Iterator[NDArray[Any]]:
     """The answers a piece at a time, for callers that must not hold them all."""
-    for part in parts_of(words).parts:
+    for part in parts_of(words):
         if isinstance(part, Coded):
             yield from (out for _, out in _decoded(_Call(engine, job, 1, None), part))
             continue
@@ -109,7 +109,7 @@ def _decoded(call: _Call, part: Coded) -> Iterator[tuple[int, NDArray[Any]]]:
         ]
     )
     for row, positions in part.positions(len(answers) - 1):
-        yield row, answers.take(positions)
+        yield row, answers.take(positions, axis=0)
 
 
 class _Call:
@@ -137,7 +137,7 @@ class _Call:
                 if source.needs_gil:  # copy a piece with the GIL, then work on it without
                     packer = _sources.Packer()
                     stop = packer.add(source, row, end, _COPY_BYTES) - row
-                    part, start = source_of(finish(packer)), 0
+                    part, start = packer.source(0), 0
                 target = out[row - first :]
                 self.engine._run(self.job.kind, part, start, stop, target, self.argument)
                 row += stop - start

@@ -6,7 +6,6 @@ import errno
 import math
 import os
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -25,6 +24,7 @@ from wordclf_fast.scanning import Scan, Span, spans_of
 from wordclf_fast.stages.words import Listed
 
 BUNDLED = ("en", "en-64k")
+_bundled: dict[StrPath, Classifier] = {}
 
 
 class Classifier(kernel.Engine):
@@ -35,13 +35,13 @@ class Classifier(kernel.Engine):
     and use ``workers`` threads (-1 for all cores).
     """
 
-    __slots__ = ("__weakref__", "_file", "_model", "_ratios")
+    __slots__ = ("__weakref__", "_chances", "_file", "_model")
 
     def __init__(self, model: Model, file: bytes | None = None) -> None:
         if not isinstance(model, Model) or hasattr(self, "_model"):
             raise TypeError("a Classifier comes from wordclf_fast.load or wordclf_fast.train")
         self._model, self._file = model, file
-        self._ratios = model.likelihood_ratios()
+        self._chances: tuple[float, NDArray[np.float32] | None] = math.nan, None
         model.bind(self)
 
     @property
@@ -62,10 +62,14 @@ class Classifier(kernel.Engine):
         self, words: Words, prior: float = 0.5, *, workers: int = 1
     ) -> NDArray[np.float32]:
         """The chance that each string is in the dictionary, if a share ``prior`` of them are."""
-        if not 0 < prior < 1:
-            raise ValueError(f"prior must be above 0 and below 1, not {prior}")
-        by_code = 1 - (1 - prior) / (prior * self._ratios + (1 - prior))
-        return batch.run(self, batch.PROBABILITY, words, workers, by_code.astype(np.float32))
+        last_prior, by_code = self._chances
+        if prior != last_prior:
+            if not 0 < prior < 1:
+                raise ValueError(f"prior must be above 0 and below 1, not {prior}")
+            odds = self._model.likelihood_ratios() * (prior / (1 - prior))
+            by_code = (1 - 1 / (1 + odds)).astype(np.float32)
+            self._chances = prior, by_code
+        return batch.run(self, batch.PROBABILITY, words, workers, by_code)
 
     def plausibility(self, words: Words, *, workers: int = 1) -> NDArray[np.float32]:
         """Bigram log-odds. Above 0, a string is more like a word than like noise."""
@@ -83,7 +87,7 @@ class Classifier(kernel.Engine):
 
     def scan(self, texts: Words, *, junk_below: float | None = None, workers: int = 1) -> Scan:
         """Split each document into tokens, and count their verdicts."""
-        return Scan.of(batch.run(self, batch.SCAN, texts, workers, self._threshold(junk_below)))
+        return Scan(batch.run(self, batch.SCAN, texts, workers, self._threshold(junk_below)))
 
     def spans(self, text: str | bytes | None, *, junk_below: float | None = None) -> list[Span]:
         """Each token of one document, as ``text[start:end]``, and its verdict."""
@@ -129,7 +133,11 @@ class Classifier(kernel.Engine):
 def load(model: StrPath = "en") -> Classifier:
     """Load a bundled model by its name, ``"en"`` or ``"en-64k"``, or a saved one by its path."""
     if model in BUNDLED:
-        return _bundled(model)
+        if model not in _bundled:
+            _bundled[model] = load(
+                os.path.join(os.path.dirname(__file__), "models", f"{model}.wclf")
+            )
+        return _bundled[model]
     try:
         return Classifier.from_bytes(FRAME.read(os.fspath(model)))
     except FileNotFoundError:
@@ -139,11 +147,6 @@ def load(model: StrPath = "en") -> Classifier:
         raise ModelError(f"{os.fspath(model)}: {error}") from None
 
 
-@cache
-def _bundled(name: str) -> Classifier:
-    return load(os.path.join(os.path.dirname(__file__), "models", f"{name}.wclf"))
-
-
 def is_word(word: str | bytes | None) -> bool:
     """Whether a string is in the default English dictionary."""
-    return word in _bundled("en")
+    return word in (_bundled.get("en") or load())

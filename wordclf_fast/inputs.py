@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ from wordclf_fast import _sources
 from wordclf_fast._sources import Source
 from wordclf_fast.packed import Packed, finish, source_of
 
+_FIRST_ROWS = 256
 _CHUNK_ROWS = 1 << 14
 _CHUNK_BYTES = 1 << 19
 _STRING_TYPES = {"u": 4, "z": 4, "U": 8, "Z": 8, "vu": 0, "vz": 0}  # Arrow's, with offset widths
@@ -52,41 +54,44 @@ class Coded:
             yield start - self._skip, codes
 
 
-class Parts(NamedTuple):
-    """``rows`` is None when the parts are made one by one, as they are needed."""
-
-    parts: Iterable[Source | Coded]
-    rows: int | None
+Parts: TypeAlias = list[Source | Coded] | Iterator[Source]
+"""An iterator's parts are copies, made one by one so that they need not pile up."""
 
 
 def parts_of(words: Words) -> Parts:
-    if type(words) is list or type(words) is tuple:
-        return _whole(_sources.from_sequence(words, 0))
-    if isinstance(words, Packed):
-        return _whole(source_of(words))
-    if isinstance(words, (str, bytes, bytearray, memoryview)):
+    kind: type = type(words)
+    return _reader(kind)(words)
+
+
+@lru_cache(64)
+def _reader(kind: type) -> Callable[[Any], Parts]:
+    if kind is list or kind is tuple:
+        return lambda items: [_sources.from_sequence(items, 0)]
+    if issubclass(kind, Packed):
+        return lambda packed: [source_of(packed)]
+    if issubclass(kind, (str, bytes, bytearray, memoryview)):
         raise TypeError(
             "expected a collection of strings, not one string: "
             "pass [word], or test a single word with `word in clf`"
         )
-    if isinstance(words, np.ndarray):
-        return _from_numpy(words)
-    pandas = sys.modules.get("pandas")
-    if pandas and isinstance(words, (pandas.Series, pandas.Index)):
-        return parts_of(words.array)
-    if pandas and isinstance(words, pandas.api.extensions.ExtensionArray):
-        if isinstance(words, pandas.Categorical):
-            return _whole(Coded(words.categories, words.codes))
-        if isinstance(words, pandas.arrays.ArrowExtensionArray):
-            return _from_arrow(words.__arrow_array__())
-        return _from_numpy(np.asarray(words))
-    if hasattr(type(words), "columns") or (pandas and isinstance(words, pandas.DataFrame)):
+    if issubclass(kind, np.ndarray):
+        return _from_numpy
+    if pandas := sys.modules.get("pandas"):
+        if issubclass(kind, (pandas.Series, pandas.Index)):
+            return lambda column: parts_of(column.values)
+        if issubclass(kind, pandas.Categorical):
+            return lambda column: [Coded(column.categories, column.codes)]
+        if issubclass(kind, pandas.arrays.ArrowExtensionArray):
+            return lambda column: _from_arrow(column.__arrow_array__())
+        if issubclass(kind, pandas.api.extensions.ExtensionArray):
+            return lambda column: _from_numpy(np.asarray(column))
+    if hasattr(kind, "columns"):
         raise TypeError("expected one column, not a whole table: pass df['name']")
-    if hasattr(words, "__arrow_c_stream__") or hasattr(words, "__arrow_c_array__"):
-        return _from_arrow(words)
-    if not isinstance(words, Iterable):
-        raise TypeError(f"expected a collection of strings, not {type(words).__name__}")
-    return Parts(_from_iterator(iter(words)), None)
+    if hasattr(kind, "__arrow_c_stream__") or hasattr(kind, "__arrow_c_array__"):
+        return _from_arrow
+    if not issubclass(kind, Iterable):
+        raise TypeError(f"expected a collection of strings, not {kind.__name__}")
+    return _from_iterable
 
 
 def pack(words: Words) -> Packed:
@@ -94,7 +99,7 @@ def pack(words: Words) -> Packed:
     if isinstance(words, Packed):
         return words
     packer = _sources.Packer()
-    for part in parts_of(words).parts:
+    for part in parts_of(words):
         if isinstance(part, Coded):
             values = source_of(pack(part.values))
             for _, positions in part.positions(len(values)):
@@ -104,18 +109,20 @@ def pack(words: Words) -> Packed:
     return finish(packer)
 
 
-def _whole(part: Source | Coded) -> Parts:
-    return Parts((part,), len(part))
+def _from_iterable(words: Iterable[Any]) -> Parts:
+    items = iter(words)
+    chunk = list(islice(items, _FIRST_ROWS))
+    return _chunks(chunk, items) if len(chunk) == _FIRST_ROWS else parts_of(chunk)
 
 
-def _from_iterator(items: Iterator[Any]) -> Iterator[Source]:
+def _chunks(chunk: list[Any], items: Iterator[Any]) -> Iterator[Source]:
     """A generator may make large strings, so chunks grow only while the strings are small."""
-    row, limit = 0, 256
-    while chunk := list(islice(items, limit)):
+    row = 0
+    while chunk:
         yield _sources.from_sequence(chunk, row)
         row += len(chunk)
-        sampled = chunk[:: len(chunk) // 8 + 1]
-        limit = min(_CHUNK_ROWS, 1 + 8 * _CHUNK_BYTES // max(map(sys.getsizeof, sampled)))
+        largest = max(map(sys.getsizeof, chunk[:: len(chunk) // 8 + 1]))
+        chunk = list(islice(items, min(_CHUNK_ROWS, 1 + 8 * _CHUNK_BYTES // largest)))
 
 
 def _from_numpy(array: NDArray[Any]) -> Parts:
@@ -123,12 +130,11 @@ def _from_numpy(array: NDArray[Any]) -> Parts:
         raise TypeError(f"expected a one-dimensional array, not one of shape {array.shape}")
     plain = not hasattr(array, "mask")
     if plain and array.dtype.kind == "T":
-        return Parts(_from_string_dtype(array), len(array))
+        return _from_string_dtype(array)
     if plain and array.dtype.kind in "SUO" and array.dtype.isnative:
-        return _whole(_sources.from_array(array, 0))
+        return [_sources.from_array(array, 0)]
     starts = range(0, len(array), _CHUNK_ROWS)
-    chunks = (_sources.from_sequence(array[i : i + _CHUNK_ROWS].tolist(), i) for i in starts)
-    return Parts(chunks, len(array))
+    return (_sources.from_sequence(array[i : i + _CHUNK_ROWS].tolist(), i) for i in starts)
 
 
 def _from_string_dtype(array: NDArray[Any]) -> Iterator[Source]:
@@ -136,38 +142,40 @@ def _from_string_dtype(array: NDArray[Any]) -> Iterator[Source]:
     while row < len(array):
         packer = _sources.Packer()
         first, row = row, packer.add_strings(array, row, _CHUNK_BYTES)
-        yield source_of(finish(packer), first)
+        yield packer.source(first)
 
 
 def _from_arrow(column: Any) -> Parts:
     import nanoarrow
 
-    stream = nanoarrow.c_array_stream(column)
-    schema = stream.get_schema()
+    if hasattr(column, "__arrow_c_stream__"):
+        chunks = nanoarrow.c_array_stream(column)
+        schema = chunks.get_schema()
+    else:
+        chunks = [nanoarrow.c_array(column)]
+        schema = chunks[0].schema
     values = schema.dictionary or schema
-    if values.format not in _STRING_TYPES and values.format != "n":
+    layout = values.format
+    if layout not in _STRING_TYPES and layout != "n":
         found = nanoarrow.schema(values).type.name.lower()
         raise TypeError(f"expected one column of strings, not an Arrow {found}")
     parts: list[Source | Coded] = []
     rows = 0
-    for chunk in stream:
-        if len(chunk) and values.format == "n":
-            parts.append(_sources.from_array(np.broadcast_to(np.array(None), len(chunk)), rows))
-        elif len(chunk):
-            parts.append(_arrow_part(chunk, rows))
-        rows += len(chunk)
-    return Parts(parts, rows)
+    for chunk in chunks:
+        if count := len(chunk):
+            parts.append(_arrow_part(chunk, layout, rows))
+            rows += count
+    return parts
 
 
-def _arrow_part(chunk: Any, first_row: int) -> Source | Coded:
-    view = chunk.view()
-    validity, rows, *data = map(memoryview, view.buffers)
-    bitmap = validity if validity.nbytes and chunk.null_count else None
+def _arrow_part(chunk: Any, layout: str, first_row: int) -> Source | Coded:
+    count, skip = len(chunk), chunk.offset
+    if layout == "n":
+        return _sources.from_array(np.broadcast_to(np.array(None), count), first_row)
+    validity, rows, *data = chunk.view().buffers
+    bitmap = validity if chunk.null_count and validity.size_bytes else None
     if chunk.dictionary is not None:
-        codes = np.asarray(rows)[: view.offset + len(view)]
-        return Coded(chunk.dictionary, codes, bitmap, view.offset)
-    if width := _STRING_TYPES[chunk.schema.format]:
-        return _sources.from_offsets(
-            data[0], rows, width, bitmap, view.offset, len(view), first_row
-        )
-    return _sources.from_views(rows, data[:-1], bitmap, view.offset, len(view), first_row)
+        return Coded(chunk.dictionary, np.asarray(memoryview(rows))[: skip + count], bitmap, skip)
+    if width := _STRING_TYPES[layout]:
+        return _sources.from_offsets(data[0], rows, width, bitmap, skip, count, first_row)
+    return _sources.from_views(rows, data[:-1], bitmap, skip, count, first_row)

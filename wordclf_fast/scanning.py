@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,32 +17,45 @@ from wordclf_fast.verdict import Verdict
 _LINE_BREAK = re.compile(r".\s+")  # with the hyphen before it
 
 
-@dataclass(frozen=True, eq=False)
+class _Count:
+    def __init__(self, position: int) -> None:
+        self.position = position
+
+    def __get__(self, scan: Scan | None, owner: type) -> NDArray[np.int64]:
+        if scan is None:
+            raise AttributeError("only an instance of Scan has columns")
+        return scan._counts[:, self.position]
+
+
 class Scan:
-    """Columns with one row a document: its tokens, and how many got each verdict."""
+    """Columns with one row a document: its tokens, and how many got each verdict.
 
-    tokens: NDArray[np.int64]
-    words: NDArray[np.int64]
-    plausible: NDArray[np.int64]
-    junk: NDArray[np.int64]
-    other_script: NDArray[np.int64]
-    no_letters: NDArray[np.int64]
-    known_share: NDArray[np.float64]
-    """Words over the tokens that have letters; NaN where there are none."""
+    ``known_share`` is the words over the tokens that have letters, or NaN where there are none.
+    """
 
-    @classmethod
-    def of(cls, counts: NDArray[Any]) -> Scan:
-        share = np.subtract(counts["tokens"], counts["no_letters"], dtype=float)
-        share[share == 0] = np.nan
-        np.divide(counts["words"], share, out=share)
-        return cls(**{name: counts[name] for name in batch.COUNTS}, known_share=share)
+    __slots__ = ("_counts", "known_share")
+
+    tokens = _Count(0)
+    words = _Count(1)
+    plausible = _Count(2)
+    junk = _Count(3)
+    other_script = _Count(4)
+    no_letters = _Count(5)
+
+    def __init__(self, counts: NDArray[np.int64]) -> None:
+        self._counts = counts
+        self.known_share = _sources.known_shares(counts)
 
     def __len__(self) -> int:
-        return len(self.tokens)
+        return len(self._counts)
 
     def to_dict(self) -> dict[str, NDArray[Any]]:
         """The columns by name, as a DataFrame's constructor takes them."""
-        return dict(vars(self))
+        names = [name for name, value in vars(Scan).items() if isinstance(value, _Count)]
+        return {name: getattr(self, name) for name in (*names, "known_share")}
+
+    def __repr__(self) -> str:
+        return f"Scan({', '.join(f'{name}={column}' for name, column in self.to_dict().items())})"
 
 
 class Span(NamedTuple):

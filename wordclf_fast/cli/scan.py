@@ -111,18 +111,18 @@ class _Scanner:
         return batch.run(self.clf, batch.SCAN, texts, 1, self.clf.junk_below)
 
     def scan_file(self, path: str) -> None:
-        totals = np.zeros(len(batch.COUNTS), np.int64)
+        totals = np.zeros(1, batch.SCAN.dtype)
         with ExitStack() as stack:
             copy = None if self.options.min_known is None else stack.enter_context(TemporaryFile())
             for _, piece in self.pieces(path, last_cut=after_last_word):
-                if not totals[0] and _looks_like_json_lines(piece):
+                if not totals.any() and _looks_like_json_lines(piece):
                     raise ValueError(
                         f"{name_of(path)} is JSON Lines: name the text's field with --field"
                     )
-                totals += self.count([piece]).view(np.int64)
+                totals += self.count([piece])
                 if copy:
                     copy.write(piece)
-            scan = wf.Scan.of(totals.view(batch.SCAN.dtype))
+            scan = wf.Scan(totals)
             if copy is None:
                 self.print_scores(scan, path, [None])
             elif scan.known_share[0] >= self.options.min_known:
@@ -152,7 +152,7 @@ class _Scanner:
                 good += 1
                 numbers.append(number)
                 records.append(record)
-            scan = wf.Scan.of(self.count(texts))
+            scan = wf.Scan(self.count(texts))
             if self.options.min_known is None:
                 self.print_scores(scan, path, numbers)
             else:

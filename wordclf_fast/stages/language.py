@@ -74,7 +74,9 @@ class Language:
         symbol_at[points] = range(FIRST_LETTER, self.symbol_count)
         own_script = np.zeros(SCRIPTS, np.uint8)
         own_script[[script_number(name) for name in self.scripts.split()]] = 1
-        whole = np.concatenate([np.maximum(symbol_at[:128], OTHER), np.arange(128, dtype=np.uint8)[::-1]])
+        whole = np.concatenate(
+            [np.maximum(symbol_at[:128], OTHER), np.arange(128, dtype=np.uint8)[::-1]]
+        )
         in_parts = whole.copy()
         in_parts[[point for point in range(128) if not (chr(point).isalnum() or point == 39)]] = (
             BOUNDARY
