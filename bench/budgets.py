@@ -55,9 +55,7 @@ def main():
     parser.add_argument("fits", nargs="*", default=[*ENGLISH, "german:64KiB", "ukrainian:64KiB"])
     parser.add_argument("--plot")
     options = parser.parse_args()
-    print(
-        "| list | bytes | accuracy | missed words | accepted non-words | calibration error | CPU time |"
-    )
+    print("| list | bytes | accuracy | missed words | accepted non-words | calibration | time |")
     english = {}
     for name, budget in (fit.split(":") for fit in options.fits):
         accuracy = measure(name, size(budget))

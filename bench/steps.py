@@ -101,9 +101,7 @@ def change(after, before):
 
 
 def main():
-    print(
-        "| step | adds | his | 10 a word: training | unseen | 30 a word: training | unseen | change |"
-    )
+    print("| step | adds | his | 10: training | unseen | 30: training | unseen | change |")
     steps = sys.argv[1:] or ORDER
     previous = None
     for step in steps:

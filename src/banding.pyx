@@ -72,7 +72,9 @@ cdef class Search:
             kept += paths[i].cost < COSTS // 2
         self.count = kept
 
-    cdef int fork(self, uint32_t row, uint64_t used, int pivot, uint64_t value, uint32_t weight) except -1:
+    cdef int fork(
+        self, uint32_t row, uint64_t used, int pivot, uint64_t value, uint32_t weight
+    ) except -1:
         cdef Path* paths = self.paths
         cdef Path* forks = self.forks
         cdef Path path
@@ -145,7 +147,9 @@ def starts(const uint64_t[::1] hashes, int plane, uint32_t size):
     return np.asarray(found)
 
 
-def solve(const uint64_t[::1] hashes, const int32_t[::1] weights, int plane, uint32_t size, int beam):
+def solve(
+    const uint64_t[::1] hashes, const int32_t[::1] weights, int plane, uint32_t size, int beam
+):
     """Return the plane's bytes.
 
     The keys come in order of `starts`. A weight, from 1 to HEAVIEST, is what it costs if its key
@@ -195,5 +199,7 @@ def passing(const uint64_t[::1] hashes, int plane, bytes solved):
     cdef uint8_t[::1] found = np.empty(len(hashes), np.uint8)
     cdef Py_ssize_t i
     for i in range(0, len(hashes), ROWS):
-        test_plane(&found[i], padded, 8 * len(solved), plane, &hashes[i], min(len(hashes) - i, ROWS))
+        test_plane(
+            &found[i], padded, 8 * len(solved), plane, &hashes[i], min(len(hashes) - i, ROWS)
+        )
     return np.asarray(found).view(bool)

@@ -15,7 +15,9 @@ cdef inline void set_bits(uint64_t* bits, uint32_t start, uint32_t end) noexcept
         start = (start | 63) + 1
 
 
-cdef inline uint32_t next_bit(const uint64_t* bits, bint value, uint32_t at, uint32_t limit) noexcept nogil:
+cdef inline uint32_t next_bit(
+    const uint64_t* bits, bint value, uint32_t at, uint32_t limit
+) noexcept nogil:
     """The first position from `at` whose bit has the value, or `limit`."""
     cdef uint64_t found
     while at < limit:

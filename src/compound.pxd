@@ -46,7 +46,9 @@ cdef struct Spelling:
     const int8_t* reuse  # [2 * different letters so far + whether this one is old]
 
 
-cdef inline int part_score(const Spelling* tables, const uint8_t* symbols, uint32_t size) noexcept nogil:
+cdef inline int part_score(
+    const Spelling* tables, const uint8_t* symbols, uint32_t size
+) noexcept nogil:
     """`inside` is two or more letters into a piece, `fresh` one, and `piece` has just ended one."""
     cdef const uint8_t* opening = tables.trigrams
     cdef const uint8_t* after_two = opening
@@ -113,7 +115,8 @@ cdef inline uint32_t part_end(const uint8_t* kinds, uint32_t at, bint by_case) n
 
 
 cdef inline int meant_score(
-    const Spelling* tables, const uint8_t* symbols, const uint8_t* kinds, uint32_t size, bint by_case
+    const Spelling* tables, const uint8_t* symbols, const uint8_t* kinds, uint32_t size,
+    bint by_case
 ) noexcept nogil:
     cdef uint32_t at = 0, end, previous_size = 0
     cdef int score = 0, part

@@ -146,7 +146,9 @@ cdef class Engine:
         shape.vowels, shape.consonants, shape.banned = symbol_sets
         shape.rare_below = rare_below
         for which in range(SUMS):
-            shape.tables[which] = <uint8_t*>self.hold(tables[which], 1 << 2 * self.model.alphabet.shift)
+            shape.tables[which] = <uint8_t*>self.hold(
+                tables[which], 1 << 2 * self.model.alphabet.shift
+            )
         shape.thresholds = <int32_t*>self.hold(thresholds, 4 * SUMS * THRESHOLD_SIZES)
         shape.present = True
 

@@ -57,7 +57,9 @@ cdef inline void find_actions(
     for j in range(count):
         nodes[j] = load32(symbols + at[j])
     for j in range(count):
-        nodes[j] = nodes[j] & 63 | (nodes[j] >> 8 & 63) << shift | (nodes[j] >> 16 & 63) << 2 * shift
+        nodes[j] = (
+            nodes[j] & 63 | (nodes[j] >> 8 & 63) << shift | (nodes[j] >> 16 & 63) << 2 * shift
+        )
     for j in range(count):
         nodes[j] = heads[nodes[j]]
     for j in range(count):
@@ -124,7 +126,9 @@ cdef inline void strip_affixes(
     strip_side(affixes, PREFIX, symbols, start, size, count)
 
 
-cdef inline uint32_t skip_characters(const uint8_t* text, uint32_t at, uint32_t end, uint32_t count) noexcept nogil:
+cdef inline uint32_t skip_characters(
+    const uint8_t* text, uint32_t at, uint32_t end, uint32_t count
+) noexcept nogil:
     while count and at < end:
         at += 1
         count -= 1

@@ -14,7 +14,9 @@ cdef inline uint64_t line_ends(const uint8_t* p) noexcept nogil:
     return bytes_between(p, 10, 10) | returns
 
 
-cdef inline Py_ssize_t find_lines(uint32_t* offsets, const uint8_t* data, uint32_t size) noexcept nogil:
+cdef inline Py_ssize_t find_lines(
+    uint32_t* offsets, const uint8_t* data, uint32_t size
+) noexcept nogil:
     """Write the lines' offsets, with room for size + 66 of them, and return the number of lines."""
     cdef uint8_t tail[128]
     cdef uint32_t base = 0
@@ -39,7 +41,7 @@ cdef inline Py_ssize_t join_lines(
     const uint8_t* keep,
     Py_ssize_t count,
 ) noexcept nogil:
-    """Every line is copied, and only the kept ones move the cursor, so no branch is mispredicted."""
+    """Every line is copied, and only the kept ones move the cursor, which needs no branch."""
     cdef Py_ssize_t i, at = 0
     cdef uint32_t size, end = offsets[count]
     for i in range(count):

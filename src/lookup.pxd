@@ -18,7 +18,9 @@ from xxh3 cimport hash_keys, hash_stripe
 
 
 cdef inline void hash_ranges(uint64_t* hashes, Block* block, const Ranges* ranges) noexcept nogil:
-    hash_keys(hashes, block.slots, block.text, ranges.start, ranges.size, block.count, block.upcoming)
+    hash_keys(
+        hashes, block.slots, block.text, ranges.start, ranges.size, block.count, block.upcoming
+    )
 
 
 cdef inline int look_up_stems(Block* block, const Model* model) except -1 nogil:
@@ -43,7 +45,9 @@ cdef inline int look_up_stems(Block* block, const Model* model) except -1 nogil:
 cdef inline void find_listed(Block* block, const Model* model) noexcept nogil:
     cdef int i
     for i in range(block.count):
-        if set_has(&model.listed, block.hash[i], block.text + block.word.start[i], block.word.size[i]):
+        if set_has(
+            &model.listed, block.hash[i], block.text + block.word.start[i], block.word.size[i]
+        ):
             block.evidence[i] = LISTED
 
 
@@ -86,7 +90,9 @@ cdef inline int look_up_plain(const Model* model, const Text* text) noexcept nog
     return bloom_has(&model.bloom, hash)
 
 
-cdef inline int is_known(Block* block, const Model* model, const uint8_t* raw, uint32_t size) except -1 nogil:
+cdef inline int is_known(
+    Block* block, const Model* model, const uint8_t* raw, uint32_t size
+) except -1 nogil:
     """Look up one string, which must have SLACK readable bytes after it."""
     block.count = 1
     block.raw, block.raw_size = raw, size

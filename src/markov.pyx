@@ -105,7 +105,9 @@ cdef class Chain:
                 if step.point == END or sizes[lane] >= LONGEST_DRAW:
                     strings.append(text[lane], sizes[lane])
                     sizes[lane] = 0
-                    at[lane] = self.first[0] + below(&seed, self.size[0]) if started < count else END
+                    at[lane] = (
+                        self.first[0] + below(&seed, self.size[0]) if started < count else END
+                    )
                     started += 1
                 else:
                     sizes[lane] += encode(text[lane] + sizes[lane], step.point)

@@ -25,7 +25,7 @@ cdef enum:
 
 cdef extern from *:
     """
-    /* By the two bytes of a character: those of its normal form; 1 if it has none such; 0 until known. */
+    /* By the two bytes of a character: those of its normal form, else 1; 0 until known. */
     static uint16_t folded_pairs[1 << 16] __attribute__((unused));
     """
     uint16_t folded_pairs[1 << 16]
@@ -128,7 +128,9 @@ cdef inline int rewrite(Block* block, int i) except -1 nogil:
     return 0
 
 
-cdef inline int finish_rows(Block* block, uint32_t low, uint32_t high, bint unfinished) except -1 nogil:
+cdef inline int finish_rows(
+    Block* block, uint32_t low, uint32_t high, bint unfinished
+) except -1 nogil:
     """Trim the rows that reach from low to high. Rewrite those that tier 1 could not finish."""
     cdef const uint8_t* text = block.text
     cdef uint8_t reaches[ROOM]

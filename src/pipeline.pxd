@@ -70,7 +70,9 @@ cdef inline void write_traces(Trace* out, const Block* block, const Model* model
                 out[i].features[which] = block.features[which][i]
 
 
-cdef inline int answer(uint8_t* out, Block* block, const Model* model, const Job* job) except -1 nogil:
+cdef inline int answer(
+    uint8_t* out, Block* block, const Model* model, const Job* job
+) except -1 nogil:
     cdef int i, count = block.count
     if job.kind == PLAUSIBILITY:
         return write_plausibility(<float*>out, block, model)

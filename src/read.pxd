@@ -180,7 +180,12 @@ cdef inline bint read_short_views(
         outside = -(sizes[i] > INLINE_BYTES)
         longest = max(longest, sizes[i])
         first, last = min(first, offsets[i] | ~outside), max(last, offsets[i] & outside)
-    if longest > LONGEST // ROWS or lowest_index < index or index >= column.buffer_count or first < 32:
+    if (
+        longest > LONGEST // ROWS
+        or lowest_index < index
+        or index >= column.buffer_count
+        or first < 32
+    ):
         return False
     if longest > INLINE_BYTES and <size_t>last + longest > load64(column.buffer_sizes + 8 * index):
         return False

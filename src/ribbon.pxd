@@ -59,7 +59,8 @@ cdef inline void test_plane(
     cdef Py_ssize_t j
     for j in range(count):
         row = equation(hashes[j], plane, size)
-        masks[j], first_bytes[j], flips[j] = row.mask << (row.start & 7), row.start >> 3, row.value ^ 1
+        masks[j], first_bytes[j] = row.mask << (row.start & 7), row.start >> 3
+        flips[j] = row.value ^ 1
     for j in range(count):
         passes[j] = parity(load64(bits + first_bytes[j]) & masks[j]) ^ flips[j]
 

@@ -50,17 +50,22 @@ cdef inline void demote_rare_short(Block* block, const Model* model) noexcept no
         for i in range(rows_between(rows, letters, count, SHORT + 1, 4 * SHORT)):
             row = rows[i]
             letters[row] -= popcount(
-                bytes_between(block.text + block.word.start[row], 0x80, 0xBF) & low_bits(letters[row])
+                bytes_between(block.text + block.word.start[row], 0x80, 0xBF)
+                & low_bits(letters[row])
             )
     cdef Bloom bloom = model.common
     for i in range(rows_between(rows, letters, count, 1, SHORT)):
         common[rows[i]] = bloom_has(&bloom, block.hash[rows[i]])
     for i in range(count):
         code = block.evidence[i]
-        block.evidence[i] = code if (letters[i] > SHORT) | common[i] | (code == LISTED) else REJECTED
+        block.evidence[i] = (
+            code if (letters[i] > SHORT) | common[i] | (code == LISTED) else REJECTED
+        )
 
 
-cdef inline void count_verdicts(const Stream* stream, const Block* block, Py_ssize_t first, Py_ssize_t count) noexcept nogil:
+cdef inline void count_verdicts(
+    const Stream* stream, const Block* block, Py_ssize_t first, Py_ssize_t count
+) noexcept nogil:
     """Add a range of tokens to their documents' counts, the unfinished document's too."""
     cdef Py_ssize_t document, at, end
     cdef uint64_t inside
@@ -97,7 +102,8 @@ cdef inline int add_spans(
 
 
 cdef inline int judge_tokens(
-    Stream* stream, Block* block, const Model* model, const Job* job, const uint32_t* edges, int count
+    Stream* stream, Block* block, const Model* model, const Job* job, const uint32_t* edges,
+    int count
 ) except -1 nogil:
     cdef int i
     cdef uint32_t start = edges[0]
@@ -129,8 +135,10 @@ cdef inline uint32_t last_cut(const uint8_t* text, uint32_t first, uint32_t end)
     return 0
 
 
-cdef inline int flush(Stream* stream, Block* block, const Model* model, const Job* job, uint32_t cut) except -1 nogil:
-    """Judge the buffer up to `cut`. With no cut, judge all but the last token, if there are more."""
+cdef inline int flush(
+    Stream* stream, Block* block, const Model* model, const Job* job, uint32_t cut
+) except -1 nogil:
+    """Judge the buffer up to `cut`. With no cut, keep back the last token, if there are more."""
     cdef bint forced = cut == 0
     cdef const uint32_t* edges = block.edges
     if forced:

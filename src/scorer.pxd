@@ -43,7 +43,9 @@ cdef inline void find_features(Block* block, uint32_t endings) noexcept nogil:
         block.features[2][i] = FIXED_WEIGHTS + ending
 
 
-cdef inline void grade_rows(Block* block, const Scorer* scorer, const Alphabet* alphabet) noexcept nogil:
+cdef inline void grade_rows(
+    Block* block, const Scorer* scorer, const Alphabet* alphabet
+) noexcept nogil:
     cdef const int8_t* weights = scorer.weights
     cdef const uint8_t* depth = scorer.depth
     cdef int bias = scorer.bias, last = scorer.grades - 1
@@ -52,7 +54,9 @@ cdef inline void grade_rows(Block* block, const Scorer* scorer, const Alphabet* 
     find_features(block, scorer.endings)
     for i in range(count):
         block.sums[i] += bias + (
-            weights[block.features[0][i]] + weights[block.features[1][i]] + weights[block.features[2][i]]
+            weights[block.features[0][i]]
+            + weights[block.features[1][i]]
+            + weights[block.features[2][i]]
         )
     for i in range(count):
         block.evidence[i] = min(max(block.sums[i] >> 2, 0), last)

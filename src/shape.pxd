@@ -39,7 +39,9 @@ cdef struct Votes:
     uint32_t size
 
 
-cdef inline uint8_t letter_faults(const Shape* shape, const uint8_t* symbols, uint32_t size) noexcept nogil:
+cdef inline uint8_t letter_faults(
+    const Shape* shape, const uint8_t* symbols, uint32_t size
+) noexcept nogil:
     cdef uint32_t k, vowels = 0, consonants = 0, same = 0
     cdef uint8_t faults = TOO_LONG * (size > shape.longest)
     for k in range(size):
@@ -53,7 +55,9 @@ cdef inline uint8_t letter_faults(const Shape* shape, const uint8_t* symbols, ui
     return faults
 
 
-cdef inline void check_shapes(Block* block, const Shape* shape, const Alphabet* alphabet) noexcept nogil:
+cdef inline void check_shapes(
+    Block* block, const Shape* shape, const Alphabet* alphabet
+) noexcept nogil:
     """A row with a fault gets the second grade, which rejects. Respells each row as its stem."""
     cdef int i, which
     cdef uint32_t start, size
@@ -70,12 +74,17 @@ cdef inline void check_shapes(Block* block, const Shape* shape, const Alphabet* 
                 block.faults[i] |= LOW_SUM
     for i in range(block.count):
         start, size = block.stem.start[i], block.stem.size[i]
-        if shape.rare_below and any_between(block.terms + start - 1, size + 1, 0, shape.rare_below - 1):
+        if (
+            shape.rare_below
+            and any_between(block.terms + start - 1, size + 1, 0, shape.rare_below - 1)
+        ):
             block.faults[i] |= RARE_BIGRAM
         block.evidence[i] = FIRST_GRADE + 2 * (block.faults[i] != 0)
 
 
-cdef inline void votes_probe(const Votes* votes, const uint64_t* hashes, uint8_t* found, int count) noexcept nogil:
+cdef inline void votes_probe(
+    const Votes* votes, const uint64_t* hashes, uint8_t* found, int count
+) noexcept nogil:
     cdef uint32_t at
     cdef int i
     for i in range(count):

@@ -150,9 +150,8 @@ PRIMITIVE uint32_t sum32(const uint8_t *p, size_t n) {
 PRIMITIVE int bit_positions(uint32_t *out, uint64_t mask, uint32_t base) {
     int count = __builtin_popcountll(mask);
 #if WIDTH == 64
-    const __m512i ramp = _mm512_set_epi64(0x3f3e3d3c3b3a3938, 0x3736353433323130, 0x2f2e2d2c2b2a2928,
-                                          0x2726252423222120, 0x1f1e1d1c1b1a1918, 0x1716151413121110,
-                                          0x0f0e0d0c0b0a0908, 0x0706050403020100);
+    const __m512i ramp = _mm512_set_epi64(7, 6, 5, 4, 3, 2, 1, 0) * 0x0808080808080808 +
+                         0x0706050403020100; /* bytes from 0 to 63 */
     __m512i packed = _mm512_maskz_compress_epi8(mask, ramp);
     for (int i = 0; i < 48 || i < count; i += 16) {
         *(lanes_t *)(out + i) = (lanes_t)_mm512_cvtepu8_epi32(_mm512_castsi512_si128(packed)) + base;

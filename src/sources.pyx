@@ -1,4 +1,4 @@
-"""Source: a Column that keeps its memory alive. Also the copies and cuts that need no model."""
+"""Source: a Column that keeps its memory alive. Packer: a copy of its rows."""
 
 cimport cython
 cimport numpy as cnp
@@ -147,7 +147,9 @@ cdef class Packer:
         cdef int64_t end = self.size
         if text.data != NULL:
             reserve(self.data, end + text.length * (4 if text.unit else 1))
-            end += write_utf8(<uint8_t*>PyByteArray_AS_STRING(self.data) + end, text, 0, text.length)
+            end += write_utf8(
+                <uint8_t*>PyByteArray_AS_STRING(self.data) + end, text, 0, text.length
+            )
         if self.count == self.room:
             self.room += self.room // 2 + 128
             reserve(self.offsets, 8 * self.room + 8)
@@ -251,27 +253,3 @@ def decode_rows(Source source not None):
         if not row & 4095:
             PyErr_CheckSignals()
     return rows
-
-
-def known_shares(counts):
-    """From rows of six int64, which start with tokens and words, and end with no_letters."""
-    cdef cnp.npy_intp row, count = len(counts)
-    cdef const int64_t* numbers = <const int64_t*>address(counts, 48 * count, False)
-    shares = cnp.PyArray_EMPTY(1, &count, cnp.NPY_FLOAT64, False)
-    cdef double* out = <double*>cnp.PyArray_DATA(shares)
-    for row in range(count):
-        out[row] = <double>numbers[6 * row + 1] / (numbers[6 * row] - numbers[6 * row + 5])
-    return shares
-
-
-def make_spans(rows, type span, tuple verdicts not None):
-    """Turn rows of three int64 into named tuples, whose last field is one of `verdicts`."""
-    cdef Py_ssize_t i, count = len(rows)
-    cdef const int64_t* numbers = <const int64_t*>address(rows, 24 * count, False)
-    cdef list spans = []
-    new = tuple.__new__
-    for i in range(count):
-        spans.append(new(span, (numbers[3 * i], numbers[3 * i + 1], verdicts[numbers[3 * i + 2]])))
-        if not i & 4095:
-            PyErr_CheckSignals()
-    return spans

@@ -53,7 +53,9 @@ cdef inline Py_ssize_t spell_wide(
     return count
 
 
-cdef inline Py_ssize_t copy_rows(Block* block, const Alphabet* alphabet, bint ascii_only) except -1 nogil:
+cdef inline Py_ssize_t copy_rows(
+    Block* block, const Alphabet* alphabet, bint ascii_only
+) except -1 nogil:
     """Lay out the picked rows for the ASCII map, and return where they end."""
     cdef uint8_t* symbols = block.symbols
     cdef const uint8_t* word
@@ -67,7 +69,9 @@ cdef inline Py_ssize_t copy_rows(Block* block, const Alphabet* alphabet, bint as
         size = block.word.size[row]
         initial = word[0]
         pad32(symbols + at, word, size & 63)
-        if unlikely(size - 1 >= 31 or not ascii_only and high_bits32(word) << <uint32_t>(32 - size)):
+        if unlikely(
+            size - 1 >= 31 or not ascii_only and high_bits32(word) << <uint32_t>(32 - size)
+        ):
             if size == 0 or any_between(word, size, 0x80, 0xFF):
                 initial, size = 0, spell_wide(symbols + at, alphabet, word, size)
             else:
@@ -87,7 +91,9 @@ cdef inline int spell(Block* block, const Alphabet* alphabet, bint in_parts) exc
     cdef Py_ssize_t base, end
     memset(block.symbols, MAPPED - BOUNDARY, MARGIN)
     # A constant argument gives each case a loop of its own.
-    end = copy_rows(block, alphabet, True) if block.ascii_only else copy_rows(block, alphabet, False)
+    end = (
+        copy_rows(block, alphabet, True) if block.ascii_only else copy_rows(block, alphabet, False)
+    )
     memset(block.symbols + end, MAPPED - BOUNDARY, SLACK)
     for base in range(0, end + 64, 64):
         map_ascii(block.symbols + base, alphabet.ascii[in_parts])

@@ -1,4 +1,4 @@
-"""The loops of affix learning. Strings are ranges of one array of symbols, with slack at its ends."""
+"""The loops of affix learning. Strings are ranges of one padded array of symbols."""
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
@@ -36,6 +36,7 @@ cdef class Stemmer:
         cdef Py_ssize_t i, j, count = len(start)
         cdef uint32_t[::1] places = np.empty(count, np.uint32)
         cdef uint64_t[::1] patterns = np.zeros(count, np.uint64)
+        cdef const uint8_t* symbols = &self.symbols[0]
         cdef const uint8_t* string
         for i in range(count):
             prefetch(&self.symbols[start[min(i + 16, count - 1)]])
@@ -43,7 +44,7 @@ cdef class Stemmer:
             if i % ROWS == ROWS - 1 or i == count - 1:  # while these strings are in the cache
                 j = i - i % ROWS
                 find_actions(
-                    &places[j], &self.affixes, side, &self.symbols[0], &start[j], &size[j], i + 1 - j
+                    &places[j], &self.affixes, side, symbols, &start[j], &size[j], i + 1 - j
                 )
             for j in range(DEPTH):
                 patterns[i] <<= 6

@@ -11,7 +11,9 @@ from libc.string cimport memcpy
 
 from bitmap cimport after_last_bit, bit_at, next_bit, set_bits
 from block cimport LONGEST_KEY, SLACK, Block
-from characters cimport APOSTROPHE, DIGIT, HYPHEN, LETTER, MARK, SPACE, character, flags, normal_size
+from characters cimport (
+    APOSTROPHE, DIGIT, HYPHEN, LETTER, MARK, SPACE, character, flags, normal_size
+)
 from lookup cimport is_known
 from model cimport Model, Punctuation
 from simd cimport bit_positions, bytes_between, low_bits, popcount, trailing_zeros
@@ -75,7 +77,9 @@ cdef inline int mark_wide(
     return at
 
 
-cdef inline int mark(Block* block, const Model* model, const uint8_t* text, uint32_t size) except -1 nogil:
+cdef inline int mark(
+    Block* block, const Model* model, const uint8_t* text, uint32_t size
+) except -1 nogil:
     cdef uint64_t* token = block.marks[TOKEN]
     cdef uint64_t* held = block.marks[HELD]
     cdef uint32_t i, at = 0, words = size // 64 + 1
@@ -86,10 +90,14 @@ cdef inline int mark(Block* block, const Model* model, const uint8_t* text, uint
         p = text + 64 * i
         inside = low_bits(size - 64 * i)
         token[i] = inside & (
-            bytes_between(p, c"a", c"z") | bytes_between(p, c"A", c"Z") | bytes_between(p, c"0", c"9")
+            bytes_between(p, c"a", c"z")
+            | bytes_between(p, c"A", c"Z")
+            | bytes_between(p, c"0", c"9")
         )
         block.marks[BLANK][i] = bytes_between(p, 0, 32) | ~inside
-        block.marks[HYPHENS][i] = bytes_between(p, c"-", c"-") & bytes_between(p + 1, 0, 32) & inside
+        block.marks[HYPHENS][i] = (
+            bytes_between(p, c"-", c"-") & bytes_between(p + 1, 0, 32) & inside
+        )
         block.marks[APOSTROPHES][i] = bytes_between(p, 39, 39)
         held[i] = bytes_between(p, lowest, highest) & inside & ~block.marks[BLANK][i]
         any_high |= bytes_between(p, 0x80, 0xFF) & inside
@@ -107,7 +115,8 @@ cdef inline int mark(Block* block, const Model* model, const uint8_t* text, uint
 
 
 cdef inline int stands_apart(
-    Block* block, const Model* model, const uint8_t* text, uint32_t size, uint32_t hyphen, uint32_t rest
+    Block* block, const Model* model, const uint8_t* text, uint32_t size, uint32_t hyphen,
+    uint32_t rest
 ) except -1 nogil:
     """Whether a hyphen joins two words, as in well-known, and does not merely break one."""
     cdef uint8_t joined[2 * LONGEST_KEY + SLACK]
@@ -115,7 +124,9 @@ cdef inline int stands_apart(
         block.marks[TOKEN], False, hyphen, hyphen - min(hyphen, <uint32_t>LONGEST_KEY)
     )
     cdef uint32_t left = hyphen - start
-    cdef uint32_t right = next_bit(block.marks[TOKEN], False, rest, min(size, rest + LONGEST_KEY)) - rest
+    cdef uint32_t right = (
+        next_bit(block.marks[TOKEN], False, rest, min(size, rest + LONGEST_KEY)) - rest
+    )
     memcpy(joined, text + start, left)
     memcpy(joined + left, text + rest, right)
     return (
@@ -130,14 +141,21 @@ cdef inline int rejoin(
 ) except -1 nogil:
     """Bridge a hyphen at a line's end with characters that normalisation drops."""
     cdef uint32_t at, rest = hyphen + decode(text + hyphen, size - hyphen).size, breaks = 0
-    if hyphen == 0 or not bit_at(block.marks[TOKEN], hyphen - 1) or c"0" <= text[hyphen - 1] <= c"9":
+    if (
+        hyphen == 0
+        or not bit_at(block.marks[TOKEN], hyphen - 1)
+        or c"0" <= text[hyphen - 1] <= c"9"
+    ):
         return 0
     while rest < min(size, hyphen + LONGEST_GAP) and text[rest] in b" \t\r\n":
         breaks += text[rest] == 10 or text[rest] == 13 and text[rest + 1] != 10
         rest += 1
     if breaks != 1 or not bit_at(block.marks[TOKEN], rest) or c"0" <= text[rest] <= c"9":
         return 0
-    if not bit_at(block.marks[TOKEN], hyphen) and stands_apart(block, model, text, size, hyphen, rest):
+    if (
+        not bit_at(block.marks[TOKEN], hyphen)
+        and stands_apart(block, model, text, size, hyphen, rest)
+    ):
         return 0
     at = hyphen
     if (rest - at) & 1:
@@ -150,7 +168,9 @@ cdef inline int rejoin(
     return 0
 
 
-cdef inline bint may_be_in_word(const Block* block, const Model* model, const uint8_t* text, uint32_t at) noexcept nogil:
+cdef inline bint may_be_in_word(
+    const Block* block, const Model* model, const uint8_t* text, uint32_t at
+) noexcept nogil:
     if bit_at(block.marks[TOKEN], at):
         return True
     return bit_at(block.marks[HELD], at) and (text[at] >= 0x80 or model.punctuation.ascii[text[at]])
@@ -170,7 +190,9 @@ cdef inline int keep_whole(
         if not may_be_in_word(block, model, text, at):
             return 0
     first, last = core, core_end
-    while first > start and core - first < MOST_EDGE and may_be_in_word(block, model, text, first - 1):
+    while (
+        first > start and core - first < MOST_EDGE and may_be_in_word(block, model, text, first - 1)
+    ):
         first -= 1
     while last < end and last - core_end < MOST_EDGE and may_be_in_word(block, model, text, last):
         last += 1
@@ -184,7 +206,9 @@ cdef inline int keep_whole(
     return 0
 
 
-cdef inline Py_ssize_t tokenise(Block* block, const Model* model, uint8_t* text, uint32_t size) except -1 nogil:
+cdef inline Py_ssize_t tokenise(
+    Block* block, const Model* model, uint8_t* text, uint32_t size
+) except -1 nogil:
     """Write each token's start and end to block.edges, and return the number of tokens."""
     cdef uint32_t i, start, end = 0, at, count = 0
     cdef uint64_t bits, before = 0

@@ -6,16 +6,14 @@ threshold.
 """
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
-from libc.string cimport memcpy
 
 from bigram cimport EVEN_ODDS, table_sums
 from block cimport INVALID, NO_VALUE, ROOM, Block, rows_between
-from characters cimport DIGIT, LETTER, MARK, UPPER, base_letter, character, flags, normal_size, script
-from compound cimport CAPITAL, LONGEST_ACRONYM, LOWER, NUMBER, SEPARATOR, mash_score, meant_score, part_score
+from census cimport Census, survey_ascii, survey_wide
+from compound cimport CAPITAL, LONGEST_ACRONYM, SEPARATOR, mash_score, meant_score, part_score
 from model cimport Model
-from simd cimport bytes_between, low_bits, map_ascii, popcount
-from spell cimport OTHER, spell
-from utf8 cimport Decoded, decode
+from simd cimport bytes_between, low_bits
+from spell cimport spell
 
 
 cdef enum:
@@ -38,14 +36,6 @@ cdef enum:
     ONE_PART = 1
     EXAMINE = 2
 
-cdef struct Census:
-    uint32_t own  # letters of the model's scripts
-    uint32_t foreign
-    uint32_t capitals
-    uint32_t breaks  # characters that are no letter or apostrophe
-    bint mixed  # a foreign letter touches one of the model's own
-    bint accented
-
 
 cdef inline bint is_sure(int score, int size) noexcept nogil:
     return score >= SURE_PER_LETTER * size
@@ -53,71 +43,6 @@ cdef inline bint is_sure(int score, int size) noexcept nogil:
 
 cdef inline bint is_hopeless(int score, int size) noexcept nogil:
     return (score < HOPELESS + HOPELESS_PER_LETTER * size) & (size > LONGEST_ACRONYM)
-
-
-cdef inline Census survey_ascii(uint8_t* kinds, const uint8_t* raw, uint32_t size, const Model* model) noexcept nogil:
-    cdef Census census = Census(0, 0, 0, 0, False, False)
-    cdef uint32_t base
-    cdef uint64_t inside, capitals, letters
-    for base in range(0, size, 64):
-        inside = low_bits(size - base)
-        capitals = bytes_between(raw + base, c"A", c"Z") & inside
-        letters = bytes_between(raw + base, c"a", c"z") & inside | capitals
-        census.own += popcount(letters)
-        census.capitals += popcount(capitals)
-        census.breaks += popcount(inside & ~letters & ~bytes_between(raw + base, 39, 39))
-        memcpy(kinds + base, raw + base, 64)
-        map_ascii(kinds + base, model.spelling.kinds)
-    if not model.alphabet.latin:
-        census.own, census.foreign = 0, census.own
-    return census
-
-
-cdef inline int survey_wide(
-    Census* census, uint8_t* kinds, const Block* block, const Model* model, int j
-) except -1 nogil:
-    """Read the normal form. Its letters take their case from the raw string's, in step."""
-    cdef uint32_t row = block.picked[j], k, at = 0, raw_at = 0, owed = 0
-    cdef uint32_t size = block.word.size[row], raw_size = block.given.size[row]
-    cdef const uint8_t* text = block.text + block.word.start[row]
-    cdef const uint8_t* raw = block.raw + block.given.start[row]
-    cdef uint64_t entry, source = 0
-    cdef int side, last_side = 0
-    cdef Decoded found
-    census[0] = Census(0, 0, 0, 0, False, False)
-    for k in range(block.spelling.size[j]):
-        found = decode(text + at, size - at)
-        at += found.size
-        entry = character(found.point)
-        if flags(entry) & MARK:
-            kinds[k] = SEPARATOR
-            if k and block.symbols[block.spelling.start[j] + k] != OTHER:
-                kinds[k] = kinds[k - 1]
-            continue
-        if not flags(entry) & LETTER:
-            kinds[k] = NUMBER if flags(entry) & DIGIT else SEPARATOR
-            census.breaks += found.point != 39
-            last_side = 0
-            continue
-        census.accented |= found.size > 1 and base_letter(entry) != 0
-        while owed == 0 and raw_at < raw_size:
-            found = decode(raw + raw_at, raw_size - raw_at)
-            raw_at += found.size
-            source = character(found.point)
-            if flags(source) & LETTER:  # a ligature stands for several ASCII letters
-                owed = normal_size(source) if <uint8_t>source < 0x80 else 1
-        owed -= owed > 0
-        side = 1 if model.alphabet.own_script[script(entry)] else -1
-        census.mixed |= side == -last_side
-        last_side = side
-        if side < 0:
-            census.foreign += 1
-            kinds[k] = SEPARATOR
-        else:
-            census.own += 1
-            kinds[k] = CAPITAL if flags(source) & UPPER else LOWER
-            census.capitals += kinds[k] == CAPITAL
-    return 0
 
 
 cdef inline int examine(Block* block, const Model* model, int j, float junk_below) except -1 nogil:
@@ -141,7 +66,12 @@ cdef inline int examine(Block* block, const Model* model, int j, float junk_belo
 
     cdef bint one_case = census.capitals == census.own or census.capitals == (kinds[0] == CAPITAL)
     cdef bint plain = one_case and not (census.breaks or census.foreign)
-    if is_sure(block.sums[j], size) or plain and not census.accented and is_hopeless(block.sums[j], size):
+    if (
+        is_sure(block.sums[j], size)
+        or plain
+        and not census.accented
+        and is_hopeless(block.sums[j], size)
+    ):
         return PLAUSIBLE + (block.sums[j] < junk_below)
     junk_below -= ACCENTED * census.accented
     cdef int meant = meant_score(&model.spelling, symbols, kinds, size, True)
@@ -180,7 +110,9 @@ cdef inline uint8_t route(const Block* block, bint latin, int j) noexcept nogil:
     return (EXAMINE - (plain & (others == 0))) * (not hopeless)
 
 
-cdef inline uint8_t judge_one_part(const Block* block, const Model* model, int j, float junk_below) noexcept nogil:
+cdef inline uint8_t judge_one_part(
+    const Block* block, const Model* model, int j, float junk_below
+) noexcept nogil:
     cdef uint32_t size = block.spelling.size[j]
     cdef const uint8_t* symbols = block.symbols + block.spelling.start[j]
     cdef int meant = part_score(&model.spelling, symbols, size)
@@ -199,7 +131,8 @@ cdef inline int give_verdicts(Block* block, const Model* model, float junk_below
     for i in range(count):
         code = block.evidence[i]
         block.verdict[i] = MISSING if code == NO_VALUE else PLAUSIBLE - (code & 1)
-    count = block.picked_count = rows_between(block.picked, block.verdict, count, PLAUSIBLE, PLAUSIBLE)
+    count = rows_between(block.picked, block.verdict, count, PLAUSIBLE, PLAUSIBLE)
+    block.picked_count = count
     if count == 0:
         return 0
     spell(block, &model.alphabet, True)

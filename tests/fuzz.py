@@ -10,6 +10,7 @@ import sys
 import zlib
 from contextlib import suppress
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import nanoarrow
@@ -145,7 +146,7 @@ def packed(rng):
     words = wf.Packed(data, offsets)
     assert (
         clf.classify(words).tolist()
-        == clf.classify([data[a:b] for a, b in zip(offsets, offsets[1:], strict=False)]).tolist()
+        == clf.classify([data[a:b] for a, b in pairwise(offsets)]).tolist()
     )
     offsets[rng.randrange(len(offsets))] = wild
     with suppress(ValueError):

@@ -122,7 +122,8 @@ ENDLESS = {
     "threads": "clf.classify(np.broadcast_to(np.array(b'x' * 9000), 10**9), workers=2)",
     "list": "clf.plausibility(['я' * 30_000] * 10**7)",
     "scan": "clf.scan(['some words ' * 10**7] * 10**5, workers=2)",
-    "train": "wf.train([f'{n:x}' for n in range(10**6)], budget=65536, recipe=wf.Recipe(rule_rounds=255))",
+    "train": "wf.train([f'{n:x}' for n in range(10**6)], budget=65536, "
+    "recipe=wf.Recipe(rule_rounds=255))",
 }
 
 

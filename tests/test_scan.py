@@ -12,17 +12,17 @@ from wordclf_fast import Verdict
 pytestmark = pytest.mark.kernel
 
 ENGLISH = (
-    "The ferry left the island at dawn, and by noon we could no longer see the cliffs. My sister, who "
-    "hadn't slept, sat on a coil of rope and told me about the house where our mother was born. "
-    "“It is not there any more,” she said; “but I know which way the kitchen window faced.”"
+    "The ferry left the island at dawn, and by noon we could no longer see the cliffs. My sister, "
+    "who hadn't slept, sat on a coil of rope and told me about the house where our mother was "
+    "born. “It is not there any more,” she said; “but I know which way the kitchen window faced.”"
 )
 FOREIGN = [
-    "Le bateau a quitté l'île à l'aube, et vers midi nous ne pouvions plus voir les falaises. Ma sœur, "
-    "qui n'avait pas dormi, me parlait de la maison où notre mère était née.",
+    "Le bateau a quitté l'île à l'aube, et vers midi nous ne pouvions plus voir les falaises. Ma "
+    "sœur, qui n'avait pas dormi, me parlait de la maison où notre mère était née.",
     "El barco salió de la isla al amanecer, y al mediodía ya no podíamos ver los acantilados. Mi "
     "hermana, que no había dormido, me hablaba de la casa donde nació nuestra madre.",
-    "Die Fähre verließ die Insel im Morgengrauen, und gegen Mittag konnten wir die Klippen nicht mehr "
-    "sehen. Meine Schwester erzählte mir von dem Haus, in dem unsere Mutter geboren wurde.",
+    "Die Fähre verließ die Insel im Morgengrauen, und gegen Mittag konnten wir die Klippen nicht "
+    "mehr sehen. Meine Schwester erzählte mir von dem Haus, in dem unsere Mutter geboren wurde.",
 ]
 
 

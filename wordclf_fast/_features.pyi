@@ -2,6 +2,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 class Design:
+    @property
+    def columns(self) -> int: ...
     def __init__(
         self,
         bigrams: NDArray[np.uint16],

@@ -1,10 +1,9 @@
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 Buffer: TypeAlias = bytes | bytearray | memoryview | NDArray[Any]
-_Span = TypeVar("_Span")
 
 class Source:
     cancelled: bool
@@ -45,7 +44,3 @@ def from_views(
     first_row: int,
 ) -> Source: ...
 def decode_rows(source: Source) -> list[str | None]: ...
-def known_shares(counts: NDArray[np.int64]) -> NDArray[np.float64]: ...
-def make_spans(
-    rows: NDArray[np.int64], span: type[_Span], verdicts: tuple[Any, ...]
-) -> list[_Span]: ...

@@ -114,7 +114,7 @@ class Classifier(kernel.Engine):
         return self._file
 
     @staticmethod
-    def from_bytes(data: bytes) -> Classifier:
+    def from_bytes(data: bytes | memoryview) -> Classifier:
         data = bytes(memoryview(data))
         return Classifier(Model.decode(data), data)
 

@@ -57,7 +57,11 @@ class Evaluation:
             if isinstance(value, list):
                 return [plain(item) for item in value]
             return (
-                value._asdict() if isinstance(value, tuple) else None if value != value else value
+                value._asdict()
+                if isinstance(value, (Errors, Bin))
+                else None
+                if value != value
+                else value
             )
 
         return {name: plain(value) for name, value in asdict(self).items()}
@@ -81,7 +85,8 @@ def lengths(words: Packed) -> NDArray[np.int64]:
     """In characters."""
     offsets = words.offsets - words.offsets[0]
     inner = np.flatnonzero(words.data[words.offsets[0] : words.offsets[-1]] & 0xC0 == 0x80)
-    return np.diff(offsets - np.searchsorted(inner, offsets))
+    counts: NDArray[np.int64] = np.diff(offsets - np.searchsorted(inner, offsets))
+    return counts
 
 
 def evaluate(
@@ -90,7 +95,10 @@ def evaluate(
     labels: ArrayLike,
     sources: ArrayLike | None = None,
 ) -> Evaluation:
-    """Compare ``clf``'s answers with ``labels``, which are true for words. A learner learns as it goes."""
+    """Compare ``clf``'s answers with ``labels``, which are true for words.
+
+    A learner learns as it goes.
+    """
     packed = pack(words)
     count = len(packed)
     truth = _column(labels, count, "labels", 0, 1).astype(bool, copy=False)

@@ -62,7 +62,7 @@ class StreamLearner:
         return self._learn(words, bool, lambda chances: chances > 0.5)
 
     def probability(self, words: Words) -> NDArray[np.float32]:
-        """The chance that each string is in the dictionary. This learns, just as ``predict`` does."""
+        """The chance that each string is in the dictionary. This learns too."""
         return self._learn(words, np.float32, lambda chances: chances)
 
     def _learn(self, words: Words, dtype: type, answer: Callable[[Any], Any]) -> NDArray[Any]:

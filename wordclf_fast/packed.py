@@ -65,7 +65,7 @@ class Packed:
                 return Packed(self._data, self._offsets[start : max(start, stop) + 1])
             rows = np.arange(start, stop, step)
         elif not isinstance(rows, (np.ndarray, list)):
-            return self[[operator.index(rows)]].tolist()[0]
+            return _sources.decode_rows(source_of(self[[operator.index(rows)]]))[0]
         packer = _sources.Packer()
         packer.add_chosen(source_of(self), _positions(np.asarray(rows), len(self)))
         return finish(packer)

@@ -133,7 +133,7 @@ def draw_tuning(path: str, result: Tuning) -> None:
     from wordclf_fast.tuning import AXES
 
     axes = AXES[result.start.filter]
-    title = f"{len(result.points)} trials, and the fitted surface along each constant through the proposal"
+    title = f"{len(result.points)} trials, and the fitted surface through the proposal"
     figure, panels = new_figure(len(axes) + 1, (len(axes) + 2) // 2, title, width=3.6)
     places = np.linspace(0, 1, 60)
     for number, (axis, panel) in enumerate(zip(axes, panels, strict=False)):

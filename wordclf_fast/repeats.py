@@ -93,4 +93,5 @@ def _word_shares(witnesses: Floats, ratios: Floats) -> Floats:
             np.round(slopes + _PRIOR_STRINGS * (1 / shares - 1 / (1 - shares)), 6)
         )
         step /= 2
-    return 1 / (1 + np.exp(-log_odds))
+    likeliest: Floats = 1 / (1 + np.exp(-log_odds))
+    return likeliest

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclf_fast import _sources, batch
+from wordclf_fast import _results, _sources, batch
 from wordclf_fast._native import kernel
 from wordclf_fast.unicode import normalise
 from wordclf_fast.verdict import Verdict
@@ -44,7 +44,7 @@ class Scan:
 
     def __init__(self, counts: NDArray[np.int64]) -> None:
         self._counts = counts
-        self.known_share = _sources.known_shares(counts)
+        self.known_share = _results.known_shares(counts)
 
     def __len__(self) -> int:
         return len(self._counts)
@@ -79,7 +79,7 @@ def spans_of(engine: kernel.Engine, text: str | bytes | None, junk_below: float)
     if isinstance(text, str) and not text.isascii():
         utf8 = np.frombuffer(text.encode("utf-8", "surrogatepass"), np.uint8)
         found[:, :2] -= np.searchsorted(np.flatnonzero(utf8 & 0xC0 == 0x80), found[:, :2])
-    return _sources.make_spans(found, Span, tuple(Verdict))
+    return _results.make_spans(found, Span, tuple(Verdict))
 
 
 def unknown_tokens(engine: kernel.Engine, texts: Iterable[Any], junk_below: float) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Search for a recipe's best constants.
 
-Trials follow a scrambled Sobol design. A Gaussian process with a noise term is fitted to their
-accuracies, and its best point is confirmed on cases that the search never saw.
+Half the trials follow a scrambled Sobol design. A Gaussian process with a noise term, fitted to the
+trials so far, places the rest. Its best point is confirmed on cases that the search never saw.
 """
 
 from __future__ import annotations
@@ -9,14 +9,11 @@ from __future__ import annotations
 import json
 import os
 import statistics
-import warnings
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import xxhash
-from numpy.typing import NDArray
 
 from wordclf_fast.cases import Cases, contest_cases
 from wordclf_fast.container import StrPath, write_atomically
@@ -24,20 +21,10 @@ from wordclf_fast.inputs import Words
 from wordclf_fast.keys import word_list
 from wordclf_fast.packed import Packed
 from wordclf_fast.recipe import Recipe
+from wordclf_fast.surface import Floats, Surface, sobol
 from wordclf_fast.training import train
 from wordclf_fast.training.sample import Progress
 
-try:
-    from scipy.stats import qmc
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.gaussian_process import GaussianProcessRegressor
-    from sklearn.gaussian_process.kernels import ConstantKernel, Matern, WhiteKernel
-except ImportError as error:
-    raise ImportError(
-        f"tuning needs {error.name}: install wordclf_fast with its lab extra"
-    ) from None
-
-Points = NDArray[np.float64]
 _CONFIRMATIONS = 3
 
 
@@ -86,11 +73,10 @@ class Tuning:
     """The starting recipe's accuracies, on the same cases as ``confirmed``."""
     standard_error: float
     """Of the difference between the two means."""
-    points: Points
-    accuracies: Points
-    best_point: Points
-    surface: Callable[[Points], tuple[Points, Points]]
-    """The fitted accuracy and its standard deviation, at points of the unit cube."""
+    points: Floats
+    accuracies: Floats
+    best_point: Floats
+    surface: Surface
 
     @property
     def improved(self) -> bool:
@@ -117,7 +103,8 @@ class Tuning:
             return f"{statistics.median(accuracies):.2%} (median of {each})"
 
         changes = (
-            f"  {axis.name:16}{getattr(self.start, axis.name):>8g} -> {getattr(self.proposed, axis.name):g}"
+            f"  {axis.name:16}{getattr(self.start, axis.name):>8g}"
+            f" -> {getattr(self.proposed, axis.name):g}"
             for axis in AXES[self.start.filter]
         )
         return "\n".join(
@@ -157,16 +144,16 @@ def tune(
     report = progress or (lambda step, done: None)
     total = trials + 2 * _CONFIRMATIONS
 
-    points = _sobol(len(axes), trials, seed)
-    accuracies = np.empty(trials)
-    for number, point in enumerate(points):
+    points, accuracies = sobol(len(axes), trials, seed), np.empty(trials)
+    for number in range(trials):
         report(f"trial {number + 1} of {trials}", number / total)
-        accuracies[number] = fits.accuracy(_recipe_at(start, point), "search", number)
-    surface = _fit_surface(points, accuracies, seed)
-    candidates = np.vstack([points, _sobol(len(axes), 1 << 14, seed + 1)])
-    means, deviations = surface(candidates)
-    best = (means - deviations).argmax()  # an unexplored corner must not win on doubt alone
-    proposed = _recipe_at(start, candidates[best])
+        if number >= max(trials / 2, 2):
+            points[number] = Surface(points[:number], accuracies[:number], seed).best_point(1)
+        accuracies[number] = fits.accuracy(_recipe_at(start, points[number]), "search", number)
+    surface = Surface(points, accuracies, seed)
+    best = surface.best_point(-1)  # an unexplored corner must not win on doubt alone
+    (predicted,), (uncertainty,) = surface(best[None])
+    proposed = _recipe_at(start, best)
 
     confirmed: list[float] = []
     baseline: list[float] = []
@@ -179,24 +166,19 @@ def tune(
     return Tuning(
         start,
         proposed,
-        float(means[best]),
-        float(deviations[best]),
+        float(predicted),
+        float(uncertainty),
         confirmed,
         baseline,
         (sampling + between_fits) ** 0.5,
         points,
         accuracies,
-        candidates[best],
+        best,
         surface,
     )
 
 
-def _sobol(dimensions: int, count: int, seed: int) -> Points:
-    points: Points = qmc.Sobol(dimensions, rng=seed).random_base2((count - 1).bit_length())
-    return points[:count]
-
-
-def _recipe_at(start: Recipe, point: Points) -> Recipe:
+def _recipe_at(start: Recipe, point: Floats) -> Recipe:
     settings: dict[str, Any] = {}
     for axis, place in zip(AXES[start.filter], point.tolist(), strict=True):
         whole = isinstance(getattr(start, axis.name), int)
@@ -204,23 +186,6 @@ def _recipe_at(start: Recipe, point: Points) -> Recipe:
             round(axis.value(place)) if whole else float(f"{axis.value(place):.3g}")
         )
     return replace(start, **settings)
-
-
-def _fit_surface(
-    points: Points, accuracies: Points, seed: int
-) -> Callable[[Points], tuple[Points, Points]]:
-    signal = ConstantKernel() * Matern(np.ones(points.shape[1]), (0.15, 30), nu=2.5)
-    process = GaussianProcessRegressor(
-        signal + WhiteKernel(0.01, (1e-5, 2)),
-        normalize_y=True,
-        n_restarts_optimizer=4,
-        random_state=seed,
-    )
-    with warnings.catch_warnings():
-        # A constant that does not matter rightly ends at the longest length scale.
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        process.fit(points, accuracies)
-    return lambda at: process.predict(at, return_std=True)
 
 
 class _Fits:

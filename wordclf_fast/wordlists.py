@@ -71,8 +71,8 @@ def _words_of(lines: list[tuple[int, str]], name: str) -> list[str]:
             for number, line in lines:
                 if not (match := pattern.fullmatch(line)):
                     raise ValueError(
-                        f"{name}, line {number}: most lines have a count, but {line[:40]!r} has none; "
-                        f"if this is a table, {_USE_COLUMN}"
+                        f"{name}, line {number}: most lines have a count, but {line[:40]!r} "
+                        f"has none; if this is a table, {_USE_COLUMN}"
                     )
                 counted.append((number, match[1]))
             lines = counted

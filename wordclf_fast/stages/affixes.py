@@ -73,7 +73,7 @@ def _heads(children: NDArray[np.uint16], side: int) -> NDArray[np.uint16]:
     first = children[_ROOT]
     second = children[first]
     third = children[second]
-    marked = third | children.any(axis=1)[third] * np.uint16(_GOES_ON)
+    marked = third | (children.max(axis=1) > 0)[third] * np.uint16(_GOES_ON)
     heads: NDArray[np.uint16] = np.maximum(np.maximum(first[:, None], second)[..., None], marked)
     return (heads.T if side == PREFIX else heads).ravel()
 

@@ -33,4 +33,5 @@ def aligned(table: bytes) -> NDArray[np.uint8]:
 
 
 def log_odds_bytes(odds: NDArray[np.float64]) -> NDArray[np.uint8]:
-    return np.clip(np.rint(np.log(odds) * PER_NAT + EVEN_ODDS), 0, 255).astype(np.uint8)
+    steps: NDArray[np.float64] = np.rint(np.log(odds) * PER_NAT + EVEN_ODDS)
+    return steps.clip(0, 255).astype(np.uint8)

@@ -74,7 +74,7 @@ def _calibrated(model: Model, sample: Sample) -> Model:
 
     def shares(strings: Packed, weights: NDArray[np.int64] | None) -> NDArray[np.float64]:
         counted = np.bincount(trace(model, strings, "evidence")[0], weights, minlength=256)
-        return counted[FIRST_GRADE : FIRST_GRADE + _code_count(model)] / counted.sum()
+        return np.asarray(counted / counted.sum())[FIRST_GRADE : FIRST_GRADE + _code_count(model)]
 
     words = shares(sample.words, sample.counts)
     nonwords = shares(sample.held_out, None) + 0.5 * (words + 1e-9) / len(sample.held_out)

@@ -65,7 +65,7 @@ def best_terms(weights: Floats, strangers: float, bits: float) -> Terms:
 
 
 def plane_values(gains: Floats, price: float) -> Floats:
-    """values[j] is what a stem gains by passing j planes; gains[j] by the strings that need just j."""
+    """values[j] is what a stem gains by passing j planes; gains[j] by strings of depth j."""
     values = gains.copy()
     for plane in range(len(gains) - 1, 0, -1):
         values[plane - 1] += worth(values[plane], price)

@@ -242,7 +242,7 @@ class _Round:
         return moves, tally, rows
 
 
-def _is_frequent(groups: NDArray[np.uint64], counted: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def _is_frequent(groups: NDArray[np.integer], counted: NDArray[np.bool_]) -> NDArray[np.bool_]:
     starts = np.flatnonzero(np.concatenate([[True], groups[1:] != groups[:-1]]))
     frequent = np.add.reduceat(counted, starts, dtype=np.int32) >= _FEWEST_WORDS
     return np.repeat(frequent, np.diff(starts, append=len(groups)))

@@ -95,7 +95,9 @@ class ScorerFit:
 
         return loss
 
-    def _utility(self, gains: Floats, price: float, word_weights: NDArray[np.int64]) -> Floats:
+    def _utility(
+        self, gains: Floats, price: float, word_weights: NDArray[np.int64]
+    ) -> NDArray[np.float32]:
         """[string][depth + 1], from depth -1 to three past the last plane."""
         planes = len(gains) - 1
         utility = np.zeros((len(self.weights), planes + 5), np.float32)

@@ -45,7 +45,7 @@ class Stems:
         self.word_stems, nonword_stems = every.add(of_words), every.add(of_nonwords)
         self.with_words = int(self.word_stems.max()) + 1
         hits = np.bincount(nonword_stems, minlength=len(every))
-        weights = -sample.nonword_weight * hits
+        weights = -sample.nonword_weight * hits.astype(float)
         weights[: self.with_words] += np.bincount(self.word_stems, sample.counts)
         terms = best_terms(weights[weights > 0], weights[weights <= 0].sum(), 8 * room)
         self.depth = min(-float(np.log2(terms.chance)), _MOST_BITS)
@@ -87,7 +87,7 @@ class Stems:
         )
 
         def depths(costs: NDArray[np.int32], shift: int) -> NDArray[np.intp]:
-            return by_grade[np.clip((costs + shift) >> 2, 0, len(by_grade) - 1)]
+            return np.asarray(by_grade.take((costs + shift) >> 2, mode="clip"))
 
         def gains(shift: int, stride: int) -> Floats:
             """For every stride-th stem. They come in no order, so that is a fair sample."""
@@ -100,7 +100,9 @@ class Stems:
                 )
                 return counted.reshape(self.planes + 2, -1)[:-1].astype(float)
 
-            against = tally(nonwords, self.nonword_stems, None) * self.nonword_weights[::stride]
+            against: Floats = (
+                tally(nonwords, self.nonword_stems, None) * self.nonword_weights[::stride]
+            )
             return tally(words, self.word_stems, self.word_weights) - against
 
         stride = len(self.hashes) // _PRICED_STEMS + 1
