@@ -26,6 +26,7 @@ FLOORS = [
     ("en-64k packed", ["polars is_in"], 1),
     ("classify identifiers", ["gibberish-detector"], 50),
     ("scan prose", ["findall and set"], 30),
+    ("scan prose", ["lower, findall and set"], 1),
     ("learner", ["Counter"], 2),
     ("first answer", ["import numpy"], 1 / 1.5),
 ]

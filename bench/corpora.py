@@ -1,11 +1,15 @@
 """The word lists and texts that the benchmarks and studies run on."""
 
 import lzma
+import os
 import pydoc_data.topics
 import re
 import sysconfig
 from functools import cache
 from pathlib import Path
+
+# Commands are timed as they run once installed, with their bytecode cached.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 DATA = Path(__file__).parent.parent / "data"
 DEBIAN = {"german": ("ngerman", "wngerman"), "ukrainian": ("ukrainian", "wukrainian")}

@@ -5,12 +5,17 @@ alternative, which gets the same container. The cells are printed worst first.
 """
 
 import gc
+import json
+import pickle
 import random
+import subprocess
 import sys
+import tempfile
 import time
 from collections import Counter
-from functools import cache
+from functools import cache, partial
 from itertools import combinations, product
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -18,7 +23,7 @@ import peers
 import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
-from corpora import prose, word_list
+from corpora import prose, word_list, write_lines
 
 import wordclf_fast as wf
 
@@ -203,9 +208,76 @@ def single_calls():
         yield name, seconds(ours, make), seconds(theirs, make)
 
 
+def file_calls(folder):
+    """Calls and commands on files. A command's alternative is a script that builds a set."""
+    clf, known, listed = wf.load(), peers.lower_case("en"), folder / "list"
+    cases = wf.contest_cases(word_list("en"), 1_000_000, 2)
+    write_lines(listed, word_list("en"))
+    write_lines(folder / "lines", cases.words)
+    write_lines(folder / "cases", map("{},{}".format, cases.words, cases.labels.tolist()))
+    write_lines(folder / "records", [json.dumps({"text": text}) for text in prose()] * 20)
+    clf.save(folder / "model")
+
+    def read():
+        return listed.read_text("utf-8").split()
+
+    def command(line):
+        return partial(run, "-m", "wordclf_fast", *line.split())
+
+    def script(code):
+        start = "import json, pickle, re\nknown = set(open('list').read().lower().split())\n"
+        return partial(run, "-c", start + code)
+
+    def run(*arguments):
+        subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, check=True)
+
+    share = "print(sum(w in known for w in re.findall('[a-z]+', json.loads(r)['text'].lower())))"
+    for name, ours, theirs in [
+        ("load", partial(wf.load, folder / "model"), lambda: set(read())),
+        (
+            "save",
+            partial(clf.save, folder / "copy"),
+            lambda: (folder / "set").write_bytes(pickle.dumps(known)),
+        ),
+        ("read_words", partial(wf.read_words, listed), read),
+        (
+            "train",
+            partial(wf.train, word_list("en")),
+            lambda: {word.lower() for word in word_list("en")},
+        ),
+        ("wordclf check", command("check colour"), script("print('colour' in known)")),
+        ("wordclf info", command("info"), script("print(len(known))")),
+        (
+            "wordclf filter",
+            command("filter lines"),
+            script("print(*(w for w in open('lines') if w.strip().lower() in known), sep='')"),
+        ),
+        (
+            "wordclf scan",
+            command("scan --field text records"),
+            script(f"for r in open('records'): {share}"),
+        ),
+        (
+            "wordclf train",
+            command("train list -o copy"),
+            script("pickle.dump(known, open('set', 'wb'))"),
+        ),
+        (
+            "wordclf evaluate",
+            command("evaluate cases"),
+            script(
+                "print(sum(str(w.lower() in known) == y.strip() "
+                "for w, y in (r.split(',') for r in open('cases'))))"
+            ),
+        ),
+    ]:
+        yield name, *(seconds(lambda call: call(), lambda job=job: [job]) for job in (ours, theirs))
+
+
 def main(seed=0):
     gc.disable()
-    rows = [(name, ours, theirs) for name, ours, theirs in single_calls()]
+    with tempfile.TemporaryDirectory() as folder:
+        rows = [*single_calls(), *file_calls(Path(folder))]
     for cell in covering_cells(random.Random(seed)):
         rows.append((", ".join(map(str, cell)), *time_cell(*cell)))
         gc.collect()

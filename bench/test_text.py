@@ -38,11 +38,16 @@ def test_classify_identifiers(race, names):
     assert (verdicts == wf.Verdict.JUNK).mean() < 0.03
 
 
-def test_findall_and_set(race, documents):
+@pytest.mark.parametrize(
+    ("name", "count"),
+    [
+        ("findall and set", peers.count_known),
+        ("lower, findall and set", peers.count_known_lowering_first),
+    ],
+)
+def test_findall_and_set(race, documents, name, count):
     known, tokens = peers.lower_case("en"), wf.load().scan(documents).tokens.sum()
-    counts = race(
-        "findall and set", lambda texts: peers.count_known(texts, known), documents.tolist, tokens
-    )
+    counts = race(name, lambda texts: count(texts, known), documents.tolist, tokens)
     assert sum(counts) > 0.9 * tokens
 
 

@@ -8,7 +8,7 @@ from libc.math cimport isnan
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy, strcmp
 
-from simd cimport bytes_between, leading_zeros, load64, unlikely
+from simd cimport bytes_between, leading_zeros, load64, prefetch, unlikely
 from utf8 cimport encode_all
 
 
@@ -40,6 +40,7 @@ cdef extern from "Python.h" nogil:
 
 cdef enum:
     INLINE_BYTES = 12  # an Arrow view holds a string this short itself
+    OBJECTS_AHEAD = 96
 
 cdef enum Layout:
     OFFSETS  # UTF-8 bytes, and int32 or int64 offsets into them
@@ -193,6 +194,17 @@ cdef inline const uint8_t* object_pointers(const Column* column) except NULL nog
     if PySequence_Fast_GET_SIZE(column.sequence) != column.count:
         changed_size()
     return <const uint8_t*>PySequence_Fast_ITEMS(column.sequence)
+
+
+cdef inline void fetch_object(
+    const uint8_t* pointer, Py_ssize_t stride, Py_ssize_t rows_left
+) noexcept nogil:
+    """Prefetch the object that lies OBJECTS_AHEAD rows on."""
+    cdef size_t later
+    if rows_left > OBJECTS_AHEAD:
+        later = load64(pointer + OBJECTS_AHEAD * stride)
+        prefetch(<void*>later)
+        prefetch(<void*>(later + 63))
 
 
 cdef inline int locate(Text* text, const Column* column, Py_ssize_t row) except -1 nogil:

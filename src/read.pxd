@@ -10,11 +10,13 @@ from block cimport (
 from column cimport (
     FIXED_UCS4,
     INLINE_BYTES,
+    OBJECTS_AHEAD,
     OFFSETS,
     VIEWS,
     Column,
     Text,
     bad_offsets,
+    fetch_object,
     holds_objects,
     is_valid,
     locate,
@@ -31,7 +33,6 @@ from utf8 cimport encode_pairs
 
 
 cdef enum:
-    AHEAD = 96  # how many rows ahead objects are prefetched
     FULL = RAW_BYTES - BLOCK_BYTES
 
 
@@ -137,18 +138,14 @@ cdef inline uint32_t prepend_object(
 cdef inline int read_objects(
     Block* block, const Column* column, Py_ssize_t row, int count
 ) except -1 nogil:
-    cdef Py_ssize_t stride = column.stride, ahead = column.count - row - AHEAD
+    cdef Py_ssize_t stride = column.stride, left = column.count - row
     cdef const uint8_t* pointers = object_pointers(column) + row * stride
-    cdef size_t later
     cdef PyObject* item
     cdef uint32_t cursor = RAW_BYTES
     cdef int i = 0
     cdef Text text
     while i < count and cursor > FULL:
-        if i < ahead:
-            later = load64(pointers + (i + AHEAD) * stride)
-            prefetch(<void*>later)
-            prefetch(<void*>(later + 63))
+        fetch_object(pointers + i * stride, stride, left - i)
         item = <PyObject*>load64(pointers + i * stride)
         if unlikely(not locate_short_ascii(&text, item)):
             cursor = prepend_object(block, i, cursor, item, column.first_row + row + i)
@@ -259,7 +256,7 @@ cdef inline int read_block(
     if column.layout == OFFSETS:
         return read_in_place(block, column, row, count)
     if holds_objects(column):
-        return read_objects(block, column, row, min(count, AHEAD))
+        return read_objects(block, column, row, min(count, OBJECTS_AHEAD))
     if column.layout == VIEWS:
         return read_views(block, column, row, count)
     return read_cells(block, column, row, count)

@@ -21,9 +21,13 @@ from column cimport (
     VIEWS,
     Column,
     Text,
+    fetch_object,
+    holds_objects,
     locate,
+    object_pointers,
     write_utf8,
 )
+from simd cimport pad32_backwards
 
 cnp.import_array()
 
@@ -143,17 +147,24 @@ cdef class Packer:
         self.offsets = bytearray(8)
         self.present = bytearray()
 
+    cdef int make_room(self, Py_ssize_t rows) except -1:
+        self.room = max(self.room, self.count + rows)
+        reserve(self.offsets, 8 * self.room + 8)
+        return reserve(self.present, self.room)
+
     cdef inline int append(self, const Text* text) except -1:
         cdef int64_t end = self.size
+        cdef uint8_t* out
         if text.data != NULL:
-            reserve(self.data, end + text.length * (4 if text.unit else 1))
-            end += write_utf8(
-                <uint8_t*>PyByteArray_AS_STRING(self.data) + end, text, 0, text.length
-            )
+            reserve(self.data, end + 32 + text.length * (4 if text.unit else 1))
+            out = <uint8_t*>PyByteArray_AS_STRING(self.data) + end
+            if text.unit == 0 and text.length <= 32 and text.before + text.length >= 32:
+                pad32_backwards(out, text.data, text.length)  # memcpy would branch on the length
+                end += text.length
+            else:
+                end += write_utf8(out, text, 0, text.length)
         if self.count == self.room:
-            self.room += self.room // 2 + 128
-            reserve(self.offsets, 8 * self.room + 8)
-            reserve(self.present, self.room)
+            self.make_room(self.room // 2 + 128)
         PyByteArray_AS_STRING(self.present)[self.count] = text.data != NULL
         self.size, self.count = end, self.count + 1
         memcpy(PyByteArray_AS_STRING(self.offsets) + 8 * self.count, &end, 8)
@@ -162,9 +173,14 @@ cdef class Packer:
     def add(self, Source source not None, Py_ssize_t first, Py_ssize_t end, Py_ssize_t limit):
         """Copy rows until `end`, or until there are `limit` bytes. Return the next row."""
         cdef Text text
-        end = min(end, source.column.count)
-        while 0 <= first < end and self.size < limit:
-            locate(&text, &source.column, first)
+        cdef const Column* column = &source.column
+        cdef Py_ssize_t stride = column.stride
+        end = min(end, column.count)
+        self.make_room(min(end - first, limit // 8))
+        while 0 <= first < end and self.size + 8 * self.count < limit:
+            if holds_objects(column):
+                fetch_object(object_pointers(column) + first * stride, stride, end - first)
+            locate(&text, column, first)
             self.append(&text)
             first += 1
             if not first & 4095 or text.data != NULL and text.length > 4095:
@@ -201,7 +217,7 @@ cdef class Packer:
         cdef cnp.npy_string_allocator* allocator = cnp.NpyString_acquire_allocator(
             <cnp.PyArray_StringDTypeObject*>cnp.PyArray_DESCR(array)
         )
-        text.unit = 0
+        text.unit = text.before = 0
         try:
             while first < cnp.PyArray_DIM(array, 0) and self.size + 9 * self.count < limit:
                 outcome = cnp.NpyString_load(

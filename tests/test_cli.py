@@ -55,7 +55,7 @@ def test_filter_prints_lines_in_order_byte_for_byte(en, family_words, tmp_path, 
 @pytest.mark.parametrize(
     ("given", "printed", "status"),
     [
-        (b"\xef\xbb\xbfcat\n\nxq\ndog", b"\xef\xbb\xbfcat\ndog\n", 0),
+        (b"\xef\xbb\xbfcat\n\nxqz\ndog", b"\xef\xbb\xbfcat\ndog\n", 0),
         (b"cat\rxqz\rdog\r", b"cat\rdog\r", 0),
         (gzip.compress(b"cat\nxqz\n"), b"cat\n", 0),
         (b"xqz\n", b"", 1),
@@ -63,7 +63,7 @@ def test_filter_prints_lines_in_order_byte_for_byte(en, family_words, tmp_path, 
     ],
 )
 def test_filter_on_standard_input(given, printed, status):
-    done = wordclf("filter", stdin=given.replace(b"xq\n", b"xqz\n"))
+    done = wordclf("filter", stdin=given)
     assert (done.stdout, done.returncode, done.stderr) == (printed, status, b"")
 
 
@@ -132,6 +132,9 @@ def test_scan_json_lines():
         == b"2\tblorf\n1\txq\n1\tzzkw\n"
     )
     assert "--field" in error_line(wordclf("scan", stdin=corpus))
+    assert "JSON array" in error_line(
+        wordclf("scan", "--field", "text", stdin=b"[\n" + GOOD + b"]")
+    )
 
 
 @pytest.mark.parametrize("broken", [b"{oops\n", b"[1]\n", b'{"body": "a"}\n', b'{"text": 5}\n'])

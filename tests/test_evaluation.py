@@ -7,7 +7,7 @@ import wordclf_fast as wf
 
 def test_figures_on_a_case_worked_by_hand():
     clf = wf.train(["cat", "dog", "émus"], error_rate=1e-8)
-    words = ["cat", "émus", "cow", "dog", "xq", "zz", "qqqq", None]
+    words = ["cat", "e\u0301mus", "cow", "dog", "xq", "zz", "qqqq", None]
     result = wf.evaluate(clf, words, [1, 1, 1, 0, 0, 0, 0, 0], [-1, -1, -1, 3, 3, 0, 0, 0])
     assert (result.accuracy, result.false_negative_rate, result.false_positive_rate) == (
         0.75,

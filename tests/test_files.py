@@ -81,6 +81,8 @@ def test_other_ways_to_save_a_list(tmp_path, text, column):
         ("cat dog cow\n", {}, "one line"),
         ("word\tcount\ncat\t1\ndog\t2\n", {}, "line 1: .*--column"),
         ("a,b\n1,2\n", {"column": "word"}, r"no column 'word'.*\['a', 'b'\]"),
+        ("word,n\ncat,2\ndog,3\nTotal,5\n", {"column": "word"}, "line 4: the last row adds up"),
+        ("```csv\nword,n\ncat,2\n```\n", {"column": "word"}, "line 4: the row has 1 cells"),
         ("word,word\n1,2\n", {"column": "word"}, "more than one"),
         ("word,n\nice, cream,2\n", {"column": "word"}, "line 2: the row has 3 cells"),
         ('word,n\n"cat,1\ndog,2\n', {"column": "word"}, "line 2: the quotes"),
@@ -99,6 +101,7 @@ def test_unclear_lists_are_refused(tmp_path, text, settings, message):
     "text",
     [
         "word\tlabel\ncat\t1\nnan\t1\nxq\t0\n",
+        "cat;1,00\nnan;1E+00\nxq;0",
         "cat,true\nnan,TRUE\nxq,False",
         "\ufeffResults\r\n\r\nLabel;Note;Word\r\nyes;;cat\r\nyes;a;nan\r\n;;\r\nno;;xq\r\n",
         "string,real\ncat,1\nnan,1\nxq,0\n",

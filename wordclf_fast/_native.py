@@ -4,7 +4,13 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from wordclf_fast._cpu import level
+try:
+    from wordclf_fast._cpu import level
+except ModuleNotFoundError:
+    raise ImportError(
+        f"{os.path.dirname(__file__)} is a source folder that has not been built for this Python: "
+        "run `pip install -e .` in the checkout, or import from another folder"
+    ) from None
 
 BUILDS = ("baseline", "avx2", "avx512")[: level() + 1]
 """The builds that this CPU can run, slowest first."""

@@ -123,7 +123,8 @@ class _Call:
         if isinstance(part, Coded):
             for row, answers in _decoded(self, part):
                 out[row : row + len(answers)] = answers
-        elif self.threads == 1:
+        elif self.threads == 1 or (part.needs_gil and self.job is not SCAN):
+            # To copy words out of their objects for other threads costs more than the job itself.
             self.engine._run(self.job.kind, part, 0, len(out), out, self.argument)
         else:
             step = max(self.job.grain, len(out) // (16 * self.threads))

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from wordclf_fast.classifier import Classifier
 from wordclf_fast.inputs import Words, pack
+from wordclf_fast.keys import normal_forms
 from wordclf_fast.learner import StreamLearner
 from wordclf_fast.packed import Packed
 
@@ -82,10 +83,10 @@ class Evaluation:
 
 
 def lengths(words: Packed) -> NDArray[np.int64]:
-    """In characters."""
-    offsets = words.offsets - words.offsets[0]
-    inner = np.flatnonzero(words.data[words.offsets[0] : words.offsets[-1]] & 0xC0 == 0x80)
-    counts: NDArray[np.int64] = np.diff(offsets - np.searchsorted(inner, offsets))
+    """In characters, once normalised."""
+    keys, _ = normal_forms(words)
+    inner = np.flatnonzero(keys.data & 0xC0 == 0x80)
+    counts: NDArray[np.int64] = np.diff(keys.offsets - np.searchsorted(inner, keys.offsets))
     return counts
 
 

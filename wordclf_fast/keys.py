@@ -17,14 +17,20 @@ def hashes(words: Words) -> NDArray[np.uint64]:
     return batch.run(kernel.Engine(), batch.HASH, words)
 
 
+def normal_forms(packed: Packed) -> tuple[Packed, NDArray[np.uint8]]:
+    """Each row's normal form and its state."""
+    data, sizes, states = kernel.Engine()._collect(source_of(packed), False)
+    return from_sizes(data, np.frombuffer(sizes, np.uint32)), np.frombuffer(states, np.uint8)
+
+
 def keys_of(words: Words, *, strict: bool = True) -> Packed:
     """Normal forms in their order, without blank and missing rows.
 
     A row that can be no key is an error or, if not ``strict``, left out.
     """
     packed = pack(words)
-    data, size_bytes, state_bytes = kernel.Engine()._collect(source_of(packed), False)
-    sizes, states = np.frombuffer(size_bytes, np.uint32), np.frombuffer(state_bytes, np.uint8)
+    keys, states = normal_forms(packed)
+    sizes = np.diff(keys.offsets)
     absent = states & _ABSENT != 0
     too_long = (sizes > LONGEST_KEY) | (states & _CUT_SHORT != 0)
     unusable = (too_long | (states & _INVALID != 0)) & ~absent
@@ -34,7 +40,7 @@ def keys_of(words: Words, *, strict: bool = True) -> Packed:
             f"over the limit of {LONGEST_KEY} bytes for a word" if too_long[row] else "not UTF-8"
         )
         raise ValueError(f"row {row} is {fault}: it starts {str(packed[int(row)])[:30]!r}")
-    keys, kept = from_sizes(data, sizes), (sizes > 0) & ~absent & ~unusable
+    kept = (sizes > 0) & ~absent & ~unusable
     return keys if kept.all() else keys[kept]
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,15 +11,16 @@ from numpy.typing import NDArray
 
 from wordclf_fast.container import StrPath
 from wordclf_fast.files import name_of, read_text
-from wordclf_fast.inputs import pack
+from wordclf_fast.inputs import Words, pack
 from wordclf_fast.packed import Packed
-from wordclf_fast.tables import Table
+from wordclf_fast.tables import Table, number
 
 _LABELS = {
-    **dict.fromkeys(("1", "1.0", "1,0", "true", "t", "yes", "y"), True),
-    **dict.fromkeys(("0", "0.0", "0,0", "false", "f", "no", "n"), False),
+    **dict.fromkeys(("true", "t", "yes", "y"), True),
+    **dict.fromkeys(("false", "f", "no", "n"), False),
 }
 _LARGEST_JSON_LINE = 1 << 30
+_Cases = tuple[Words, list[Any]]
 
 
 def read_labelled(
@@ -26,15 +28,15 @@ def read_labelled(
 ) -> tuple[Packed, NDArray[np.bool_]]:
     name, text = name_of(path), read_text(path, encoding, _LARGEST_JSON_LINE)
     if text.lstrip()[:1] in ("{", "["):
-        cases = _from_json(text, name)
+        words, labels = _from_json(text, name)
     else:
-        cases = _from_table(Table(text, name), column, label_column)
-    if not cases:
+        words, labels = _from_table(Table(text, name), column, label_column)
+    if not labels:
         raise ValueError(f"{name} is empty: it holds no cases")
-    return pack([word for word, _ in cases]), np.array([label for _, label in cases], bool)
+    return pack(words), np.array(labels, bool)
 
 
-def _from_json(text: str, name: str) -> list[tuple[str, bool]]:
+def _from_json(text: str, name: str) -> _Cases:
     try:
         document = json.loads(text, object_pairs_hook=tuple)  # a word may come twice
     except (ValueError, RecursionError) as error:
@@ -46,25 +48,23 @@ def _from_json(text: str, name: str) -> list[tuple[str, bool]]:
     for word, label in cases:
         if not isinstance(label, bool):
             raise ValueError(f"{name}: the label of {word!r} is not true or false")
-    return cases
+    return [word for word, _ in cases], [label for _, label in cases]
 
 
-def _from_table(
-    table: Table, column: str | None, label_column: str | None
-) -> list[tuple[str, bool]]:
-    if not table.rows:
-        return []
-    first = table.rows[0][1]
-    if not any(cell.casefold() in _LABELS for cell in first):
+def _label(cell: str) -> bool | None:
+    value = number(cell)
+    return bool(value) if value in (0, 1) else _LABELS.get(cell.casefold())
+
+
+def _from_table(table: Table, column: str | None, label_column: str | None) -> _Cases:
+    if table and all(_label(cell) is None for cell in table.row(0)):
         named = table.find_header(column or "word", label_column or "label")
         if not named:
-            table.find_header(first[0])
+            table.find_header(table.row(0)[0])
+    if not table:
+        return [], []
     header = table.header or []
-    used = [
-        i for i in range(len(header or first)) if any(any(row[i : i + 1]) for _, row in table.rows)
-    ]
-    if not table.rows:
-        return []
+    used = [at for at in range(table.width) if any(table.column(at))]
 
     def position(given: str | None, usual: str, option: str) -> int | None:
         return table.position(given or usual, option) if given or usual in header else None
@@ -80,11 +80,11 @@ def _from_table(
     words_at = free.pop(0) if words_at is None else words_at
     labels_at = free.pop(0) if labels_at is None else labels_at
 
-    cases = []
-    for (line, word), (_, label) in zip(table.cells(words_at), table.cells(labels_at), strict=True):
-        if label.casefold() not in _LABELS:
-            raise table.error(
-                line, f"the label {label!r} is not 1 or 0, true or false, or yes or no"
-            )
-        cases.append((word, _LABELS[label.casefold()]))
-    return cases
+    table.require_cells(words_at, labels_at)
+    cells = table.column(labels_at).tolist()
+    labels = list(map(cache(_label), cells))
+    if None in labels:
+        row = labels.index(None)
+        problem = f"the label {cells[row]!r} is not 1 or 0, true or false, or yes or no"
+        raise table.error(row, problem)
+    return table.column(words_at), labels

@@ -31,7 +31,9 @@ def read_words(
     extension = name.lower().removesuffix(".gz").rpartition(".")[2]
     if column is not None:
         table = Table(text, name)
-        words = pack([cell for _, cell in table.cells(table.position(column, "--column")) if cell])
+        position = table.position(column, "--column")
+        table.require_cells(position)
+        words = pack(filter(None, table.column(position)))
     elif extension == "csv":
         raise ValueError(f"{name} is a table, which may have a header: {_USE_COLUMN}")
     elif extension != "dic" and not any(mark in text for mark in DELIMITERS + ' /"\xa0'):

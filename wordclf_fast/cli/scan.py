@@ -137,6 +137,8 @@ class _Scanner:
                 content = record.removeprefix(b"\xef\xbb\xbf")
                 if not content or content.isspace():
                     continue
+                if not (good or broken or self.options.lines) and content.lstrip()[:1] == b"[":
+                    raise ValueError(f"{name_of(path)} is a JSON array, not one object a line")
                 try:
                     texts.append(
                         content if self.options.lines else _field(content, self.options.field)
@@ -163,19 +165,22 @@ class _Scanner:
         if self.options.unknown:
             return
         name = name_of(path)
-        if self.options.json:
-            columns = {key: column.tolist() for key, column in scan.to_dict().items()}
-            for row, line in enumerate(lines):
-                print_json(
-                    {"file": name, "line": line, **{key: columns[key][row] for key in columns}}
-                )
+        if self.options.json:  # json.dumps would take most of the command's time
+            columns = {"line": lines, **{key: row.tolist() for key, row in scan.to_dict().items()}}
+            start = f'{{"file": {json.dumps(name)}'
+            rest = "".join(f', "{key}": %r' for key in columns) + "}\n"
+            records = (rest % row for row in zip(*columns.values(), strict=True))
+            text = (
+                start + record.replace("None", "null").replace("nan", "null") for record in records
+            )
         else:
             name = printable(name)
             rows = zip(scan.known_share.tolist(), scan.tokens.tolist(), lines, strict=True)
-            sys.stdout.writelines(
+            text = (
                 f"{share:.4f}\t{tokens}\t{name}{f':{line}' if line else ''}\n"
                 for share, tokens, line in rows
             )
+        sys.stdout.write("".join(text))
         sys.stdout.flush()
 
 

@@ -1,0 +1,45 @@
+"""Run the examples of a Markdown page: python tests/examples.py PAGE
+
+A `pycon` block is a doctest, a `python` block is a program that must succeed, and a `console` block
+holds commands with their output. A page's blocks share an empty folder.
+"""
+
+import doctest
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def blocks(page, kind):
+    return re.findall(rf"^```{kind}\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
+
+
+def run_page(page, folder):
+    """Return how many examples there were."""
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    settings = {"cwd": folder, "env": {**os.environ, "PATH": path}, "text": True, "timeout": 600}
+    sessions, programs = blocks(page, "pycon"), blocks(page, "python")
+    commands = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(page, "console")), re.M)
+
+    (folder / "session.txt").write_text("\n".join(sessions), "utf-8")
+    options = ["-o", "ELLIPSIS", "-o", "NORMALIZE_WHITESPACE"]
+    subprocess.run(
+        [sys.executable, "-m", "doctest", *options, "session.txt"], check=True, **settings
+    )
+    for program in programs:
+        (folder / "program.py").write_text(program, "utf-8")
+        subprocess.run([sys.executable, "program.py"], check=True, **settings)
+    for command, shown in commands:
+        printed = subprocess.check_output(["bash", "-eo", "pipefail", "-c", command], **settings)
+        assert doctest.OutputChecker().check_output(shown, printed, FLAGS), (command, printed)
+    return len(sessions) + len(programs) + len(commands)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        assert run_page(Path(sys.argv[1]), Path(folder))
