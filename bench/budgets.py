@@ -44,7 +44,7 @@ def draw(path, accuracies):
     panel.annotate(label, (66, WINNER), color=plots.ORANGE, va="center")
     panel.set(xscale="log", xlabel="model file (KiB)", ylabel="accuracy on contest-style cases")
     panel.set_xticks(list(accuracies), map(str, accuracies))
-    panel.margins(0.1)
+    panel.margins(0.13, 0.1)
     panel.minorticks_off()
     panel.yaxis.set_major_formatter(plots.PercentFormatter(1, 0))
     plots.save(figure, path)

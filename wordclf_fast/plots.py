@@ -17,7 +17,7 @@ from wordclf_fast.packed import Packed
 try:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
-    from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
+    from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator, PercentFormatter
 except ImportError as error:
     raise ImportError(f"plots need {error.name}: install wordclf_fast with its lab extra") from None
 
@@ -154,6 +154,10 @@ def draw_tuning(path: str, result: Tuning) -> None:
         )
         panel.axvline(getattr(result.proposed, axis.name), color=ORANGE, label="proposal")
         panel.set(xlabel=axis.name, xscale="log" if axis.log else "linear")
+        panel.xaxis.set_major_formatter("{x:g}")
+        panel.xaxis.set_minor_formatter("")
+        if axis.log and axis.high < 100 * axis.low:
+            panel.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         panel.yaxis.set_major_formatter(PercentFormatter(1))
         if number:
             panel.sharey(panels[0])

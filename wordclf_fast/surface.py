@@ -19,7 +19,7 @@ except ImportError as error:
 
 Floats = NDArray[np.float64]
 _CANDIDATES = 1 << 13
-_REACH = 0.3  # along each axis, from the best trial
+_REACH = 0.35  # along each axis, from the best trial
 
 
 def sobol(dimensions: int, count: int, seed: int) -> Floats:
@@ -31,22 +31,21 @@ class Surface:
     """Accuracy as a function of the constants.
 
     Bad constants fall off cliffs, which would drown the small differences near the top. So the
-    process is fitted to the logarithm of each trial's distance from a ceiling just above the best.
+    process is fitted to the logarithm of each trial's distance from a ceiling above the best. Its
+    kernel is mostly a sum of one term a constant, which a few dozen trials are enough to learn.
     """
 
     def __init__(self, points: Floats, accuracies: Floats, seed: int) -> None:
         best = accuracies.max()
-        self._ceiling = best + max((best - np.median(accuracies)) / 2, 1e-3)
+        self._ceiling = best + max(3 * (best - np.median(accuracies)), 1e-3)
         self._points, self._seed = points, seed + len(points)
-        signal = ConstantKernel() * Matern(np.ones(points.shape[1]), (0.3, 5), nu=2.5)
-        self._process = GaussianProcessRegressor(
-            signal + WhiteKernel(0.01, (1e-4, 2)),
-            normalize_y=True,
-            n_restarts_optimizer=4,
-            random_state=seed,
-        )
+        signal = ConstantKernel(0.1, (0.01, 1)) * Matern(1, "fixed", nu=2.5)
+        for scales in np.where(np.eye(points.shape[1]), 0.5, 1e6):
+            signal += ConstantKernel(0.3, (0.02, 10)) * Matern(scales, "fixed", nu=2.5)
+        noise = WhiteKernel(0.01, (1e-4, 2))
+        self._process = GaussianProcessRegressor(signal + noise, normalize_y=True)
         with warnings.catch_warnings():
-            # A constant that does not matter rightly ends at the longest length scale.
+            # A constant that does not matter rightly ends at the smallest amplitude.
             warnings.simplefilter("ignore", ConvergenceWarning)
             self._process.fit(points, -np.log(self._ceiling - accuracies))
 
@@ -60,6 +59,7 @@ class Surface:
         centre = self._points[self._process.predict(self._points).argmax()]
         steps = 2 * sobol(len(centre), _CANDIDATES, self._seed) - 1
         steps *= np.linspace(0, _REACH, _CANDIDATES)[:, None]
+        steps *= np.random.default_rng(self._seed).random(steps.shape) < 0.5
         candidates: Floats = np.clip(centre + steps, 0, 1)
         means, deviations = self._process.predict(candidates, return_std=True)
         return candidates[(means + optimism * deviations).argmax(), :]

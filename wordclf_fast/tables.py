@@ -101,7 +101,7 @@ class Table:
         return np.asarray(cells)
 
     def require_cells(self, *positions: int) -> None:
-        """Refuse rows that lack these cells, that have too many, or that are no part of the data."""
+        """Refuse rows that lack these cells, have too many, or are no part of the data."""
         width = self.width
         for row in np.flatnonzero(self._rows[:, 1] != width).tolist():
             cells = self.row(row)

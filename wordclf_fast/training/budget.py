@@ -26,6 +26,8 @@ Filler = Callable[[int], Model]
 # Room for the smallest filter, its calibration and their part of the header.
 _SMALLEST_FILTER = {"ribbon": 320, "votes": 384}
 _HEADER_ROOM = 48
+# With this many bits a word, stems would let through more unseen non-words than they save.
+_BITS_FOR_WHOLE_WORDS = 9
 
 
 def fit_to_budget(
@@ -52,7 +54,8 @@ def fit_to_budget(
 
     progress("drawing non-words", 0.0)
     sample = draw_sample(words, counts, nonwords, recipe.nonwords_per_word, rng)
-    rules = learn_rules(model.language, sample, rules, recipe, budget - minimum, progress)
+    if 8 * (budget - minimum) < _BITS_FOR_WHOLE_WORDS * len(words):
+        rules = learn_rules(model.language, sample, rules, recipe, budget - minimum, progress)
     model = replace(model, key=Key.of(rules, recipe.prefix_letters))
     make_filler = ribbon_filler if recipe.filter == "ribbon" else votes_filler
     model, fill = make_filler(model, sample, recipe, budget - len(model.encode()), progress)
