@@ -84,6 +84,11 @@ def sealed(data):
     return data + struct.pack("<Q", xxhash.xxh3_64_intdigest(data))
 
 
+def model_file(header, small, large):
+    head = zlib.compress(header + b"\n" + small, 0)[2:-4]
+    return sealed(b"WORDCLF\0\1\0\0\0" + struct.pack("<I", len(head)) + head + large)
+
+
 def model_loader(rng):
     text, small, large = rng.choice(model_parts())
     header, choice = json.loads(text), rng.randrange(8)
@@ -100,12 +105,11 @@ def model_loader(rng):
         small = damage(rng, small)
     else:
         large = damage(rng, large, rng.choice([64, None]))
-    head = zlib.compress(json.dumps(header).encode() + b"\n" + small, 0)[2:-4]
-    body = struct.pack("<I", len(head)) + head + large
+    data = model_file(json.dumps(header).encode(), small, large)
+    if rng.random() < 0.1:
+        data = sealed(data[:12] + damage(rng, data[12:-8]))
     try:
-        clf = wf.Classifier.from_bytes(
-            sealed(b"WORDCLF\0\1\0\0\0" + (damage(rng, body) if rng.random() < 0.1 else body))
-        )
+        clf = wf.Classifier.from_bytes(data)
     except wf.ModelError:
         return False
     assert (clf.classify(PROBES) == 1).tolist() == clf.predict(PROBES).tolist()

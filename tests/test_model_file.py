@@ -4,7 +4,7 @@ import signal
 
 import pytest
 from conftest import run_python
-from fuzz import sealed
+from fuzz import model_file, model_parts, sealed
 from strings import varied
 
 import wordclf_fast as wf
@@ -26,6 +26,12 @@ def test_any_changed_byte_or_lost_end_is_noticed():
         for damaged in data[:at], data[:at] + bytes([data[at] ^ 4]) + data[at + 1 :]:
             with pytest.raises(wf.ModelError, match="damaged"):
                 wf.Classifier.from_bytes(damaged)
+
+
+def test_a_header_with_a_lone_surrogate_is_damaged():
+    header, small, large = model_parts()[0]
+    with pytest.raises(wf.ModelError, match="surrogates"):
+        wf.Classifier.from_bytes(model_file(header.replace(b"LATIN", rb"\ud800"), small, large))
 
 
 def test_a_newer_or_missing_file_is_named(en64, tmp_path):

@@ -138,6 +138,9 @@ def test_ctrl_c_stops_a_call_that_would_take_hours(call):
     assert done.returncode == -signal.SIGINT
 
 
+@pytest.mark.skipif(
+    "asan" in os.environ.get("LD_PRELOAD", ""), reason="a fork can inherit ASan's own locks held"
+)
 def test_workers_run_after_a_fork(en):
     words = wf.pack(["cat"] * 300_000)
     en.predict(words, workers=2)

@@ -149,5 +149,5 @@ def _decode_stage(stage: Any, values: list[Any], small: BytesIO, large: BytesIO)
             value = table
         require(type(value).__name__ == field.type, f"the type of {field.name}")
         require(field.type != "float" or math.isfinite(value), field.name)
-        decoded.append(value)
+        decoded.append(value.encode().decode() if field.type == "str" else value)  # no surrogates
     return stage(*decoded)
