@@ -173,3 +173,17 @@ def test_offsets_are_checked_again_when_read(en):
     for method in en.predict, en.scan:
         with pytest.raises(ValueError, match="invalid offsets at row 699"):
             method(packed)
+
+
+@pytest.mark.kernel
+def test_views_of_short_strings_in_one_buffer_or_several(en, family_words):
+    strings = [
+        None if row % 11 == 0 else word * (1 + row % 97 // 90 * 7)
+        for row, word in enumerate(family_words)
+    ]
+    column = pl.Series(strings)
+    for rows in np.arange(3, len(strings)), np.random.default_rng(0).permutation(len(strings)):
+        assert (
+            en.classify(column[rows]).tolist()
+            == en.classify([strings[row] for row in rows]).tolist()
+        )

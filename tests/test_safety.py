@@ -46,7 +46,11 @@ def test_strings_at_the_edge_of_a_guard_page(models, name, at_end):
         return pa.Array.from_buffers(array.type, len(array), buffers)
 
     for size in [*range(1, 70), 127, 128, 129, 200]:
-        for strings in ["e" * size], ["é" * size, "cat", "Q" * size], ["dog"] * 70 + ["я" * size]:
+        for strings in (
+            ["e" * size],
+            ["é" * size, "cat", "Q" * size],
+            ["dog", "unquestionably"] * 150 + ["я" * size],
+        ):
             packed, wide = wf.pack(strings), np.array(strings)
             narrow = np.array([text.encode() for text in strings])
             inputs = [
@@ -62,6 +66,15 @@ def test_strings_at_the_edge_of_a_guard_page(models, name, at_end):
             offsets, out = np.empty(len(text) + 66, np.int32), guarded(bytes(len(text)), at_end)
             assert kernel.split_lines(text, offsets) == len(strings)
             assert kernel.select_lines(text, offsets, np.ones(len(strings), bool), out) == len(text)
+
+
+@pytest.mark.parametrize("field", [0, 2, 3], ids=["size", "buffer", "offset"])
+@pytest.mark.parametrize("wild", [-1, 20_000, 2**31 - 1])
+def test_a_wild_view_deep_in_a_column_is_refused(en, field, wild):
+    column = pa.array(["cat", "unquestionably"] * 500, pa.string_view())
+    np.frombuffer(column.buffers()[1], np.int32)[4 * 601 + field] = wild
+    with pytest.raises(ValueError, match="invalid offsets at row 601"):
+        en.predict(column)
 
 
 @pytest.mark.parametrize("target", fuzz.TARGETS)
