@@ -29,6 +29,24 @@ from column cimport (
 )
 from simd cimport pad32_backwards
 
+
+# NumPy's own declarations of these start at 2.3, which Python 3.10 cannot have.
+cdef extern from "numpy/arrayobject.h":
+    ctypedef struct PyArray_StringDTypeObject
+    ctypedef struct npy_string_allocator
+    ctypedef struct npy_packed_static_string
+    ctypedef struct npy_static_string:
+        size_t size
+        const char* buf
+
+    npy_string_allocator* NpyString_acquire_allocator(const PyArray_StringDTypeObject* dtype)
+    void NpyString_release_allocator(npy_string_allocator* allocator)
+    int NpyString_load(
+        npy_string_allocator* allocator,
+        const npy_packed_static_string* packed,
+        npy_static_string* string,
+    )
+
 cnp.import_array()
 
 cdef int64_t NO_BYTES = 0
@@ -211,17 +229,17 @@ cdef class Packer:
         # A string as the missing value's marker stands for itself.
         marker = getattr(array.dtype, "na_object", "")
         cdef bytes default = marker.encode() if isinstance(marker, str) else None
-        cdef cnp.npy_static_string string
+        cdef npy_static_string string
         cdef int outcome
         cdef Text text
-        cdef cnp.npy_string_allocator* allocator = cnp.NpyString_acquire_allocator(
-            <cnp.PyArray_StringDTypeObject*>cnp.PyArray_DESCR(array)
+        cdef npy_string_allocator* allocator = NpyString_acquire_allocator(
+            <PyArray_StringDTypeObject*>cnp.PyArray_DESCR(array)
         )
         text.unit = text.before = 0
         try:
             while first < cnp.PyArray_DIM(array, 0) and self.size + 9 * self.count < limit:
-                outcome = cnp.NpyString_load(
-                    allocator, <cnp.npy_packed_static_string*>cnp.PyArray_GETPTR1(array, first),
+                outcome = NpyString_load(
+                    allocator, <npy_packed_static_string*>cnp.PyArray_GETPTR1(array, first),
                     &string,
                 )
                 if outcome < 0:
@@ -236,7 +254,7 @@ cdef class Packer:
                 self.append(&text)
                 first += 1
         finally:
-            cnp.NpyString_release_allocator(allocator)
+            NpyString_release_allocator(allocator)
         return first
 
     def finish(self):
