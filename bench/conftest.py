@@ -25,8 +25,8 @@ FLOORS = [
     ("two workers pyarrow", ["predict pyarrow"], 1.7),
     ("en-64k packed", ["polars is_in"], 1),
     ("classify identifiers", ["gibberish-detector"], 50),
-    ("scan prose", ["findall and set"], 30),
-    ("scan prose", ["lower, findall and set"], 1),
+    ("scan quotations", ["findall quotations"], 30),
+    ("scan pages", ["findall pages"], 30),
     ("learner", ["Counter"], 2),
     ("first answer", ["import numpy"], 1 / 1.5),
 ]

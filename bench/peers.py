@@ -59,12 +59,6 @@ def polars_is_in(column, name="en"):
 
 def count_known(documents, known):
     return [
-        sum([word.lower() in known for word in _ASCII_TOKEN.findall(text)]) for text in documents
-    ]
-
-
-def count_known_lowering_first(documents, known):
-    return [
         sum([word in known for word in _ASCII_TOKEN.findall(text.lower())]) for text in documents
     ]
 

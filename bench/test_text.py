@@ -17,9 +17,14 @@ def names():
     return wf.pack(identifiers())
 
 
-@pytest.fixture(scope="module")
-def documents():
-    return wf.pack(prose() * 10)
+@pytest.fixture(scope="module", params=["quotations", "pages"])
+def documents(request):
+    """A quotation has about 30 tokens, and a page 15 quotations."""
+    step = 1 if request.param == "quotations" else 15
+    texts = wf.pack(
+        ["\n\n".join(prose()[at : at + step]) for at in range(0, len(prose()), step)] * 10
+    )
+    return request.param, texts, wf.load().scan(texts).tokens.sum()
 
 
 def test_gibberish_detector(race, names):
@@ -38,21 +43,15 @@ def test_classify_identifiers(race, names):
     assert (verdicts == wf.Verdict.JUNK).mean() < 0.03
 
 
-@pytest.mark.parametrize(
-    ("name", "count"),
-    [
-        ("findall and set", peers.count_known),
-        ("lower, findall and set", peers.count_known_lowering_first),
-    ],
-)
-def test_findall_and_set(race, documents, name, count):
-    known, tokens = peers.lower_case("en"), wf.load().scan(documents).tokens.sum()
-    counts = race(name, lambda texts: count(texts, known), documents.tolist, tokens)
+def test_findall_and_set(race, documents):
+    kind, texts, tokens = documents
+    known = peers.lower_case("en")
+    counts = race(
+        f"findall {kind}", lambda some: peers.count_known(some, known), texts.tolist, tokens
+    )
     assert sum(counts) > 0.9 * tokens
 
 
-def test_scan_prose(race, documents):
-    tokens = wf.load().scan(documents).tokens.sum()
-    assert (
-        race("scan prose", wf.load().scan, documents.tolist, tokens, 9).words.sum() > 0.9 * tokens
-    )
+def test_scan(race, documents):
+    kind, texts, tokens = documents
+    assert race(f"scan {kind}", wf.load().scan, texts.tolist, tokens, 9).words.sum() > 0.9 * tokens
