@@ -14,9 +14,9 @@ mend several others. This is lossy compression with a convolutional code, and a 
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
-from block cimport ROWS
+from block cimport ROOM, ROWS
 from ribbon cimport Equation, equation, test_plane
 from simd cimport parity, trailing_zeros
 
@@ -197,9 +197,10 @@ def solve(
 def passing(const uint64_t[::1] hashes, int plane, bytes solved):
     cdef bytes padded = solved + bytes(8)
     cdef uint8_t[::1] found = np.empty(len(hashes), np.uint8)
-    cdef Py_ssize_t i
+    cdef uint64_t some[ROOM]
+    cdef Py_ssize_t i, count
     for i in range(0, len(hashes), ROWS):
-        test_plane(
-            &found[i], padded, 8 * len(solved), plane, &hashes[i], min(len(hashes) - i, ROWS)
-        )
+        count = min(len(hashes) - i, ROWS)
+        memcpy(some, &hashes[i], 8 * count)
+        test_plane(&found[i], padded, 8 * len(solved), plane, some, count)
     return np.asarray(found).view(bool)

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 
-from block cimport Block
+from block cimport Block, rounded
 from simd cimport map_pairs, sum32, unlikely
 from spell cimport Alphabet
 
@@ -35,5 +35,5 @@ cdef inline void table_sums(
             terms += 32
             left -= 32
         sums[j] = total + sum32(terms, left)
-    for j in range(count):
+    for j in range(rounded(count, 16)):
         sums[j] -= zero * (block.spelling.size[j] + 1)

@@ -87,6 +87,11 @@ cdef struct Block:
     uint8_t terms[TEXT_BYTES]
 
 
+cdef inline Py_ssize_t rounded(Py_ssize_t count, Py_ssize_t lanes) noexcept nogil:
+    """A vectorised loop that runs on into the spare ROOM needs no scalar tail."""
+    return (count + lanes - 1) & -lanes
+
+
 cdef inline int rows_between(
     uint32_t* rows, const uint8_t* column, int count, uint8_t low, uint8_t high
 ) noexcept nogil:

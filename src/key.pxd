@@ -9,7 +9,7 @@ lookup stands for the first HEAD steps, which are all that most strings take.
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
-from block cimport ROOM, Block, rows_between
+from block cimport ROOM, Block, rounded, rows_between
 from simd cimport load32, unlikely
 from utf8 cimport continues
 
@@ -38,7 +38,7 @@ cdef inline void find_actions(
     const uint32_t* size,
     Py_ssize_t count,
 ) noexcept nogil:
-    """Find the places of up to ROWS strings in the strip table.
+    """Find the places of up to ROWS strings in the strip table. Each array has ROOM entries.
 
     Reads DEPTH symbols even if that passes a string's far end: no rule so long applies.
     """
@@ -52,17 +52,17 @@ cdef inline void find_actions(
     cdef const uint8_t* head
     cdef size_t node, longest
     cdef Py_ssize_t j, k
-    for j in range(count):
+    for j in range(rounded(count, 16)):
         at[j] = start[j] if side == PREFIX else start[j] + size[j] - HEAD
     for j in range(count):
         nodes[j] = load32(symbols + at[j])
-    for j in range(count):
+    for j in range(rounded(count, 16)):
         nodes[j] = (
             nodes[j] & 63 | (nodes[j] >> 8 & 63) << shift | (nodes[j] >> 16 & 63) << 2 * shift
         )
     for j in range(count):
         nodes[j] = heads[nodes[j]]
-    for j in range(count):
+    for j in range(rounded(count, 64)):
         goes_on[j] = nodes[j] >= GOES_ON
     for j in range(rows_between(rows, goes_on, count, 1, 1)):
         head = symbols + at[rows[j]]
@@ -71,7 +71,7 @@ cdef inline void find_actions(
             node = children[node << shift | head[HEAD + k if side == PREFIX else -1 - k]]
             longest = max(longest, node)
         nodes[rows[j]] = longest
-    for j in range(count):
+    for j in range(rounded(count, 16)):
         places[j] = nodes[j] * SIZES + min(size[j], <uint32_t>SIZES - 1)
 
 
@@ -103,7 +103,7 @@ cdef inline void strip_side(
         find_actions(places, affixes, side, symbols, starts, sizes, count)
         for j in range(count):
             cuts[j] = strip[places[j]]
-        for j in range(count):
+        for j in range(rounded(count, 64)):
             sizes[j] -= cuts[j]
             starts[j] += cuts[j] if side == PREFIX else 0
         count = rows_between(places, cuts, count, 1, 255)

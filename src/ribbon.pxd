@@ -14,7 +14,7 @@ A stranger satisfies it half the time, and a stored key costs one bit. A string 
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from block cimport ROOM, rows_between
+from block cimport ROOM, rounded, rows_between
 from simd cimport load64, parity
 
 
@@ -51,13 +51,13 @@ cdef inline void test_plane(
     const uint64_t* hashes,
     Py_ssize_t count,
 ) noexcept nogil:
-    """For up to ROWS keys. The arithmetic has a loop of its own, which the compiler vectorises."""
+    """For up to ROWS of ROOM hashes. The arithmetic has a loop of its own, which is vectorised."""
     cdef uint64_t masks[ROOM]
     cdef uint32_t first_bytes[ROOM]
-    cdef uint8_t flips[ROOM]
+    cdef uint32_t flips[ROOM]
     cdef Equation row
     cdef Py_ssize_t j
-    for j in range(count):
+    for j in range(rounded(count, 16)):
         row = equation(hashes[j], plane, size)
         masks[j], first_bytes[j] = row.mask << (row.start & 7), row.start >> 3
         flips[j] = row.value ^ 1

@@ -7,7 +7,7 @@ bigrams, start and end included, are then just the adjacent pairs of one range.
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcpy, memset
 
-from block cimport ROOM, SLACK, Block, any_between
+from block cimport ROOM, SLACK, Block, any_between, rounded
 from characters cimport SCRIPTS, base_letter, character
 from simd cimport high_bits32, map_ascii, pad32, unlikely
 from utf8 cimport Decoded, decode
@@ -80,7 +80,7 @@ cdef inline Py_ssize_t copy_rows(
         marks[j] = at << 8 | initial  # one store, since stores are what this loop waits for
         at += size + 1
     marks[count] = at << 8
-    for j in range(count):
+    for j in range(rounded(count, 64)):
         block.initial[j] = marks[j]
         block.spelling.start[j] = marks[j] >> 8
         block.spelling.size[j] = (marks[j + 1] >> 8) - (marks[j] >> 8) - 1

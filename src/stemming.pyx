@@ -2,7 +2,7 @@
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 from block cimport ROOM, ROWS, Upcoming
 from key cimport DEPTH, PREFIX, SIZES, Affixes, find_actions, strip_affixes
@@ -16,6 +16,8 @@ cdef class Stemmer:
     cdef Affixes affixes
     cdef const uint8_t[::1] symbols
     cdef object tables
+    cdef uint32_t starts[ROOM]
+    cdef uint32_t sizes[ROOM]
 
     def __init__(self, symbols, tables, int shift):
         """`tables` holds each side's heads, children and strip counts."""
@@ -31,44 +33,48 @@ cdef class Stemmer:
             self.affixes.children[side] = &children[0, 0]
             self.affixes.strip[side] = &strip[0, 0]
 
+    cdef Py_ssize_t take(
+        self, const uint32_t[::1] start, const uint32_t[::1] size, Py_ssize_t base
+    ):
+        """Copy the next block of ranges, and return how many."""
+        cdef Py_ssize_t i, count = min(len(start) - base, ROWS)
+        for i in range(count):
+            self.starts[i], self.sizes[i] = start[base + i], size[base + i]
+            prefetch(&self.symbols[self.starts[i]])
+        return count
+
     def actions(self, int side, const uint32_t[::1] start, const uint32_t[::1] size):
         """Each string's place in the strip table, and its outermost DEPTH symbols as a number."""
-        cdef Py_ssize_t i, j, count = len(start)
-        cdef uint32_t[::1] places = np.empty(count, np.uint32)
-        cdef uint64_t[::1] patterns = np.zeros(count, np.uint64)
+        cdef Py_ssize_t base, i, j, count
+        cdef uint32_t[::1] places = np.empty(len(start) + ROOM, np.uint32)
+        cdef uint64_t[::1] patterns = np.zeros(len(start), np.uint64)
         cdef const uint8_t* symbols = &self.symbols[0]
         cdef const uint8_t* string
-        for i in range(count):
-            prefetch(&self.symbols[start[min(i + 16, count - 1)]])
-            string = &self.symbols[start[i]]
-            if i % ROWS == ROWS - 1 or i == count - 1:  # while these strings are in the cache
-                j = i - i % ROWS
-                find_actions(
-                    &places[j], &self.affixes, side, symbols, &start[j], &size[j], i + 1 - j
-                )
-            for j in range(DEPTH):
-                patterns[i] <<= 6
-                if j < size[i]:
-                    patterns[i] |= string[j if side == PREFIX else size[i] - 1 - j]
-        return np.asarray(places), np.asarray(patterns)
+        for base in range(0, len(start), ROWS):
+            count = self.take(start, size, base)
+            find_actions(
+                &places[base], &self.affixes, side, symbols, self.starts, self.sizes, count
+            )
+            for i in range(base, base + count):
+                string = symbols + start[i]
+                for j in range(DEPTH):
+                    patterns[i] <<= 6
+                    if j < size[i]:
+                        patterns[i] |= string[j if side == PREFIX else size[i] - 1 - j]
+        return np.asarray(places[:len(start)]), np.asarray(patterns)
 
     def hashes(self, int first_side, const uint32_t[::1] start, const uint32_t[::1] size):
         """Hash each string's stem. Sides before `first_side` are not stripped."""
-        cdef Py_ssize_t i, base, count
+        cdef Py_ssize_t base, count
         cdef uint64_t[::1] found = np.empty(len(start), np.uint64)
-        cdef uint32_t starts[ROOM]
-        cdef uint32_t sizes[ROOM]
+        cdef const uint8_t* symbols = &self.symbols[0]
         cdef uint8_t slots[16 * ROWS]
-        cdef Upcoming nothing = Upcoming(&slots[0], &slots[0], 0, 0)
+        cdef Upcoming nothing = Upcoming(symbols, symbols, 0, 0)
         for base in range(0, len(start), ROWS):
-            count = min(len(start) - base, ROWS)
-            memcpy(starts, &start[base], 4 * count)
-            memcpy(sizes, &size[base], 4 * count)
-            for i in range(count):
-                prefetch(&self.symbols[starts[i]])
+            count = self.take(start, size, base)
             if first_side <= PREFIX:
-                strip_affixes(&self.affixes, first_side, &self.symbols[0], starts, sizes, count)
-            hash_keys(&found[base], slots, &self.symbols[0], starts, sizes, count, nothing)
+                strip_affixes(&self.affixes, first_side, symbols, self.starts, self.sizes, count)
+            hash_keys(&found[base], slots, symbols, self.starts, self.sizes, count, nothing)
         return np.asarray(found)
 
 

@@ -8,7 +8,7 @@ threshold.
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from bigram cimport EVEN_ODDS, table_sums
-from block cimport INVALID, NO_VALUE, ROOM, Block, rows_between
+from block cimport INVALID, NO_VALUE, ROOM, Block, rounded, rows_between
 from census cimport Census, survey_ascii, survey_wide
 from compound cimport CAPITAL, LONGEST_ACRONYM, SEPARATOR, mash_score, meant_score, part_score
 from model cimport Model
@@ -87,7 +87,7 @@ cdef inline int list_doubtful(
     """A short cut through `examine`: an ASCII string that has a letter and a sure sum is done."""
     cdef uint8_t done[ROOM]
     cdef Py_ssize_t j, count = block.picked_count
-    for j in range(count):
+    for j in range(rounded(count, 64)):
         done[j] = (
             latin
             & (<uint8_t>(block.initial[j] - c"a") < 26)
