@@ -1,5 +1,6 @@
 """The word lists and texts that the benchmarks and studies run on."""
 
+import gzip
 import lzma
 import os
 import pydoc_data.topics
@@ -28,7 +29,8 @@ def word_list(name):
 def debian_file(path, package):
     if not Path(path).exists():
         raise FileNotFoundError(f"{path} is missing: install Debian's package {package}")
-    return Path(path).read_text(encoding="utf-8")
+    with (gzip.open if path.endswith(".gz") else open)(path, "rt", encoding="utf-8") as file:
+        return file.read()
 
 
 @cache

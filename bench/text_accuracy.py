@@ -4,22 +4,20 @@ The table of identifiers has the columns set, string and real.
 """
 
 import csv
-import gzip
 import random
 import string
 import sys
 from collections import defaultdict
 from importlib import import_module
-from pathlib import Path
 
 import faker.config
 import numpy as np
-from corpora import manual, prose
+from corpora import debian_file, manual, prose
 
 import wordclf_fast as wf
 from wordclf_fast.unicode import is_letter, script_name
 
-FRENCH = Path("/usr/share/debian-reference/debian-reference.fr.txt.gz")  # debian-reference-fr
+FRENCH = "/usr/share/debian-reference/debian-reference.fr.txt.gz"
 
 
 def known_share(documents):
@@ -65,7 +63,7 @@ def main(identifiers=None):
     for name, documents in [
         ("German", prose("de/anekdoten de/gedichte de/sprichworte")),
         ("Spanish", prose("es/arte.fortunes es/ciencia.fortunes es/vida.fortunes")),
-        ("French", [gzip.decompress(FRENCH.read_bytes()).decode()]),
+        ("French", [debian_file(FRENCH, "debian-reference-fr")]),
         ("l i k e t h i s", ["l i k e t h i s"]),
         ("rn ll ii tl iu ee", ["rn ll ii tl iu ee"]),
     ]:

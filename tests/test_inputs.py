@@ -175,7 +175,6 @@ def test_offsets_are_checked_again_when_read(en):
             method(packed)
 
 
-@pytest.mark.kernel
 def test_views_of_short_strings_in_one_buffer_or_several(en, family_words):
     strings = [
         None if row % 11 == 0 else word * (1 + row % 97 // 90 * 7)

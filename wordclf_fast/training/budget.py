@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -19,9 +18,6 @@ from wordclf_fast.training.ribbon import ribbon_filler
 from wordclf_fast.training.rules import learn_rules
 from wordclf_fast.training.sample import Progress, Sample, draw_sample, trace
 from wordclf_fast.training.votes import votes_filler
-
-Filler = Callable[[int], Model]
-"""Makes the filter, in about the given number of bytes, and returns the model with it."""
 
 # Room for the smallest filter, its calibration and their part of the header.
 _SMALLEST_FILTER = {"ribbon": 320, "votes": 384}
@@ -60,6 +56,7 @@ def fit_to_budget(
     make_filler = ribbon_filler if recipe.filter == "ribbon" else votes_filler
     model, fill = make_filler(model, sample, recipe, budget - len(model.encode()), progress)
 
+    # `fill` makes the filter in about the given number of bytes, and returns the model with it.
     room = budget - len(model.encode()) - 4 * _code_count(model) - _HEADER_ROOM
     while True:
         clf = Classifier(_calibrated(fill(room), sample))
