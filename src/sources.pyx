@@ -55,7 +55,6 @@ cdef int64_t NO_BYTES = 0
 cdef class Source:
     cdef Column column
     cdef list held
-    cdef Py_ssize_t last_size  # of the buffer last held
     cdef readonly object capsule
 
     def __cinit__(self, Py_ssize_t count, Py_ssize_t first_row):
@@ -87,8 +86,12 @@ cdef class Source:
         """A held view stops the owner from freeing or resizing the buffer."""
         view = PyMemoryView_FromObject(buffer)
         self.held.append(view)
-        self.last_size = PyMemoryView_GET_BUFFER(view).len
         return <const uint8_t*>address(view, size, False)
+
+    cdef Py_ssize_t hold_whole(self, buffer, const uint8_t** start) except -1:
+        """Set `start`, and return the buffer's size."""
+        start[0] = self.hold(buffer, 0)
+        return PyMemoryView_GET_BUFFER(self.held[len(self.held) - 1]).len
 
     cdef int set_validity(self, validity, Py_ssize_t offset) except -1:
         if validity is not None:
@@ -127,8 +130,7 @@ def from_offsets(
     source.column.layout = OFFSETS
     source.column.rows = source.hold(offsets, (skip + count + 1) * width) + skip * width
     source.column.stride = width
-    source.column.data = source.hold(data, 0)
-    source.column.data_size = source.last_size
+    source.column.data_size = source.hold_whole(data, &source.column.data)
     source.set_validity(validity, skip)
     return source
 
@@ -145,8 +147,7 @@ def from_views(
         raise MemoryError
     cdef int64_t* sizes = <int64_t*>(source.column.buffers + slots)
     for i in range(len(buffers)):
-        source.column.buffers[i] = source.hold(buffers[i], 0)
-        sizes[i] = source.last_size
+        sizes[i] = source.hold_whole(buffers[i], &source.column.buffers[i])
     source.column.buffer_sizes = <const uint8_t*>sizes
     source.column.buffer_count = slots
     source.set_validity(validity, skip)

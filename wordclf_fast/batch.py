@@ -17,7 +17,7 @@ from wordclf_fast.inputs import Coded, Words, parts_of
 
 
 class Job(NamedTuple):
-    kind: int  # as src/pipeline.pxd numbers them
+    kind: int  # as src/job.pxd numbers them
     dtype: np.dtype[Any]
     grain: int = 1 << 16  # the fewest rows worth handing to a thread
 
@@ -44,8 +44,7 @@ TRACE = Job(
         ]
     ),
 )
-COUNTS = 6  # as Scan lists them
-SCAN = Job(7, np.dtype((np.int64, COUNTS)), grain=1)
+SCAN = Job(7, np.dtype((np.int64, 6)), grain=1)  # the counts that Scan lists
 
 _COPY_BYTES = 1 << 20
 

@@ -12,7 +12,7 @@ from wordclf_fast.classifier import Classifier
 from wordclf_fast.inputs import Words, pack
 from wordclf_fast.keys import normal_forms
 from wordclf_fast.learner import StreamLearner
-from wordclf_fast.packed import Packed
+from wordclf_fast.packed import Packed, in_characters
 
 LONGEST = 30  # longer strings are counted with this length
 _BINS = 20
@@ -85,9 +85,7 @@ class Evaluation:
 def lengths(words: Packed) -> NDArray[np.int64]:
     """In characters, once normalised."""
     keys, _ = normal_forms(words)
-    inner = np.flatnonzero(keys.data & 0xC0 == 0x80)
-    counts: NDArray[np.int64] = np.diff(keys.offsets - np.searchsorted(inner, keys.offsets))
-    return counts
+    return np.diff(in_characters(keys.data, keys.offsets))
 
 
 def evaluate(

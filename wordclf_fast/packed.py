@@ -133,6 +133,11 @@ def from_sizes(data: Any, sizes: NDArray[Any]) -> Packed:
     return Packed(data, offsets)
 
 
+def in_characters(utf8: NDArray[np.uint8], positions: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Positions in bytes, as positions in characters."""
+    return positions - np.searchsorted(np.flatnonzero(utf8 & 0xC0 == 0x80), positions)
+
+
 def concatenate(parts: Sequence[Packed]) -> Packed:
     """Join batches that have no missing values."""
     data = [part.data[part.offsets[0] : part.offsets[-1]] for part in parts]

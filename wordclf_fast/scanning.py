@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from wordclf_fast import _results, _sources, batch
 from wordclf_fast._native import kernel
+from wordclf_fast.packed import in_characters
 from wordclf_fast.unicode import normalise
 from wordclf_fast.verdict import Verdict
 
@@ -78,7 +79,7 @@ def spans_of(engine: kernel.Engine, text: str | bytes | None, junk_below: float)
     found = byte_spans(engine, text, junk_below)
     if isinstance(text, str) and not text.isascii():
         utf8 = np.frombuffer(text.encode("utf-8", "surrogatepass"), np.uint8)
-        found[:, :2] -= np.searchsorted(np.flatnonzero(utf8 & 0xC0 == 0x80), found[:, :2])
+        found[:, :2] = in_characters(utf8, found[:, :2])
     return _results.make_spans(found, Span, tuple(Verdict))
 
 
