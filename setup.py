@@ -1,4 +1,4 @@
-"""Build each src/NAME.pyx as wordclf_fast._NAME, and the kernel once per instruction set."""
+"""Build each NAME.pyx as wordclf_fast._native.NAME, and the kernel once per instruction set."""
 
 import os
 import sysconfig
@@ -13,6 +13,9 @@ AVX512 = [*AVX2, *(f"-mavx512{part}" for part in ("f", "bw", "dq", "vl", "vbmi",
 KERNELS = {"baseline": []}
 if sysconfig.get_platform().endswith("x86_64"):
     KERNELS |= {"avx2": AVX2, "avx512": AVX512}
+# WORDCLF_ONLY_BUILD=avx2 compiles that kernel alone, which shortens a round of development.
+if only := os.environ.get("WORDCLF_ONLY_BUILD"):
+    KERNELS = {only: KERNELS[only]}
 
 # WORDCLF_CHECKED=1 turns on bounds checks and the address and undefined-behaviour sanitisers.
 CHECKED = bool(os.environ.get("WORDCLF_CHECKED"))
@@ -31,13 +34,13 @@ DIRECTIVES = {
 
 def extension(name: str, source: Path, flags: list[str]) -> Extension:
     module = Extension(
-        f"wordclf_fast._{name}",
+        f"wordclf_fast._native.{name}",
         [source.as_posix()],
         include_dirs=["src", np.get_include()],
         define_macros=[("NPY_TARGET_VERSION", "NPY_2_0_API_VERSION")],
         extra_compile_args=FLAGS + flags,
         extra_link_args=SANITISE,
-        depends=["src/simd.h"],
+        depends=["src/support/simd.h"],
     )
     folder = f"build/{'checked' if CHECKED else 'cython'}/{name}"
     return cythonize(
@@ -46,7 +49,7 @@ def extension(name: str, source: Path, flags: list[str]) -> Extension:
 
 
 modules = []
-for path in sorted(Path("src").glob("*.pyx")):
+for path in sorted(Path("src").rglob("*.pyx")):
     if path.stem == "kernel":
         modules += [extension(f"kernel_{build}", path, flags) for build, flags in KERNELS.items()]
     else:

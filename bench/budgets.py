@@ -6,8 +6,8 @@ import time
 from corpora import word_list
 
 import wordclf_fast as wf
-from wordclf_fast import plots
 from wordclf_fast.cli.shared import size
+from wordclf_fast.lab import plots
 
 ENGLISH = [f"american:{kib}KiB" for kib in (16, 32, 48, 64, 128, 256, 512, 1024)]
 WINNER = 0.8367

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from wordclf_fast.keys import hashes, symbols
+from wordclf_fast.engine.keys import hashes, symbols
 
 WIDTH = 24  # longer strings share the last length's thresholds
 

@@ -14,8 +14,8 @@ import numpy as np
 from corpora import word_list
 
 import wordclf_fast as wf
-from wordclf_fast.cases import draw_nonwords
-from wordclf_fast.keys import keys_of
+from wordclf_fast.engine.keys import keys_of
+from wordclf_fast.training.cases import draw_nonwords
 
 BUDGET = 65536
 SEEDS = (1, 2, 3)

@@ -6,8 +6,8 @@ import numpy as np
 from corpora import word_list
 
 import wordclf_fast as wf
-from wordclf_fast.keys import keys_of
-from wordclf_fast.packed import concatenate
+from wordclf_fast.engine.keys import keys_of
+from wordclf_fast.engine.packed import concatenate
 
 MILLION = 1_000_000
 

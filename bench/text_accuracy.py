@@ -15,7 +15,7 @@ import numpy as np
 from corpora import debian_file, manual, prose
 
 import wordclf_fast as wf
-from wordclf_fast.unicode import is_letter, script_name
+from wordclf_fast._native.unicode import is_letter, script_name
 
 FRENCH = "/usr/share/debian-reference/debian-reference.fr.txt.gz"
 

@@ -7,26 +7,26 @@ from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, 
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
-from bigram cimport PER_NAT
-from block cimport Block, Ranges, Upcoming, pick_all
-from bloom cimport Bloom, bloom_add
-from buffers cimport address, reserve
-from characters cimport SCRIPTS, character_table
-from column cimport OBJECTS, Column, Text, holds_objects, locate_short_ascii
-from job cimport HASH, PLAUSIBILITY, PREDICT, PROBABILITY, Job, Kind, count_work
-from lines cimport find_lines, join_lines
-from lookup cimport look_up, look_up_plain
+from text.bigram cimport PER_NAT
+from support.block cimport Block, Ranges, Upcoming, pick_all
+from dictionary.bloom cimport Bloom, bloom_add
+from support.buffers cimport address, reserve
+from text.characters cimport SCRIPTS, character_table
+from input.column cimport OBJECTS, Column, Text, holds_objects, locate_short_ascii
+from input.job cimport HASH, PLAUSIBILITY, PREDICT, PROBABILITY, Job, Kind, count_work
+from input.lines cimport find_lines, join_lines
+from dictionary.lookup cimport look_up, look_up_plain
 from model cimport Model
-from normalise cimport normalise
+from text.normalise cimport normalise
 from pipeline cimport Trace, run_rows
-from read cimport read_block
-from scorer cimport FIXED_WEIGHTS
-from shape cimport SUMS, THRESHOLD_SIZES, Shape, Votes
-from spell cimport spell
-from utf8 cimport CODE_POINTS
-from wordset cimport index_keys
+from input.read cimport read_block
+from dictionary.grader cimport FIXED_WEIGHTS
+from dictionary.akimov cimport SUMS, THRESHOLD_SIZES, Shape, Votes
+from text.symbols cimport spell
+from text.utf8 cimport CODE_POINTS
+from dictionary.wordset cimport index_keys
 
-from wordclf_fast.unicode import TABLE
+from wordclf_fast._native.unicode import TABLE
 
 
 cdef extern from "<stdlib.h>":
@@ -198,7 +198,7 @@ cdef class Engine:
         finally:
             release_block(block)
 
-    def _run(
+    def run(
         self, Kind kind, source, Py_ssize_t first, Py_ssize_t end, out, argument, spans=None
     ):
         """Write a job's answers for some rows. Return whether all were valid and read whole."""
@@ -227,7 +227,7 @@ cdef class Engine:
             release_block(block)
         return not job.unreadable
 
-    def _collect(self, source, bint as_symbols):
+    def collect(self, source, bint as_symbols):
         """Each row's normal form, or its symbols and a boundary: the bytes, sizes and states."""
         cdef const Column* column = column_of(source)
         cdef Job job = Job(PREDICT, NULL, NULL, 0, 0, False)

@@ -2,14 +2,14 @@
 
 from libc.stdint cimport uint8_t, uint32_t
 
-from bloom cimport Bloom
-from compound cimport Spelling
-from key cimport Affixes
-from ribbon cimport Ribbon
-from scorer cimport Scorer
-from shape cimport Shape, Votes
-from spell cimport Alphabet
-from wordset cimport WordSet
+from dictionary.bloom cimport Bloom
+from junk.compound cimport Spelling
+from dictionary.key cimport Affixes
+from dictionary.ribbon cimport Ribbon
+from dictionary.grader cimport Scorer
+from dictionary.akimov cimport Shape, Votes
+from text.symbols cimport Alphabet
+from dictionary.wordset cimport WordSet
 
 
 # The characters, other than letters, marks and digits, that occur in the model's words.

@@ -4,19 +4,19 @@ from libc.math cimport NAN
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from bigram cimport EVEN_ODDS, PER_NAT, table_sums
-from block cimport ABSENT, CUT_SHORT, INVALID, Block, any_between, pick_all
-from column cimport Column
-from job cimport CLASSIFY, HASH, PLAUSIBILITY, PREDICT, PROBABILITY, SCAN, SIGHT, Job, count_work
-from lookup cimport hash_ranges, look_up
+from text.bigram cimport EVEN_ODDS, PER_NAT, table_sums
+from support.block cimport ABSENT, CUT_SHORT, INVALID, Block, any_between, pick_all
+from input.column cimport Column
+from input.job cimport CLASSIFY, HASH, PLAUSIBILITY, PREDICT, PROBABILITY, SCAN, SIGHT, Job, count_work
+from dictionary.lookup cimport hash_ranges, look_up
 from model cimport Model
-from normalise cimport normalise
-from read cimport read_block
-from scan cimport scan_rows
-from scorer cimport FEATURES
-from shape cimport SUMS
-from spell cimport spell
-from verdict cimport give_verdicts
+from text.normalise cimport normalise
+from input.read cimport read_block
+from documents.scan cimport scan_rows
+from dictionary.grader cimport FEATURES
+from dictionary.akimov cimport SUMS
+from text.symbols cimport spell
+from junk.verdict cimport give_verdicts
 
 
 # What each stage found for one row, for training and for `explain`. batch.TRACE mirrors it.

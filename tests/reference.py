@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import xxhash
 
-from wordclf_fast.unicode import base_letter
+from wordclf_fast._native.unicode import base_letter
 
 MASK = (1 << 64) - 1
 PRIMES = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53]

@@ -8,7 +8,7 @@ import numpy as np
 from reference import is_word, plausibility, symbols
 
 from wordclf_fast import Verdict
-from wordclf_fast.stages import compound
+from wordclf_fast.model.stages import compound
 
 
 @cache

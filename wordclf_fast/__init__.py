@@ -10,20 +10,21 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from wordclf_fast._native import BUILD
-    from wordclf_fast.cases import Cases, contest_cases
-    from wordclf_fast.classifier import Classifier, is_word, load
-    from wordclf_fast.container import ModelError
-    from wordclf_fast.evaluation import Evaluation, evaluate
+    from wordclf_fast.classifier import Classifier
+    from wordclf_fast.engine.inputs import pack
+    from wordclf_fast.engine.packed import Packed
     from wordclf_fast.explanation import Explanation
-    from wordclf_fast.inputs import pack
+    from wordclf_fast.lab.evaluation import Evaluation, evaluate
+    from wordclf_fast.lab.tuning import Tuning, tune
     from wordclf_fast.learner import StreamLearner
-    from wordclf_fast.packed import Packed
-    from wordclf_fast.recipe import Recipe
+    from wordclf_fast.loading import is_word, load
+    from wordclf_fast.model.frame import ModelError
+    from wordclf_fast.model.recipe import Recipe
+    from wordclf_fast.readers.wordlists import read_words
     from wordclf_fast.scanning import Scan, Span
     from wordclf_fast.training import train
-    from wordclf_fast.tuning import Tuning, tune
+    from wordclf_fast.training.cases import Cases, contest_cases
     from wordclf_fast.verdict import Verdict
-    from wordclf_fast.wordlists import read_words
 
 __version__ = "0.1.0"
 
@@ -54,20 +55,21 @@ __all__ = [
 # Each name is imported on first use, so that a program pays only for what it calls.
 _MODULES = {
     "_native": "BUILD",
-    "cases": "Cases contest_cases",
-    "classifier": "Classifier is_word load",
-    "container": "ModelError",
-    "evaluation": "Evaluation evaluate",
+    "classifier": "Classifier",
+    "engine.inputs": "pack",
+    "engine.packed": "Packed",
     "explanation": "Explanation",
-    "inputs": "pack",
+    "lab.evaluation": "Evaluation evaluate",
+    "lab.tuning": "Tuning tune",
     "learner": "StreamLearner",
-    "packed": "Packed",
-    "recipe": "Recipe",
+    "loading": "is_word load",
+    "model.frame": "ModelError",
+    "model.recipe": "Recipe",
+    "readers.wordlists": "read_words",
     "scanning": "Scan Span",
     "training": "train",
-    "tuning": "Tuning tune",
+    "training.cases": "Cases contest_cases",
     "verdict": "Verdict",
-    "wordlists": "read_words",
 }
 
 if not TYPE_CHECKING:

@@ -2,29 +2,24 @@
 
 from __future__ import annotations
 
-import errno
 import math
-import os
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclf_fast import batch
 from wordclf_fast._native import kernel
-from wordclf_fast.container import ModelError, StrPath, write_atomically
+from wordclf_fast.engine import batch
+from wordclf_fast.engine.inputs import Words
+from wordclf_fast.engine.keys import keys_of
+from wordclf_fast.engine.packed import concatenate
 from wordclf_fast.explanation import Explanation, explain
-from wordclf_fast.inputs import Words
-from wordclf_fast.keys import keys_of
-from wordclf_fast.model import FRAME, Model
-from wordclf_fast.packed import concatenate
-from wordclf_fast.recipe import Recipe
+from wordclf_fast.model.frame import StrPath, write_atomically
+from wordclf_fast.model.model import Model
+from wordclf_fast.model.recipe import Recipe
+from wordclf_fast.model.stages.words import Listed
 from wordclf_fast.scanning import Scan, Span, spans_of
-from wordclf_fast.stages.words import Listed
-
-BUNDLED = ("en", "en-64k")
-_bundled: dict[StrPath, Classifier] = {}
 
 
 class Classifier(kernel.Engine):
@@ -43,6 +38,15 @@ class Classifier(kernel.Engine):
         self._model, self._file = model, file
         self._chances: tuple[float, NDArray[np.float32] | None] = math.nan, None
         model.bind(self)
+
+    @property
+    def model(self) -> Model:
+        """The stages behind the answers. Their layout is no part of the stable interface."""
+        return self._model
+
+    @property
+    def engine(self) -> kernel.Engine:
+        return self
 
     @property
     def junk_below(self) -> float:
@@ -128,25 +132,3 @@ class Classifier(kernel.Engine):
     def __repr__(self) -> str:
         words = self._model.language.word_count
         return f"<Classifier of {words:,} words in {len(self.to_bytes()):,} bytes>"
-
-
-def load(model: StrPath = "en") -> Classifier:
-    """Load a bundled model by its name, ``"en"`` or ``"en-64k"``, or a saved one by its path."""
-    if model in BUNDLED:
-        if model not in _bundled:
-            _bundled[model] = load(
-                os.path.join(os.path.dirname(__file__), "models", f"{model}.wclf")
-            )
-        return _bundled[model]
-    try:
-        return Classifier.from_bytes(FRAME.read(os.fspath(model)))
-    except FileNotFoundError:
-        reason = f"no such model file, and the bundled models are {' and '.join(BUNDLED)}"
-        raise FileNotFoundError(errno.ENOENT, reason, os.fspath(model)) from None
-    except ModelError as error:
-        raise ModelError(f"{os.fspath(model)}: {error}") from None
-
-
-def is_word(word: str | bytes | None) -> bool:
-    """Whether a string is in the default English dictionary."""
-    return word in (_bundled.get("en") or load())

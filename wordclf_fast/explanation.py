@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from wordclf_fast import batch
-from wordclf_fast.keys import LONGEST_KEY, keys_of
-from wordclf_fast.model import Model
-from wordclf_fast.stages.base import FIRST_GRADE, IMPOSSIBLE, LISTED, NO_VALUE
-from wordclf_fast.stages.ribbon import REJECT
-from wordclf_fast.stages.shape import FAULTS
+from wordclf_fast.engine import batch
+from wordclf_fast.engine.keys import LONGEST_KEY, keys_of
+from wordclf_fast.model.model import Model
+from wordclf_fast.model.stages.akimov import FAULTS
+from wordclf_fast.model.stages.base import FIRST_GRADE, IMPOSSIBLE, LISTED, NO_VALUE
+from wordclf_fast.model.stages.ribbon import REJECT
 from wordclf_fast.verdict import Verdict
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class Explanation:
 
 
 def explain(clf: Classifier, word: str | bytes | None) -> Explanation:
-    trace = batch.run(clf, batch.TRACE, [word])[0]
+    trace = batch.run(clf.engine, batch.TRACE, [word])[0]
     normalised = key = None
     if trace["evidence"] not in (IMPOSSIBLE, NO_VALUE):
         normal = keys_of([word]).data.tobytes()
@@ -55,7 +55,7 @@ def explain(clf: Classifier, word: str | bytes | None) -> Explanation:
         word,
         normalised,
         key,
-        _lookup(clf._model, trace),
+        _lookup(clf.model, trace),
         word in clf,
         float(clf.probability([word])[0]),
         float(clf.plausibility([word])[0]),

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclf_fast import _results, _sources, batch
-from wordclf_fast._native import kernel
-from wordclf_fast.packed import in_characters
-from wordclf_fast.unicode import normalise
+from wordclf_fast._native import kernel, results, sources
+from wordclf_fast._native.unicode import normalise
+from wordclf_fast.engine import batch
+from wordclf_fast.engine.packed import in_characters
 from wordclf_fast.verdict import Verdict
 
 _LINE_BREAK = re.compile(r".\s+")  # with the hyphen before it
@@ -45,7 +45,7 @@ class Scan:
 
     def __init__(self, counts: NDArray[np.int64]) -> None:
         self._counts = counts
-        self.known_share = _results.known_shares(counts)
+        self.known_share = results.known_shares(counts)
 
     def __len__(self) -> int:
         return len(self._counts)
@@ -70,8 +70,8 @@ def byte_spans(
 ) -> NDArray[np.int64]:
     """Rows of (start, end, verdict), with positions in bytes of UTF-8."""
     found = bytearray()
-    source = _sources.from_sequence([text], 0)
-    engine._run(batch.SCAN.kind, source, 0, 1, np.empty(1, batch.SCAN.dtype), junk_below, found)
+    source = sources.from_sequence([text], 0)
+    engine.run(batch.SCAN.kind, source, 0, 1, np.empty(1, batch.SCAN.dtype), junk_below, found)
     return np.frombuffer(found, np.int64).reshape(-1, 3)
 
 
@@ -80,7 +80,7 @@ def spans_of(engine: kernel.Engine, text: str | bytes | None, junk_below: float)
     if isinstance(text, str) and not text.isascii():
         utf8 = np.frombuffer(text.encode("utf-8", "surrogatepass"), np.uint8)
         found[:, :2] = in_characters(utf8, found[:, :2])
-    return _results.make_spans(found, Span, tuple(Verdict))
+    return results.make_spans(found, Span, tuple(Verdict))
 
 
 def unknown_tokens(engine: kernel.Engine, texts: Iterable[Any], junk_below: float) -> Iterator[str]:

@@ -4,7 +4,7 @@ import argparse
 
 import wordclf_fast as wf
 from wordclf_fast.cli.shared import add_options, check_output, print_json, read_lists
-from wordclf_fast.labelled import read_labelled
+from wordclf_fast.readers.labelled import read_labelled
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     check_output(options.plot, options.file, options.words, options.model)
     if options.plot:
-        from wordclf_fast import plots
+        from wordclf_fast.lab import plots
 
         plots.check_format(options.plot)
     clf = wf.load(options.model)

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import wordclf_fast as wf
-from wordclf_fast import _sources, batch
-from wordclf_fast._native import kernel
+from wordclf_fast._native import kernel, sources
 from wordclf_fast.cli.shared import ERROR, add_options, check_output, printable, report
-from wordclf_fast.files import STANDARD_INPUT, Writer, decode, name_of, read_pieces
+from wordclf_fast.engine import batch
+from wordclf_fast.readers.files import STANDARD_INPUT, Writer, decode, name_of, read_pieces
 
 _MOST_THREADS = 8  # reading and writing take turns, so more would only cost memory
 
@@ -98,8 +98,8 @@ class _FileJob:
             keep, readable = self.learner.predict(wf.Packed(piece, offsets[: count + 1])), True
         else:
             keep = np.empty(count, bool)
-            lines = _sources.from_offsets(piece, offsets, 4, None, 0, count, 0)
-            readable = self.clf._run(batch.PREDICT.kind, lines, 0, count, keep, None)
+            lines = sources.from_offsets(piece, offsets, 4, None, 0, count, 0)
+            readable = self.clf.engine.run(batch.PREDICT.kind, lines, 0, count, keep, None)
         if self.options.invert_match:
             keep = ~keep
         size = 0 if self.options.count else kernel.select_lines(piece, offsets, keep, output)

@@ -6,7 +6,7 @@ from typing import Any
 import wordclf_fast as wf
 from wordclf_fast._native import BUILDS
 from wordclf_fast.cli.shared import add_options, print_json, printable
-from wordclf_fast.model import FRAME
+from wordclf_fast.model.model import FRAME
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     name = options.name or options.model
     clf = wf.load(name)
-    model = clf._model
+    model = clf.model
     facts: dict[str, Any] = {
         "version": wf.__version__,
         "build": wf.BUILD,

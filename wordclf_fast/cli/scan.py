@@ -16,9 +16,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 import wordclf_fast as wf
-from wordclf_fast import batch
 from wordclf_fast.cli.shared import ERROR, add_options, print_json, printable, progress_bar, report
-from wordclf_fast.files import (
+from wordclf_fast.engine import batch
+from wordclf_fast.readers.files import (
     STANDARD_INPUT,
     Writer,
     after_last_word,
@@ -106,9 +106,9 @@ class _Scanner:
 
     def count(self, texts: Sequence[Any]) -> NDArray[Any]:
         if self.options.unknown:
-            self.unknown.update(unknown_tokens(self.clf, texts, self.clf.junk_below))
+            self.unknown.update(unknown_tokens(self.clf.engine, texts, self.clf.junk_below))
             texts = [None] * len(texts)
-        return batch.run(self.clf, batch.SCAN, texts, 1, self.clf.junk_below)
+        return batch.run(self.clf.engine, batch.SCAN, texts, 1, self.clf.junk_below)
 
     def scan_file(self, path: str) -> None:
         totals = np.zeros(1, batch.SCAN.dtype)

@@ -54,7 +54,7 @@ def size(text: str) -> int:
 
 
 def read_lists(paths: Sequence[str], options: argparse.Namespace) -> wf.Packed:
-    from wordclf_fast.packed import concatenate
+    from wordclf_fast.engine.packed import concatenate
 
     return concatenate(
         [wf.read_words(path, encoding=options.encoding, column=options.column) for path in paths]

@@ -12,7 +12,7 @@ from wordclf_fast.cli.shared import (
     show_progress,
     size,
 )
-from wordclf_fast.container import write_atomically
+from wordclf_fast.model.frame import write_atomically
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +34,7 @@ def run(options: argparse.Namespace) -> int:
     check_output(options.output, *options.words, log)
     check_output(options.plot, *options.words, log)
     if options.plot:
-        from wordclf_fast import plots
+        from wordclf_fast.lab import plots
 
         plots.check_format(options.plot)
     with show_progress() as progress:

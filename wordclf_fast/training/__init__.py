@@ -8,15 +8,15 @@ from dataclasses import replace
 import numpy as np
 
 from wordclf_fast.classifier import Classifier
-from wordclf_fast.inputs import Words
-from wordclf_fast.keys import distinct, hashes, keys_of, word_list
-from wordclf_fast.model import Model
-from wordclf_fast.recipe import Recipe
-from wordclf_fast.stages.words import Common
+from wordclf_fast.engine.inputs import Words
+from wordclf_fast.engine.keys import distinct, hashes, keys_of, word_list
+from wordclf_fast.model.model import Model
+from wordclf_fast.model.recipe import Recipe
+from wordclf_fast.model.stages.words import Common
 from wordclf_fast.training.bloom import LOWEST_ERROR_RATE, fit_bloom
-from wordclf_fast.training.budget import fit_to_budget
+from wordclf_fast.training.budget.fit import fit_to_budget
+from wordclf_fast.training.budget.sample import Progress
 from wordclf_fast.training.language import fit_language, with_trigrams
-from wordclf_fast.training.sample import Progress
 
 _FEWEST_FOR_TRIGRAMS = 10_000
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordclf_fast._native import kernel
-from wordclf_fast.stages.words import Bloom
+from wordclf_fast.model.stages.words import Bloom
 
 LOWEST_ERROR_RATE = 1e-8  # only 32 bits of a hash tell the keys of one block apart
 _MARGIN = 0.75  # so that a rate measured on a finite sample also stays within the promise

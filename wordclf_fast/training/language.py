@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclf_fast.alphabet import alphabet_of, character_counts, scripts_of
+from wordclf_fast._native.unicode import punctuation_of
 from wordclf_fast.classifier import Classifier
-from wordclf_fast.keys import symbols
-from wordclf_fast.model import Model
-from wordclf_fast.packed import Packed
-from wordclf_fast.stages.base import BOUNDARY, FIRST_LETTER, MOST_SYMBOLS, log_odds_bytes
-from wordclf_fast.stages.compound import piece_table
-from wordclf_fast.stages.language import Language
-from wordclf_fast.unicode import punctuation_of
+from wordclf_fast.engine.keys import symbols
+from wordclf_fast.engine.packed import Packed
+from wordclf_fast.model.model import Model
+from wordclf_fast.model.stages.base import BOUNDARY, FIRST_LETTER, MOST_SYMBOLS, log_odds_bytes
+from wordclf_fast.model.stages.compound import piece_table
+from wordclf_fast.model.stages.language import Language
+from wordclf_fast.training.alphabet import alphabet_of, character_counts, scripts_of
 
 _JUNK_SHARE = 0.005
 _FOLDS = 4

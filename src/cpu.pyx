@@ -1,7 +1,0 @@
-"""Ask the CPU, without loading any kernel, which instruction sets it has."""
-
-from simd cimport cpu_level
-
-
-def level():
-    return cpu_level()

@@ -1,0 +1,67 @@
+"""Stage 5, for models that miss no word: a split-block Bloom filter.
+
+The top half of a hash picks a block of 8 or 16 words of 32 bits, and the bottom half picks one
+bit in each word, so a lookup reads one cache line (Putze, Sanders and Singler, "Cache-, hash-
+and space-efficient Bloom filters", 2007).
+"""
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memset
+
+from support.block cimport ROOM
+from support.simd cimport has_bits, prefetch
+
+
+cdef extern from *:
+    """
+    /* Odd multipliers: the first 32 bits of the fractions of the square roots of 16 primes. */
+    static const uint32_t BLOOM_FACTORS[16] = {
+        0x6a09e667, 0xbb67ae85, 0x3c6ef373, 0xa54ff53b, 0x510e527f, 0x9b05688d, 0x1f83d9ab,
+        0x5be0cd19, 0xcbbb9d5d, 0x629a292b, 0x9159015b, 0x152fecd9, 0x67332667, 0x8eb44a87,
+        0xdb0c2e0d, 0x47b5481d};
+    """
+    const uint32_t BLOOM_FACTORS[16]
+
+cdef enum:
+    AHEAD = 48  # how many rows ahead blocks are prefetched
+
+cdef struct Bloom:
+    uint32_t* words
+    uint32_t blocks
+    uint32_t block_words
+
+
+cdef inline uint32_t block_start(const Bloom* bloom, uint64_t hash) noexcept nogil:
+    return <uint32_t>((hash >> 32) * bloom.blocks >> 32) * bloom.block_words
+
+
+cdef inline void bloom_add(Bloom* bloom, uint64_t hash) noexcept nogil:
+    cdef uint32_t j, start = block_start(bloom, hash)
+    for j in range(bloom.block_words):
+        bloom.words[start + j] |= 1u << (<uint32_t>(<uint32_t>hash * BLOOM_FACTORS[j]) >> 27)
+
+
+cdef inline bint block_has(const uint32_t* words, uint32_t count, uint64_t hash) noexcept nogil:
+    if count == 8:
+        return has_bits(words, hash, BLOOM_FACTORS)
+    return has_bits(words, hash, BLOOM_FACTORS) & has_bits(words + 8, hash, BLOOM_FACTORS + 8)
+
+
+cdef inline bint bloom_has(const Bloom* bloom, uint64_t hash) noexcept nogil:
+    return block_has(bloom.words + block_start(bloom, hash), bloom.block_words, hash)
+
+
+cdef inline void bloom_probe(
+    const Bloom* shared, const uint64_t* hashes, uint8_t* found, int count
+) noexcept nogil:
+    cdef Bloom bloom = shared[0]
+    cdef uint32_t starts[ROOM]
+    cdef Py_ssize_t i
+    for i in range(count):
+        starts[i] = block_start(&bloom, hashes[i])
+    memset(starts + count, 0, 4 * AHEAD)
+    for i in range(min(count, AHEAD)):
+        prefetch(bloom.words + starts[i])
+    for i in range(count):
+        prefetch(bloom.words + starts[i + AHEAD])
+        found[i] = block_has(bloom.words + starts[i], bloom.block_words, hashes[i])

@@ -1,0 +1,156 @@
+"""Stage 3: the part of a word that the filter stores: all of it, its stem, or its first letters.
+
+Stems come from affix rules. On each side the longest applicable rule fires until none does,
+suffixes first. The rules of a side are a trie over symbols, read from that end of the word for a
+fixed DEPTH steps; nodes are numbered by depth and the dead node is 0, so the largest node visited
+is the longest match. That node and the string's size select how many symbols to strip. One table
+lookup stands for the first HEAD steps, which are all that most strings take.
+"""
+
+from libc.stdint cimport uint8_t, uint16_t, uint32_t
+
+from support.block cimport ROOM, Block, rounded, rows_between
+from support.simd cimport load32, unlikely
+from text.utf8 cimport continues
+
+
+cdef enum:
+    DEPTH = 6
+    HEAD = 3
+    GOES_ON = 1 << 15  # marks a head whose node has children
+    SIZES = 16  # longer strings are treated alike
+    SUFFIX = 0
+    PREFIX = 1
+
+cdef struct Affixes:
+    const uint16_t* heads[2]  # [side][HEAD symbols, the first in the text lowest]
+    const uint16_t* children[2]  # [side][node << shift | symbol]
+    const uint8_t* strip[2]  # [side][node * SIZES + size]; less than size
+    int shift
+
+
+cdef inline void find_actions(
+    uint32_t* places,
+    const Affixes* affixes,
+    int side,
+    const uint8_t* symbols,
+    const uint32_t* start,
+    const uint32_t* size,
+    Py_ssize_t count,
+) noexcept nogil:
+    """Find the places of up to ROWS strings in the strip table. Each array has ROOM entries.
+
+    Reads DEPTH symbols even if that passes a string's far end: no rule so long applies.
+    """
+    cdef const uint16_t* heads = affixes.heads[side]
+    cdef const uint16_t* children = affixes.children[side]
+    cdef int shift = affixes.shift
+    cdef uint32_t at[ROOM]
+    cdef uint32_t nodes[ROOM]
+    cdef uint32_t rows[ROOM]
+    cdef uint8_t goes_on[ROOM]
+    cdef const uint8_t* head
+    cdef size_t node, longest
+    cdef Py_ssize_t j, k
+    for j in range(rounded(count, 16)):
+        at[j] = start[j] if side == PREFIX else start[j] + size[j] - HEAD
+    for j in range(count):
+        nodes[j] = load32(symbols + at[j])
+    for j in range(rounded(count, 16)):
+        nodes[j] = (
+            nodes[j] & 63 | (nodes[j] >> 8 & 63) << shift | (nodes[j] >> 16 & 63) << 2 * shift
+        )
+    for j in range(count):
+        nodes[j] = heads[nodes[j]]
+    for j in range(rounded(count, 64)):
+        goes_on[j] = nodes[j] >= GOES_ON
+    for j in range(rows_between(rows, goes_on, count, 1, 1)):
+        head = symbols + at[rows[j]]
+        longest = node = nodes[rows[j]] - GOES_ON
+        for k in range(DEPTH - HEAD):
+            node = children[node << shift | head[HEAD + k if side == PREFIX else -1 - k]]
+            longest = max(longest, node)
+        nodes[rows[j]] = longest
+    for j in range(rounded(count, 16)):
+        places[j] = nodes[j] * SIZES + min(size[j], <uint32_t>SIZES - 1)
+
+
+cdef inline void keep_rows(uint32_t* column, const uint32_t* rows, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t j
+    for j in range(count):
+        column[j] = column[rows[j]]
+
+
+cdef inline void strip_side(
+    const Affixes* affixes,
+    int side,
+    const uint8_t* symbols,
+    uint32_t* start,
+    uint32_t* size,
+    Py_ssize_t count,
+) noexcept nogil:
+    """Go round the rows that still shrink, so that no branch depends on a word."""
+    cdef const uint8_t* strip = affixes.strip[side]
+    cdef uint32_t active[ROOM]
+    cdef uint32_t starts[ROOM]
+    cdef uint32_t sizes[ROOM]
+    cdef uint32_t places[ROOM]
+    cdef uint8_t cuts[ROOM]
+    cdef Py_ssize_t j
+    for j in range(count):
+        active[j], starts[j], sizes[j] = j, start[j], size[j]
+    while count:
+        find_actions(places, affixes, side, symbols, starts, sizes, count)
+        for j in range(count):
+            cuts[j] = strip[places[j]]
+        for j in range(rounded(count, 64)):
+            sizes[j] -= cuts[j]
+            starts[j] += cuts[j] if side == PREFIX else 0
+        count = rows_between(places, cuts, count, 1, 255)
+        keep_rows(active, places, count)
+        keep_rows(starts, places, count)
+        keep_rows(sizes, places, count)
+        for j in range(count):
+            size[active[j]] = sizes[j]
+            if side == PREFIX:
+                start[active[j]] = starts[j]
+
+
+cdef inline void strip_affixes(
+    const Affixes* affixes, int first_side, const uint8_t* symbols, uint32_t* start, uint32_t* size,
+    int count,
+) noexcept nogil:
+    """Shrink up to ROWS ranges of symbols to their stems."""
+    if first_side == SUFFIX:
+        strip_side(affixes, SUFFIX, symbols, start, size, count)
+    strip_side(affixes, PREFIX, symbols, start, size, count)
+
+
+cdef inline uint32_t skip_characters(
+    const uint8_t* text, uint32_t at, uint32_t end, uint32_t count
+) noexcept nogil:
+    while count and at < end:
+        at += 1
+        count -= 1
+        while at < end and continues(text[at]):
+            at += 1
+    return at
+
+
+cdef inline void cut_keys(Block* block, uint32_t most_letters) noexcept nogil:
+    """Turn each stem, a range of symbols, into a range of the text. Every row must be spelled."""
+    cdef uint32_t end
+    cdef int i
+    for i in range(block.count):
+        block.key.start[i] = block.word.start[i] + block.stem.start[i] - block.spelling.start[i]
+        block.key.size[i] = min(block.stem.size[i], most_letters)
+    if block.ascii_only:
+        return
+    for i in range(block.count):
+        if unlikely(block.spelling.size[i] != block.word.size[i]):
+            end = block.word.start[i] + block.word.size[i]
+            block.key.start[i] = skip_characters(
+                block.text, block.word.start[i], end, block.key.start[i] - block.word.start[i]
+            )
+            end = skip_characters(block.text, block.key.start[i], end, block.key.size[i])
+            block.key.size[i] = end - block.key.start[i]

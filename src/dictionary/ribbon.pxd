@@ -1,0 +1,90 @@
+"""Stage 5, for models on a budget: ribbon planes.
+
+A plane is a string of bits, the solution of a banded linear system over GF(2) (Dillinger and
+Walzer, "Ribbon filter: practically smaller than Bloom and Xor", 2021). A key's hash gives one
+equation:
+
+    plane    . . . 1 0 1 1 0 0 1 . . .
+    mask           1 1 0 1 0 0 1            BAND bits, from `start`
+                   the parity of their AND must equal `value`
+
+A stranger satisfies it half the time, and a stored key costs one bit. A string must pass the first
+`depth` planes, where its score sets the depth. ribbon_solver.pyx solves the planes.
+"""
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+
+from support.block cimport ROOM, rounded, rows_between
+from support.simd cimport load64, parity
+
+
+cdef enum:
+    BAND = 57  # the most that one unaligned load is sure to hold
+    MOST_PLANES = 24
+
+cdef struct Ribbon:
+    const uint8_t* bits[MOST_PLANES]
+    uint32_t size[MOST_PLANES]  # in bits, at least BAND
+    int planes
+
+cdef struct Equation:
+    uint64_t mask
+    uint32_t start
+    uint32_t value
+
+
+cdef inline Equation equation(uint64_t hash, int plane, uint32_t size) noexcept nogil:
+    cdef uint64_t mixed = (hash ^ 0xD1B54A32D192ED03ULL * plane) * 0x9E3779B97F4A7C15ULL
+    cdef uint64_t remixed = (mixed ^ mixed >> 29) * 0xD1B54A32D192ED03ULL
+    return Equation(
+        mask=remixed >> (64 - BAND) | 1,
+        start=(mixed >> 32) * (size - BAND + 1) >> 32,
+        value=remixed >> (63 - BAND) & 1,
+    )
+
+
+cdef inline void test_plane(
+    uint8_t* passes,
+    const uint8_t* bits,
+    uint32_t size,
+    int plane,
+    const uint64_t* hashes,
+    Py_ssize_t count,
+) noexcept nogil:
+    """For up to ROWS of ROOM hashes. The arithmetic has a loop of its own, which is vectorised."""
+    cdef uint64_t masks[ROOM]
+    cdef uint32_t first_bytes[ROOM]
+    cdef uint32_t flips[ROOM]
+    cdef Equation row
+    cdef Py_ssize_t j
+    for j in range(rounded(count, 16)):
+        row = equation(hashes[j], plane, size)
+        masks[j], first_bytes[j] = row.mask << (row.start & 7), row.start >> 3
+        flips[j] = row.value ^ 1
+    for j in range(count):
+        passes[j] = parity(load64(bits + first_bytes[j]) & masks[j]) ^ flips[j]
+
+
+cdef inline void ribbon_probe(
+    const Ribbon* ribbon, const uint64_t* hashes, const uint8_t* depth, uint8_t* found, int count
+) noexcept nogil:
+    """Set the lowest bit of `found`. A depth past the last plane rejects outright."""
+    cdef uint8_t passed[ROOM]  # how many planes so far
+    cdef uint8_t due[ROOM]
+    cdef uint32_t rows[ROOM]
+    cdef uint64_t keys[ROOM]
+    cdef uint8_t plane, planes = ribbon.planes
+    cdef Py_ssize_t j, some
+    for j in range(count):
+        passed[j] = 0
+    for plane in range(planes):
+        for j in range(count):
+            due[j] = (passed[j] == plane) & (depth[j] > plane) & (depth[j] <= planes)
+        some = rows_between(rows, due, count, 1, 1)
+        for j in range(some):
+            keys[j] = hashes[rows[j]]
+        test_plane(due, ribbon.bits[plane], ribbon.size[plane], plane, keys, some)
+        for j in range(some):
+            passed[rows[j]] = plane + due[j]
+    for j in range(count):
+        found[j] |= passed[j] == depth[j]

@@ -1,0 +1,46 @@
+"""What a call is to compute, and its pulse: the pause for Ctrl-C and for other threads."""
+
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.ref cimport PyObject
+
+from input.column cimport Column, holds_objects
+
+
+# The numbers are those of wordclf_fast.batch.
+cdef enum Kind:
+    PREDICT
+    PROBABILITY
+    PLAUSIBILITY
+    CLASSIFY
+    HASH
+    SIGHT
+    TRACE
+    SCAN
+
+cdef enum:
+    PULSE_BYTES = 1 << 22  # a few milliseconds of work
+
+cdef struct Job:
+    Kind kind
+    const float* by_code  # PROBABILITY: the answer for each evidence code
+    PyObject* spans  # SCAN: a bytearray to append to, or NULL
+    float junk_below  # in units of the log-odds table
+    Py_ssize_t work
+    bint unreadable  # some row was not UTF-8, or was cut short
+
+
+cdef inline int take_pulse(const Column* column) except -1 with gil:
+    if holds_objects(column):
+        with nogil:
+            pass
+    if column.cancelled:
+        raise KeyboardInterrupt
+    return PyErr_CheckSignals()
+
+
+cdef inline int count_work(Job* job, const Column* column, Py_ssize_t work) except -1 nogil:
+    job.work += work
+    if job.work >= PULSE_BYTES:
+        job.work = 0
+        take_pulse(column)
+    return 0

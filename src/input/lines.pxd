@@ -1,0 +1,54 @@
+"""Cut a piece of a file into lines, and join the chosen ones again."""
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from support.simd cimport bit_positions, bytes_between, copy32, unlikely
+
+
+cdef inline uint64_t line_ends(const uint8_t* p) noexcept nogil:
+    """LF, or CR with no LF after it. Reads 65 bytes."""
+    cdef uint64_t returns = bytes_between(p, 13, 13)
+    if returns:
+        returns &= ~bytes_between(p + 1, 10, 10)
+    return bytes_between(p, 10, 10) | returns
+
+
+cdef inline Py_ssize_t find_lines(
+    uint32_t* offsets, const uint8_t* data, uint32_t size
+) noexcept nogil:
+    """Write the lines' offsets, with room for size + 66 of them, and return the number of lines."""
+    cdef uint8_t tail[128]
+    cdef uint32_t base = 0
+    cdef Py_ssize_t count = 0
+    offsets[0] = 0
+    while size - base > 64:
+        count += bit_positions(offsets + 1 + count, line_ends(data + base), base + 1)
+        base += 64
+    memset(tail, 0, 128)
+    memcpy(tail, data + base, size - base)
+    count += bit_positions(offsets + 1 + count, line_ends(tail), base + 1)
+    if offsets[count] < size:
+        count += 1
+        offsets[count] = size
+    return count
+
+
+cdef inline Py_ssize_t join_lines(
+    uint8_t* out,
+    const uint8_t* data,
+    const uint32_t* offsets,
+    const uint8_t* keep,
+    Py_ssize_t count,
+) noexcept nogil:
+    """Every line is copied, and only the kept ones move the cursor, which needs no branch."""
+    cdef Py_ssize_t i, at = 0
+    cdef uint32_t size, end = offsets[count]
+    for i in range(count):
+        size = offsets[i + 1] - offsets[i]
+        if unlikely(size > 32 or offsets[i] + 32 > end):
+            memcpy(out + at, data + offsets[i], size)
+        else:
+            copy32(out + at, data + offsets[i])
+        at += size * keep[i]
+    return at

@@ -1,0 +1,262 @@
+"""Stage 1: bring the next rows of a column into a block, as UTF-8."""
+
+from cpython.ref cimport PyObject
+from libc.stdint cimport int64_t, uint8_t, uint32_t
+from libc.string cimport memcpy, memset
+
+from support.block cimport (
+    ABSENT, BLOCK_BYTES, CUT_SHORT, LONGEST, RAW_BYTES, ROOM, ROWS, SLACK, Block, Upcoming
+)
+from input.column cimport (
+    FIXED_UCS4,
+    INLINE_BYTES,
+    OBJECTS_AHEAD,
+    OFFSETS,
+    VIEWS,
+    Column,
+    Text,
+    bad_offsets,
+    fetch_object,
+    holds_objects,
+    is_valid,
+    locate,
+    locate_fixed,
+    locate_object,
+    locate_short_ascii,
+    locate_view,
+    object_pointers,
+    offset_at,
+    write_utf8,
+)
+from support.simd cimport copy32, load64, low_bits, narrow32, prefetch, unlikely
+from text.utf8 cimport encode_pairs
+
+
+cdef enum:
+    FULL = RAW_BYTES - BLOCK_BYTES
+
+
+cdef inline void mark_absent(
+    Block* block, const Column* shared, Py_ssize_t row, Py_ssize_t count
+) noexcept nogil:
+    cdef Column column = shared[0]  # a local copy stays in registers
+    cdef Py_ssize_t i
+    if column.validity != NULL:
+        for i in range(count):
+            block.state[i] |= ABSENT * (not is_valid(&column, row + i))
+
+
+cdef inline int read_in_place(
+    Block* block, const Column* column, Py_ssize_t row, int count
+) except -1 nogil:
+    cdef int64_t bounds[ROOM]
+    cdef int64_t size, faults = 0
+    cdef const uint8_t* rows = column.rows
+    cdef Py_ssize_t i, stride = column.stride
+    cdef Text text
+    for i in range(count + 1):
+        bounds[i] = offset_at(rows, stride, row + i)
+    for i in range(count):
+        faults |= bounds[i] | bounds[i + 1] | bounds[i + 1] - bounds[i]
+    if unlikely(faults < 0 or bounds[count] > column.data_size):
+        for i in range(count):
+            locate(&text, column, row + i)
+        return bad_offsets(column, row)
+    while count > 1 and bounds[count] - bounds[0] > BLOCK_BYTES:
+        count >>= 1
+    if bounds[1] - bounds[0] > LONGEST:
+        bounds[1] = bounds[0] + LONGEST
+        block.state[0] = CUT_SHORT
+    for i in range(count):
+        block.given.start[i] = bounds[i] - bounds[0]
+        block.given.size[i] = bounds[i + 1] - bounds[i]
+    mark_absent(block, column, row, count)
+    size = bounds[count] - bounds[0]
+    block.upcoming = Upcoming(
+        rows + (row + count) * stride, column.data + bounds[count], stride, size // count + 1
+    )
+    block.count = count
+    block.raw = column.data + bounds[0]
+    block.raw_size = size
+    if bounds[count] + SLACK > column.data_size:  # vector loads would pass the owner's buffer
+        block.raw = <uint8_t*>memcpy(block.copied, block.raw, size)
+    return 0
+
+
+cdef inline uint32_t prepend_any(Block* block, int i, uint32_t cursor, Text text) noexcept nogil:
+    cdef const uint8_t* data = text.data
+    cdef Py_ssize_t size = text.length
+    if text.unit == 2 and size <= 32 and text.before + 2 * size >= 64:
+        if encode_pairs(block.copied + cursor - 64, data + 2 * size - 64, 32 - size):
+            return 2 * size
+    if text.unit:
+        data = block.spare
+        size = write_utf8(block.spare, &text, 0, min(size, LONGEST + 1))
+    if size > LONGEST:
+        size = LONGEST
+        block.state[i] = CUT_SHORT
+    memcpy(block.copied + cursor - size, data, size)
+    return size
+
+
+cdef inline uint32_t prepend(Block* block, int i, uint32_t cursor, const Text* text) noexcept nogil:
+    """Copy a string to just below `cursor`, and return the new cursor.
+
+    The buffer fills from the top down so that a short string can travel as the 32 bytes that
+    end where it ends: those are its owner's to read, and the surplus lands on free space.
+    """
+    cdef uint32_t size = 0
+    if text.data == NULL:
+        block.state[i] = ABSENT
+    elif unlikely(text.unit or text.length > 32 or text.before < 32):
+        size = prepend_any(block, i, cursor, text[0])
+    else:
+        size = text.length
+        copy32(block.copied + cursor - 32, text.data + size - 32)
+    block.given.start[i] = cursor - size
+    block.given.size[i] = size
+    return cursor - size
+
+
+cdef inline void finish_copy(Block* block, int count, uint32_t cursor) noexcept nogil:
+    cdef int i
+    for i in range(count):
+        block.given.start[i] -= cursor
+    block.count = count
+    block.raw = block.copied + cursor
+    block.raw_size = RAW_BYTES - cursor
+
+
+cdef inline uint32_t prepend_object(
+    Block* block, int i, uint32_t cursor, PyObject* item, Py_ssize_t row
+) except 0 nogil:
+    cdef Text text
+    locate_object(&text, item, row)
+    return prepend(block, i, cursor, &text)
+
+
+cdef inline int read_objects(
+    Block* block, const Column* column, Py_ssize_t row, int count
+) except -1 nogil:
+    cdef Py_ssize_t stride = column.stride, left = column.count - row
+    cdef const uint8_t* pointers = object_pointers(column) + row * stride
+    cdef PyObject* item
+    cdef uint32_t cursor = RAW_BYTES
+    cdef int i = 0
+    cdef Text text
+    while i < count and cursor > FULL:
+        fetch_object(pointers + i * stride, stride, left - i)
+        item = <PyObject*>load64(pointers + i * stride)
+        if unlikely(not locate_short_ascii(&text, item)):
+            cursor = prepend_object(block, i, cursor, item, column.first_row + row + i)
+        else:
+            cursor = prepend(block, i, cursor, &text)
+        i += 1
+    finish_copy(block, i, cursor)
+    return 0
+
+
+cdef inline bint read_short_views(
+    Block* block, const Column* column, Py_ssize_t row, Py_ssize_t count
+) noexcept nogil:
+    """A vectorised short cut for short rows that share one buffer. Return whether it applied."""
+    cdef const uint32_t* views = <const uint32_t*>(column.rows + 16 * row)
+    cdef uint32_t* sizes = block.given.size
+    cdef uint32_t offsets[ROOM]
+    cdef size_t ends[ROOM]
+    cdef uint32_t outside, longest = 0, index = 0, lowest_index = -1, first = -1, last = 0
+    cdef Py_ssize_t i
+    if row < 2 or <size_t>views & 3:
+        return False
+    for i in range(count):
+        sizes[i], offsets[i] = views[4 * i], views[4 * i + 3]
+        outside = -(sizes[i] > INLINE_BYTES)
+        index = max(index, views[4 * i + 2] & outside)
+        lowest_index = min(lowest_index, views[4 * i + 2] | ~outside)
+    for i in range(count):
+        outside = -(sizes[i] > INLINE_BYTES)
+        longest = max(longest, sizes[i])
+        first, last = min(first, offsets[i] | ~outside), max(last, offsets[i] & outside)
+    if (
+        longest > LONGEST // ROWS
+        or lowest_index < index
+        or index >= column.buffer_count
+        or first < 32
+    ):
+        return False
+    if longest > INLINE_BYTES and <size_t>last + longest > load64(column.buffer_sizes + 8 * index):
+        return False
+    cdef size_t buffer = <size_t>column.buffers[index], cursor = RAW_BYTES
+    for i in range(count):
+        ends[i] = sizes[i] + (
+            buffer + offsets[i] if sizes[i] > INLINE_BYTES else <size_t>(views + 4 * i + 1)
+        )
+    block.upcoming = Upcoming(
+        <uint8_t*>(views + 4 * count), <uint8_t*>(buffer + last), 16, (last - first) // count + 1
+    )
+    for i in range(count):
+        copy32(block.copied + cursor - 32, <uint8_t*>ends[i] - 32)
+        cursor -= sizes[i]
+        if unlikely(sizes[i] > 32):
+            memcpy(block.copied + cursor, <uint8_t*>ends[i] - sizes[i], sizes[i])
+        block.given.start[i] = cursor
+    mark_absent(block, column, row, count)
+    finish_copy(block, count, cursor)
+    return True
+
+
+cdef inline int read_views(
+    Block* block, const Column* shared, Py_ssize_t row, int count
+) except -1 nogil:
+    cdef Column column = shared[0]
+    cdef uint32_t cursor = RAW_BYTES
+    cdef int i = 0
+    cdef Text text
+    if read_short_views(block, &column, row, count):
+        return 0
+    while i < count and cursor > FULL:
+        text.data = NULL
+        if is_valid(&column, row + i):
+            locate_view(&text, &column, row + i)
+        prefetch(column.rows + 16 * (row + i + ROWS))
+        prefetch(text.data + 1024)
+        cursor = prepend(block, i, cursor, &text)
+        i += 1
+    finish_copy(block, i, cursor)
+    return 0
+
+
+cdef inline int read_cells(
+    Block* block, const Column* column, Py_ssize_t row, int count
+) except -1 nogil:
+    cdef uint32_t cursor = RAW_BYTES
+    cdef int i = 0
+    cdef Text text
+    cdef uint8_t narrow[64]
+    cdef bint packed_points = column.layout == FIXED_UCS4 and column.stride == column.cell_size
+    memset(narrow, 0, 32)
+    while i < count and cursor > FULL:
+        locate_fixed(&text, column, row + i)
+        prefetch(text.data + 16 * column.stride)
+        if packed_points and text.length <= 32 and (column.count - row - i) * column.stride >= 128:
+            if not narrow32(narrow + 32, text.data, 4) & low_bits(text.length):
+                text = Text(data=&narrow[32], length=text.length, unit=0, before=32)
+        cursor = prepend(block, i, cursor, &text)
+        i += 1
+    finish_copy(block, i, cursor)
+    return 0
+
+
+cdef inline int read_block(
+    Block* block, const Column* column, Py_ssize_t row, Py_ssize_t end
+) except -1 nogil:
+    """Take at least one row and at most ROWS, from `row` up to `end`."""
+    cdef int count = min(end - row, ROWS)
+    memset(block.state, 0, ROWS)
+    if column.layout == OFFSETS:
+        return read_in_place(block, column, row, count)
+    if holds_objects(column):
+        return read_objects(block, column, row, min(count, OBJECTS_AHEAD))
+    if column.layout == VIEWS:
+        return read_views(block, column, row, count)
+    return read_cells(block, column, row, count)

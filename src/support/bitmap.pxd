@@ -1,0 +1,41 @@
+"""Ranges of bits in an array of 64-bit words."""
+
+from libc.stdint cimport uint32_t, uint64_t
+
+from support.simd cimport leading_zeros, low_bits, trailing_zeros
+
+
+cdef inline bint bit_at(const uint64_t* bits, uint32_t at) noexcept nogil:
+    return bits[at >> 6] >> (at & 63) & 1
+
+
+cdef inline void set_bits(uint64_t* bits, uint32_t start, uint32_t end) noexcept nogil:
+    while start < end:
+        bits[start >> 6] |= low_bits(end - start) << (start & 63)
+        start = (start | 63) + 1
+
+
+cdef inline uint32_t next_bit(
+    const uint64_t* bits, bint value, uint32_t at, uint32_t limit
+) noexcept nogil:
+    """The first position from `at` whose bit has the value, or `limit`."""
+    cdef uint64_t found
+    while at < limit:
+        found = (bits[at >> 6] ^ <uint64_t>value - 1) >> (at & 63)
+        if found:
+            return min(at + trailing_zeros(found), limit)
+        at = (at | 63) + 1
+    return limit
+
+
+cdef inline uint32_t after_last_bit(
+    const uint64_t* bits, bint value, uint32_t at, uint32_t limit
+) noexcept nogil:
+    """Just past the last position before `at` whose bit has the value, or `limit` below it."""
+    cdef uint64_t found
+    while at > limit:
+        found = (bits[(at - 1) >> 6] ^ <uint64_t>value - 1) << (-at & 63)
+        if found:
+            return max(at - leading_zeros(found), limit)
+        at = (at - 1) & ~63u
+    return limit

@@ -1,0 +1,50 @@
+"""The primitives of simd.h. Each reads its full width, so buffers need slack at their ends."""
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+
+
+cdef extern from "support/simd.h" nogil:
+    void prefetch "__builtin_prefetch" (const void* p)
+    int popcount "__builtin_popcountll" (uint64_t bits)
+    int parity "__builtin_parityll" (uint64_t bits)
+    int trailing_zeros "__builtin_ctzll" (uint64_t bits)
+    int leading_zeros "__builtin_clzll" (uint64_t bits)
+    bint unlikely(bint condition)
+
+    uint32_t load32(const void* p)
+    uint64_t load64(const void* p)
+    # A mask of the lowest n bits; all of them from n = 64 up.
+    uint64_t low_bits(uint32_t n)
+    # The two halves of the 128-bit product, XORed.
+    uint64_t fold_product(uint64_t a, uint64_t b)
+    # Bit i says whether low <= p[i] <= high, for 64 bytes.
+    uint64_t bytes_between(const uint8_t* p, uint8_t low, uint8_t high)
+    # Bit i is the top bit of p[i], for 32 bytes. May read 64.
+    uint32_t high_bits32(const uint8_t* p)
+    # Copy 64 or 32 bytes, adding delta to those from low to high.
+    void add_between(uint8_t* out, const uint8_t* p, uint8_t low, uint8_t high, uint8_t delta)
+    void add_between32(uint8_t* out, const uint8_t* p, uint8_t low, uint8_t high, uint8_t delta)
+    void copy32(uint8_t* out, const uint8_t* p)
+    # Copy 16 or 32 bytes, with 0xFF in place of all but the first n. n is under 64.
+    void pad16(uint8_t* out, const uint8_t* p, size_t n)
+    void pad32(uint8_t* out, const uint8_t* p, size_t n)
+    # The same for n <= 32, but it reads at most the 32 bytes that end at p + n.
+    void pad32_backwards(uint8_t* out, const uint8_t* p, size_t n)
+    # Copy 32 numbers of `unit` bytes each to single bytes. Bit i says that number i is over 127.
+    uint32_t narrow32(uint8_t* out, const uint8_t* p, int unit)
+    # Add up n <= 32 bytes.
+    uint32_t sum32(const uint8_t* p, size_t n)
+    # List base + i for each set bit i, and return how many. May write 64 entries.
+    int bit_positions(uint32_t* out, uint64_t mask, uint32_t base)
+    # XOR each 16 bytes with key, and take the fold_product of their two halves.
+    void fold_slots(uint64_t* out, const uint8_t* p, Py_ssize_t count, const uint8_t* key)
+    # Whether each of 8 words has its bit (value * factors[i]) >> 27.
+    bint has_bits(const uint32_t* words, uint32_t value, const uint32_t* factors)
+    # Replace 64 bytes through a 256-byte table, whose upper half must count down to 0.
+    void map_ascii(uint8_t* p, const uint8_t* table)
+    # out[i] = table[p[i] << shift | p[i + 1]], for 64 bytes under `rows`. shift is 5 or 6.
+    void map_pairs(uint8_t* out, const uint8_t* p, const uint8_t* table, int shift, int rows)
+    # The first of 16 entries that is 0, or is `tag` apart from the `ignored` bits; else 16.
+    uint32_t find_tag(const uint32_t* entries, uint32_t tag, uint32_t ignored)
+    # 0 for any CPU, 1 with AVX2, 2 with AVX-512 VBMI2.
+    int cpu_level()

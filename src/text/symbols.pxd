@@ -1,0 +1,101 @@
+"""Normal forms to symbols: one byte a character, numbered by the model's alphabet.
+
+The picked rows are laid end to end with a BOUNDARY before, between and after them. A word's
+bigrams, start and end included, are then just the adjacent pairs of one range.
+"""
+
+from libc.stdint cimport uint8_t, uint32_t
+from libc.string cimport memcpy, memset
+
+from support.block cimport ROOM, SLACK, Block, any_between, rounded
+from text.characters cimport SCRIPTS, base_letter, character
+from support.simd cimport high_bits32, map_ascii, pad32, unlikely
+from text.utf8 cimport Decoded, decode
+
+
+cdef enum:
+    BOUNDARY = 0
+    OTHER = 1
+    MOST_SYMBOLS = 64
+    MAPPED = 255  # MAPPED - symbol is a byte that needs no lookup; padding is thus BOUNDARY
+    MARGIN = 16  # boundaries ahead of the first word, for stages that look back
+
+cdef struct Alphabet:
+    # ASCII to symbol, then MAPPED - symbol to symbol. The second takes separators as boundaries.
+    uint8_t ascii[2][256]
+    const uint8_t* symbol_at  # by code point, up to `points`; 0 if absent
+    uint32_t points
+    int count
+    int shift  # log2 of a bigram table's row
+    uint8_t own_script[SCRIPTS]
+    bint latin
+
+
+cdef inline int unmapped(const Alphabet* alphabet, uint32_t point) except -1 nogil:
+    """A character as a byte that the ASCII map will turn into its symbol."""
+    if point < 128:
+        return point
+    if point < alphabet.points and alphabet.symbol_at[point]:
+        return MAPPED - alphabet.symbol_at[point]
+    return base_letter(character(point)) or MAPPED - OTHER
+
+
+cdef inline Py_ssize_t spell_wide(
+    uint8_t* out, const Alphabet* alphabet, const uint8_t* text, uint32_t size
+) except -1 nogil:
+    cdef uint32_t at = 0, count = 0
+    cdef Decoded found
+    while at < size:
+        found = decode(text + at, size - at)
+        out[count] = unmapped(alphabet, found.point)
+        at += found.size
+        count += 1
+    return count
+
+
+cdef inline Py_ssize_t copy_rows(
+    Block* block, const Alphabet* alphabet, bint ascii_only
+) except -1 nogil:
+    """Lay out the picked rows for the ASCII map, and return where they end."""
+    cdef uint8_t* symbols = block.symbols
+    cdef const uint8_t* word
+    cdef size_t row, size, at = MARGIN
+    cdef uint8_t initial
+    cdef uint32_t marks[ROOM]
+    cdef Py_ssize_t j, count = block.picked_count
+    for j in range(count):
+        row = block.picked[j]
+        word = block.text + block.word.start[row]
+        size = block.word.size[row]
+        initial = word[0]
+        pad32(symbols + at, word, size & 63)
+        if unlikely(
+            size - 1 >= 31 or not ascii_only and high_bits32(word) << <uint32_t>(32 - size)
+        ):
+            if size == 0 or any_between(word, size, 0x80, 0xFF):
+                initial, size = 0, spell_wide(symbols + at, alphabet, word, size)
+            else:
+                memcpy(symbols + at, word, size)
+            symbols[at + size] = MAPPED - BOUNDARY
+        marks[j] = at << 8 | initial  # one store, since stores are what this loop waits for
+        at += size + 1
+    marks[count] = at << 8
+    for j in range(rounded(count, 64)):
+        block.initial[j] = marks[j]
+        block.spelling.start[j] = marks[j] >> 8
+        block.spelling.size[j] = (marks[j + 1] >> 8) - (marks[j] >> 8) - 1
+    return at
+
+
+cdef inline int spell(Block* block, const Alphabet* alphabet, bint in_parts) except -1 nogil:
+    cdef Py_ssize_t base, end
+    memset(block.symbols, MAPPED - BOUNDARY, MARGIN)
+    # A constant argument gives each case a loop of its own.
+    end = (
+        copy_rows(block, alphabet, True) if block.ascii_only else copy_rows(block, alphabet, False)
+    )
+    memset(block.symbols + end, MAPPED - BOUNDARY, SLACK)
+    for base in range(0, end + 64, 64):
+        map_ascii(block.symbols + base, alphabet.ascii[in_parts])
+    block.symbol_size = end
+    return 0

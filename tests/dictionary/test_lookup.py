@@ -1,0 +1,128 @@
+"""The kernel against the slow references."""
+
+import random
+import sys
+import unicodedata
+
+import numpy as np
+import pytest
+import reference
+import reference_text
+from strings import ODD, noise, varied
+
+import wordclf_fast as wf
+from wordclf_fast.engine.keys import hashes, keys_of
+
+pytestmark = pytest.mark.kernel
+
+
+def assert_normalised_as_reference(strings):
+    expected = [key for key in map(reference.normalise, strings) if 0 < len(key.encode()) <= 128]
+    assert keys_of(strings, strict=False).tolist() == expected
+
+
+def test_hash_is_xxh3_of_the_padded_key_at_every_size():
+    keys = [key for size in range(1, 129) for key in noise(9, size, "ab\0z", (size, size))]
+    random.Random(0).shuffle(keys)
+    assert hashes(keys).tolist() == [reference.key_hash(key) for key in keys]
+
+
+def test_trailing_nul_makes_another_key():
+    assert wf.train(["a"], error_rate=1e-8).predict(["a", "a\0"]).tolist() == [True, False]
+
+
+def test_characters_normalise_as_the_reference_says():
+    every = map(chr, range(sys.maxunicode + 1))
+    special = [
+        char
+        for char in every
+        if unicodedata.decomposition(char) or char.casefold() != char or unicodedata.combining(char)
+    ]
+    assert_normalised_as_reference([f"x{char}" for char in special])
+    assert_normalised_as_reference([unicodedata.normalize("NFD", char) for char in special])
+    rng = random.Random(1)
+    assert_normalised_as_reference(["".join(rng.choices(special, k=3)) for _ in range(5000)])
+
+
+def test_mixtures_normalise_as_the_reference_says_and_only_once():
+    strings = noise(30_000, 2, ODD, (0, 7))
+    assert_normalised_as_reference(strings)
+    keys = keys_of(strings, strict=False).tolist()
+    assert keys_of(keys).tolist() == keys
+
+
+@pytest.mark.parametrize(
+    ("text", "normal"),
+    [("Straße", "strasse"), ("İSTANBUL", "istanbul"), ("don´t", "don't"), ("ŉ", "'n"), ("É", "é")],
+)
+def test_known_normal_forms(text, normal):
+    assert keys_of([text]).tolist() == [normal]
+
+
+def test_predict_and_plausibility_agree_with_the_reference(model):
+    clf, words = model
+    strings = varied(words, 2500, 3)
+    expected = [reference.is_word(clf.model, text) for text in strings]
+    assert 0.05 < np.mean(expected) < 0.95
+    for batch in strings, wf.pack(strings):
+        assert clf.predict(batch).tolist() == expected
+        assert (clf.classify(batch) == wf.Verdict.WORD).tolist() == expected
+        assert (clf.probability(batch) > 0.5).tolist() == expected
+        assert clf.plausibility(batch).tolist() == [
+            reference.plausibility(clf.model, s) for s in strings
+        ]
+    assert [text in clf for text in strings] == expected
+
+
+@pytest.mark.parametrize("name", ["en", "en-64k", "german", "ukrainian"])
+def test_verdicts_agree_with_the_reference(models, family_words, name):
+    clf = models[name][0]
+    strings = [text for text in varied(family_words, 1500, 4) if text.isascii() and len(text) < 40]
+    strings += noise(300, 5, "asdfjklEROT1_ '", (1, 16)) + noise(200, 6, sizes=(1, 14))
+    assert clf.classify(strings).tolist() == [reference_text.verdict(clf.model, s) for s in strings]
+
+
+def test_an_answer_does_not_depend_on_the_neighbouring_rows(model):
+    clf, words = model
+    strings = varied(words, 1500, 7)
+    for method in clf.classify, clf.probability:
+        assert method(strings).tolist() == [method([text])[0] for text in strings]
+
+
+def test_verdict_survives_decomposition_and_wide_forms(en, family_words):
+    strings = [
+        text for text in varied(family_words, 3000, 8) if text.isascii() and text.isprintable()
+    ]
+    wide = [text.replace("e", "ｅ").replace("T", "Ｔ") + "\u200b" for text in strings]
+    assert en.classify(wide).tolist() == en.classify(strings).tolist()
+    accented = [text.replace("e", "é") for text in strings]
+    decomposed = [unicodedata.normalize("NFD", text) for text in accented]
+    assert en.classify(decomposed).tolist() == en.classify(accented).tolist()
+
+
+def test_bytes_are_words_only_if_they_are_utf8():
+    rng = random.Random(9)
+    pieces = [bytes([byte]) for byte in b"a\x80\xa0\xbf\xc0\xc3\xd0\xe0\xed\xef\xf0\xf4\x90\xff"]
+    strings = [b"".join(rng.choices(pieces, k=rng.randint(1, 5))) for _ in range(20_000)]
+    valid = [data.decode(errors="ignore").encode() == data for data in strings]
+    lenient = wf.train([data.decode(errors="replace") + "" for data in strings] + ["a"])
+    blank = [not reference.normalise(data.decode(errors="replace")) for data in strings]
+    expected = np.array(valid) & ~np.array(blank)
+    for batch in strings, wf.pack(strings):
+        assert lenient.predict(batch).tolist() == expected.tolist()
+        assert (lenient.classify(batch)[~np.array(valid)] == wf.Verdict.JUNK).all()
+
+
+def test_lone_surrogates_are_not_words(en64):
+    strings = ["\ud800", "cat\udc80", "\ud83d\ude42"]
+    assert not en64.predict(strings).any()
+    assert not en64.predict(np.array(strings)).any()
+
+
+def test_long_strings_are_not_words_unless_they_normalise_to_one(en):
+    strings = [" " * 5000 + "cat", "c" + "\xad" * 5000 + "at", "cat" * 50, "cat" + " " * 70_000]
+    strings += ["\ufdfa" * 30_000, "a" + "\u0301\u0323" * 100_000, "я" * 100_000, "cat"]
+    for batch in strings, wf.pack(strings):
+        assert en.predict(batch).tolist() == [True, True, False, False, False, False, False, True]
+        assert en.classify(batch)[-2] == wf.Verdict.OTHER_SCRIPT
+    assert en.plausibility(["ab" * 20_000])[0] == reference.plausibility(en.model, "ab" * 20_000)

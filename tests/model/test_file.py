@@ -1,0 +1,69 @@
+import os
+import pickle
+import signal
+
+import pytest
+from conftest import run_python
+from fuzz import model_file, model_parts, sealed
+from strings import varied
+
+import wordclf_fast as wf
+
+
+def test_saving_and_pickling_keep_every_answer(model, tmp_path):
+    clf, words = model
+    strings = varied(words, 1000, 1)
+    clf.save(tmp_path / "model")
+    for copy in wf.load(tmp_path / "model"), pickle.loads(pickle.dumps(clf)):
+        assert copy.model == clf.model
+        assert copy.probability(strings).tolist() == clf.probability(strings).tolist()
+        assert copy.classify(strings).tolist() == clf.classify(strings).tolist()
+
+
+def test_any_changed_byte_or_lost_end_is_noticed():
+    data = wf.train(["cat", "dog"]).to_bytes()
+    for at in range(len(data)):
+        for damaged in data[:at], data[:at] + bytes([data[at] ^ 4]) + data[at + 1 :]:
+            with pytest.raises(wf.ModelError, match="damaged"):
+                wf.Classifier.from_bytes(damaged)
+
+
+def test_a_header_with_a_lone_surrogate_is_damaged():
+    header, small, large = model_parts()[0]
+    with pytest.raises(wf.ModelError, match="surrogates"):
+        wf.Classifier.from_bytes(model_file(header.replace(b"LATIN", rb"\ud800"), small, large))
+
+
+def test_a_newer_or_missing_file_is_named(en64, tmp_path):
+    data = en64.to_bytes()
+    (tmp_path / "new").write_bytes(sealed(data[:8] + b"\2\0\0\0" + data[12:-8]))
+    with pytest.raises(wf.ModelError, match=r"new: .*version 2.*newer"):
+        wf.load(tmp_path / "new")
+    with pytest.raises(FileNotFoundError, match="en and en-64k"):
+        wf.load("english")
+
+
+@pytest.mark.parametrize("saver", ["wf.load()", "wf.StreamLearner(wf.load('en-64k'), 1 << 20)"])
+@pytest.mark.parametrize("killed", [False, True], ids=["disk full", "killed"])
+def test_a_failed_save_leaves_the_old_file(tmp_path, saver, killed):
+    (tmp_path / "file").write_bytes(b"old")
+    done = run_python(
+        "import resource, signal, sys, wordclf_fast as wf\n"
+        f"saver = {saver}\n"
+        f"signal.signal(signal.SIGXFSZ, signal.{'SIG_DFL' if killed else 'SIG_IGN'})\n"
+        "resource.setrlimit(resource.RLIMIT_CORE, (0, 0))\n"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (9999, 9999))\n"
+        "saver.save(sys.argv[1])",
+        tmp_path / "file",
+    )
+    assert done.returncode == (-signal.SIGXFSZ if killed else 1)
+    assert (tmp_path / "file").read_bytes() == b"old"
+    assert killed or os.listdir(tmp_path) == ["file"]
+
+
+def test_saving_keeps_links_and_permissions(en64, tmp_path):
+    (tmp_path / "file").touch(0o600)
+    (tmp_path / "link").symlink_to("file")
+    en64.save(tmp_path / "link")
+    assert (tmp_path / "file").read_bytes() == en64.to_bytes()
+    assert (tmp_path / "file").stat().st_mode & 0o777 == 0o600

@@ -1,0 +1,34 @@
+"""Files saved by released format versions. They, and their answers, stay for good."""
+
+import json
+
+import pytest
+from conftest import DATA
+
+import wordclf_fast as wf
+
+STORED = DATA / "stored"
+PINNED = json.loads((STORED / "answers.json").read_text("utf-8"))
+
+pytestmark = pytest.mark.kernel
+
+
+def digits(array):
+    return "".join(map(str, array.astype(int)))
+
+
+@pytest.mark.parametrize("name", PINNED["models"])
+def test_a_stored_model_gives_its_answers(name):
+    clf, pinned, strings = wf.load(STORED / name), PINNED["models"][name], PINNED["strings"]
+    assert digits(clf.classify(strings)) == pinned["verdicts"]
+    assert clf.plausibility(strings).sum(dtype=float) == pinned["plausibility"]
+    assert clf.probability(strings).sum(dtype=float) == pytest.approx(
+        pinned["probability"], abs=1e-3
+    )
+    assert clf.scan([" ".join(strings)]).words[0] == pinned["words_in_text"]
+
+
+def test_a_stored_learner_resumes():
+    learner = wf.StreamLearner.load(STORED / "v1.learner")
+    assert learner.seen == PINNED["learner"]["seen"]
+    assert digits(learner.predict(PINNED["strings"] * 3)) == PINNED["learner"]["answers"]

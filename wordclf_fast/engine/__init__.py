@@ -1,0 +1,1 @@
+"""Inputs of every kind, and the kernel's jobs run over them in batches."""

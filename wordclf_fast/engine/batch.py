@@ -1,0 +1,163 @@
+"""Run one of the kernel's jobs over any input, on one thread or several."""
+
+from __future__ import annotations
+
+import operator
+import os
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordclf_fast._native import kernel, sources
+from wordclf_fast._native.sources import Source
+from wordclf_fast.engine.inputs import Coded, Words, parts_of
+
+
+class Job(NamedTuple):
+    kind: int  # as src/job.pxd numbers them
+    dtype: np.dtype[Any]
+    grain: int = 1 << 16  # the fewest rows worth handing to a thread
+
+
+PREDICT = Job(0, np.dtype(bool))
+PROBABILITY = Job(1, np.dtype(np.float32))
+PLAUSIBILITY = Job(2, np.dtype(np.float32))
+CLASSIFY = Job(3, np.dtype(np.uint8))
+HASH = Job(4, np.dtype(np.uint64))
+OBSERVE = Job(5, np.dtype(np.uint64))
+TRACE = Job(
+    6,
+    np.dtype(
+        [
+            ("key_hash", "u8"),
+            ("key_start", "u4"),
+            ("key_size", "u4"),
+            ("stem_size", "u4"),
+            ("cost", "i4"),
+            ("sums", "i4", 3),
+            ("features", "u2", 3),
+            ("faults", "u1"),
+            ("evidence", "u1"),
+        ]
+    ),
+)
+SCAN = Job(7, np.dtype((np.int64, 6)), grain=1)  # the counts that Scan lists
+
+_COPY_BYTES = 1 << 20
+
+
+def thread_count(workers: int) -> int:
+    if operator.index(workers) < 1 and workers != -1:
+        raise ValueError(f"workers must be at least 1, or -1 for all cores, not {workers}")
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return (cores or 1) if workers == -1 else min(workers, 4 * (cores or 1))
+
+
+def run(
+    engine: kernel.Engine, job: Job, words: Words, workers: int = 1, argument: Any = None
+) -> NDArray[Any]:
+    threads = 1 if workers == 1 else thread_count(workers)
+    parts = [sources.from_sequence(words, 0)] if type(words) is list else parts_of(words)
+    if type(parts) is not list:
+        return _run_in_turn(_Call(engine, job, threads, argument), parts)
+    if threads == 1 and len(parts) == 1 and type(source := parts[0]) is Source:
+        out = np.empty(len(source), job.dtype)  # small batches feel every microsecond
+        engine.run(job.kind, source, 0, len(out), out, argument)
+        return out
+    call = _Call(engine, job, threads, argument)
+    out = np.empty(sum(map(len, parts)), job.dtype)
+    row = 0
+    for part in parts:
+        call.fill(part, out[row : row + len(part)])
+        row += len(part)
+    call.wait()
+    return out
+
+
+def _run_in_turn(call: _Call, parts: Iterable[Source | Coded]) -> NDArray[Any]:
+    grown = bytearray()
+    for part in parts:
+        out = np.empty(len(part), call.job.dtype)
+        call.fill(part, out)
+        call.wait()
+        grown += out.data
+    return np.frombuffer(grown, call.job.dtype)
+
+
+def stream(engine: kernel.Engine, job: Job, words: Words) -> Iterator[NDArray[Any]]:
+    """The answers a piece at a time, for callers that must not hold them all."""
+    for part in parts_of(words):
+        if isinstance(part, Coded):
+            yield from (out for _, out in _decoded(_Call(engine, job, 1, None), part))
+            continue
+        for row in range(0, len(part), job.grain):
+            out = np.empty(min(job.grain, len(part) - row), job.dtype)
+            engine.run(job.kind, part, row, row + len(out), out, None)
+            yield out
+
+
+def _decoded(call: _Call, part: Coded) -> Iterator[tuple[int, NDArray[Any]]]:
+    """Answer each value of a categorical column once, and last of all a missing one."""
+    answers = np.concatenate(
+        [
+            run(call.engine, call.job, values, call.threads, call.argument)
+            for values in (part.values, [None])
+        ]
+    )
+    for row, positions in part.positions(len(answers) - 1):
+        yield row, answers.take(positions, axis=0)
+
+
+class _Call:
+    """Fills outputs at once or, with several threads, queues tasks until there are enough."""
+
+    def __init__(self, engine: kernel.Engine, job: Job, threads: int, argument: Any) -> None:
+        self.engine, self.job, self.threads, self.argument = engine, job, threads, argument
+        self.tasks: list[tuple[Source, int, NDArray[Any]]] = []
+
+    def fill(self, part: Source | Coded, out: NDArray[Any]) -> None:
+        if isinstance(part, Coded):
+            for row, answers in _decoded(self, part):
+                out[row : row + len(answers)] = answers
+        elif self.threads == 1 or (part.needs_gil and self.job is not SCAN):
+            # To copy words out of their objects for other threads costs more than the job itself.
+            self.engine.run(self.job.kind, part, 0, len(out), out, self.argument)
+        else:
+            step = max(self.job.grain, len(out) // (16 * self.threads))
+            self.tasks += [(part, row, out[row : row + step]) for row in range(0, len(out), step)]
+
+    def work(self, tasks: Iterator[tuple[Source, int, NDArray[Any]]]) -> None:
+        for source, first, out in tasks:
+            row, end = first, first + len(out)
+            while row < end and not source.cancelled:
+                part, start, stop = source, row, end
+                if source.needs_gil:  # copy a piece with the GIL, then work on it without
+                    packer = sources.Packer()
+                    stop = packer.add(source, row, end, _COPY_BYTES) - row
+                    part, start = packer.source(0), 0
+                target = out[row - first :]
+                self.engine.run(self.job.kind, part, start, stop, target, self.argument)
+                row += stop - start
+
+    def wait(self) -> None:
+        tasks, self.tasks = self.tasks, []
+        if len(tasks) <= 1:
+            for source, first, out in tasks:
+                self.engine.run(self.job.kind, source, first, len(out), out, self.argument)
+            return
+        from concurrent.futures import ThreadPoolExecutor
+
+        # A pool that outlived the call would hang in a forked child.
+        with ThreadPoolExecutor(self.threads - 1) as pool:
+            queue = iter(tasks)
+            try:
+                helpers = [pool.submit(self.work, queue) for _ in range(self.threads - 1)]
+                self.work(queue)
+                for helper in helpers:
+                    helper.result()
+            except BaseException:
+                for source, _, _ in tasks:
+                    source.cancelled = True
+                raise

@@ -1,0 +1,70 @@
+"""Word lists as keys: normalised by the same kernel that looks words up."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordclf_fast._native import kernel
+from wordclf_fast.engine import batch
+from wordclf_fast.engine.inputs import Words, pack
+from wordclf_fast.engine.packed import Packed, from_sizes, source_of
+
+LONGEST_KEY = 128
+_ABSENT, _INVALID, _CUT_SHORT = 1, 2, 4  # Block.state
+
+
+def hashes(words: Words) -> NDArray[np.uint64]:
+    """The hash of each row's normal form."""
+    return batch.run(kernel.Engine(), batch.HASH, words)
+
+
+def normal_forms(packed: Packed) -> tuple[Packed, NDArray[np.uint8]]:
+    """Each row's normal form and its state."""
+    data, sizes, states = kernel.Engine().collect(source_of(packed), False)
+    return from_sizes(data, np.frombuffer(sizes, np.uint32)), np.frombuffer(states, np.uint8)
+
+
+def keys_of(words: Words, *, strict: bool = True) -> Packed:
+    """Normal forms in their order, without blank and missing rows.
+
+    A row that can be no key is an error or, if not ``strict``, left out.
+    """
+    packed = pack(words)
+    keys, states = normal_forms(packed)
+    sizes = np.diff(keys.offsets)
+    absent = states & _ABSENT != 0
+    too_long = (sizes > LONGEST_KEY) | (states & _CUT_SHORT != 0)
+    unusable = (too_long | (states & _INVALID != 0)) & ~absent
+    if strict and unusable.any():
+        row = unusable.argmax()
+        fault = (
+            f"over the limit of {LONGEST_KEY} bytes for a word" if too_long[row] else "not UTF-8"
+        )
+        raise ValueError(f"row {row} is {fault}: it starts {str(packed[int(row)])[:30]!r}")
+    kept = (sizes > 0) & ~absent & ~unusable
+    return keys if kept.all() else keys[kept]
+
+
+def distinct(keys: Packed) -> tuple[Packed, NDArray[np.int64]]:
+    """Each key once, and how often it came. The order depends only on the set of keys."""
+    hashed = hashes(keys)
+    order = np.argsort(hashed)
+    starts = np.flatnonzero(np.diff(hashed[order], prepend=~hashed[order[:1]]))
+    return keys[order[starts]], np.diff(starts, append=len(order))
+
+
+def word_list(words: Words) -> Packed:
+    keys = keys_of(words)
+    if not len(keys):
+        raise ValueError("the word list is empty")
+    return keys
+
+
+def code_points(keys: Packed) -> NDArray[np.uint32]:
+    text = keys.data[keys.offsets[0] : keys.offsets[-1]].tobytes().decode()
+    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
+
+
+def symbols(engine: kernel.Engine, keys: Packed) -> Packed:
+    """Each key in the model's symbols, followed by a boundary."""
+    data, sizes, _ = engine.collect(source_of(keys), True)
+    return from_sizes(data, np.frombuffer(sizes, np.uint32))

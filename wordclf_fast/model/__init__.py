@@ -1,0 +1,1 @@
+"""A model's stages, its file and the migration of older files."""

@@ -1,0 +1,78 @@
+"""The stages that hold whole words."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from wordclf_fast._native import kernel
+from wordclf_fast._native.unicode import punctuation_of
+from wordclf_fast.engine.keys import LONGEST_KEY, distinct, hashes
+from wordclf_fast.engine.packed import Packed, from_sizes
+from wordclf_fast.model.stages.base import aligned, aligned_zeros, require
+from wordclf_fast.model.stages.language import Language
+
+_Self = TypeVar("_Self", bound="_Keys")
+
+
+@dataclass(frozen=True)
+class Bloom:
+    """A split-block Bloom filter."""
+
+    error_rate: float  # the share of other strings that it accepts, computed from its bits
+    block_words: int
+    bits: bytes
+
+    def __post_init__(self) -> None:
+        require(self.block_words in (8, 16) and 0 < self.error_rate < 1, "the Bloom filter")
+        require(self.bits and len(self.bits) % (4 * self.block_words) == 0, "the filter's size")
+
+    def bind(self, engine: kernel.Engine, language: Language) -> None:
+        engine._bind_bloom(aligned(self.bits), self.block_words, False)
+
+
+@dataclass(frozen=True)
+class _Keys:
+    sizes: bytes
+    data: bytes
+
+    def __post_init__(self) -> None:
+        sizes = np.frombuffer(self.sizes, np.uint8)
+        require(sizes.sum() == len(self.data) and (sizes - 1 < LONGEST_KEY).all(), "a word set")
+        self.data.decode()
+
+    @classmethod
+    def of(cls: type[_Self], keys: Packed) -> _Self:
+        keys, _ = distinct(keys)
+        return cls(np.diff(keys.offsets).astype(np.uint8).tobytes(), keys.data.tobytes())
+
+    @property
+    def keys(self) -> Packed:
+        return from_sizes(self.data, np.frombuffer(self.sizes, np.uint8))
+
+
+@dataclass(frozen=True)
+class Listed(_Keys):
+    """Words that are kept exactly, beside the filter."""
+
+    def bind(self, engine: kernel.Engine, language: Language) -> None:
+        keys = self.keys
+        # So few slots are in use that a lookup's first branch is nearly always foreseen.
+        slots = np.zeros(max(1 << 14, 4 << len(keys).bit_length()), np.uint32)
+        engine._bind_listed(keys.data, keys.offsets, hashes(keys), slots)
+        engine._bind_punctuation(punctuation_of(self.data.decode()))
+
+
+@dataclass(frozen=True)
+class Common(_Keys):
+    """The short words that count in running text."""
+
+    LONGEST = 3
+
+    def bind(self, engine: kernel.Engine, language: Language) -> None:
+        blocks = len(self.sizes) // 2 + 1  # two keys a block: under one false match in a million
+        words = aligned_zeros(32 * blocks)
+        kernel.fill_bloom(words, blocks, 8, hashes(self.keys))
+        engine._bind_bloom(words, 8, True)

@@ -1,0 +1,1 @@
+"""Files as people save them: word lists, tables and corpora."""

@@ -1,0 +1,1 @@
+"""Fit the most accurate model that a file size allows."""
