@@ -181,7 +181,6 @@ def test_train_tune_and_evaluate(tmp_path):
         (["check", "--model", DATA / "german.txt", "a"], "not a wordclf_fast model file"),
         (["filter", "--learn"], "misses no word"),
         (["filter", "--encoding", "klingon"], "no text encoding"),
-        (["filter", DATA], "Is a directory"),
         (["train", "-", "-o", "model"], "empty"),
         (["train", DATA / "german.txt", "-o", DATA / "german.txt"], "would be overwritten"),
         (["train", DATA / "german.txt", "-o", "absent/model"], "cannot write"),

@@ -5,52 +5,92 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import wordclf_fast as wf
 from wordclf_fast.cli.shared import ERROR, report
+from wordclf_fast.cli.shared.signals import on_stop
 
 _COMMANDS = {
     "check": "give a verdict for each argument",
     "filter": "print the lines that are words",
-    "scan": "score documents by their share of known words",
+    "scan": "score documents by how readable they are",
     "train": "fit a model to a word list",
     "evaluate": "measure a model on labelled or generated cases",
     "tune": "search for a recipe's best constants",
     "info": "describe a model and the build in use",
 }
-_INTERRUPTED, _PIPE_CLOSED = 130, 141
+_SIGNALLED = 128  # plus the signal's number, as shells report it
+_PIPE_CLOSED = _SIGNALLED + 13
 
 
 class _Parser(argparse.ArgumentParser):
+    """Its errors are one line, and it takes options between file names."""
+
+    _many: str | None = None  # the argument that takes any number of values
+
+    def add_argument(self, *names: str, **settings: Any) -> argparse.Action:
+        action = super().add_argument(*names, **settings)
+        if action.nargs in ("*", "+") and not action.option_strings:
+            self._many = action.dest
+        return action
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> tuple[Any, list[str]]:
+        # parse_intermixed_args works with neither subcommands nor, before Python 3.12, "--".
+        options, rest = super().parse_known_args(args, namespace)
+        if rest and self._many:
+            later = _Parser(prog=self.prog)
+            later.add_argument("values", nargs="*")
+            found, rest = argparse.ArgumentParser.parse_known_args(later, rest)
+            getattr(options, self._many).extend(found.values)
+        return options, rest
+
     def error(self, message: str) -> NoReturn:
         self.exit(ERROR, f"{self.prog}: {message} (see --help)\n")
 
 
+def _parse(arguments: Sequence[str]) -> argparse.Namespace:
+    parser = _Parser(prog="wordclf", description="Tell real words from junk.")
+    parser.add_argument("--version", action="version", version=f"wordclf {wf.__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in _COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        if name in arguments[:1]:
+            module = import_module(f"{__name__}.{name}")
+            module.configure(command)
+            command.set_defaults(run=module.run)
+    return parser.parse_args(arguments)
+
+
+def _stop(number: int, frame: object) -> NoReturn:
+    """Unwind, so that state is saved and temporary files are removed."""
+    raise SystemExit(_SIGNALLED + number)
+
+
+def _flush() -> None:
+    """What cannot be written is dropped, or Python would try again as it exits, and complain."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
-    arguments = sys.argv[1:] if arguments is None else arguments
+    """Run a command, and return its exit status."""
     # NumPy's linear algebra threads would spin on the cores that we are about to use.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        parser = _Parser(prog="wordclf", description="Tell real words from junk.")
-        parser.add_argument("--version", action="version", version=f"wordclf {wf.__version__}")
-        commands = parser.add_subparsers(required=True, metavar="COMMAND")
-        for name, summary in _COMMANDS.items():
-            command = commands.add_parser(
-                name, help=summary, description=summary.capitalize() + "."
-            )
-            if name in arguments[:1]:
-                module = import_module(f"{__name__}.{name}")
-                module.configure(command)
-                command.set_defaults(run=module.run)
-        options = parser.parse_args(arguments)
-        status: int = options.run(options)
-        sys.stdout.flush()
+        if sys.stdout is None:
+            raise OSError("standard output is closed")
+        try:
+            with on_stop(_stop):
+                options = _parse(sys.argv[1:] if arguments is None else arguments)
+                status: int = options.run(options)
+        finally:
+            _flush()
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
-    except KeyboardInterrupt:
-        return _INTERRUPTED
     except (OSError, ValueError, ImportError, MemoryError) as error:
         report(error)
         return ERROR

@@ -16,17 +16,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 import wordclf_fast as wf
-from wordclf_fast.cli.shared import ERROR, add_options, print_json, printable, progress_bar, report
+from wordclf_fast.cli.shared import ERROR, add_options, print_json, printable, report
+from wordclf_fast.cli.shared.messages import progress_bar
+from wordclf_fast.cli.shared.output import Output
 from wordclf_fast.engine import batch
 from wordclf_fast.readers.files import (
-    STANDARD_INPUT,
-    Writer,
-    after_last_word,
+    Input,
     count_lines,
     decode,
     name_of,
-    read_pieces,
 )
+from wordclf_fast.readers.streams import STANDARD_INPUT
 from wordclf_fast.scanning import unknown_tokens
 
 _LONGEST_RECORD = 1 << 30
@@ -80,7 +80,7 @@ def run(options: argparse.Namespace) -> int:
 class _Scanner:
     def __init__(self, options: argparse.Namespace) -> None:
         self.options, self.clf = options, wf.load(options.model)
-        self.writer = Writer(options.encoding)
+        self.writer = Output()
         self.unknown: Counter[str] = Counter()
         self.failed = False
         self.bar = progress_bar(
@@ -93,10 +93,12 @@ class _Scanner:
         report(error)
         self.failed = True
 
-    def pieces(self, path: str, **settings: Any) -> Iterator[tuple[int, bytes]]:
+    def pieces(self, path: str) -> Iterator[tuple[int, bytes]]:
         """Each checked piece of a file, with the number of its first line."""
         line = 1
-        for piece in read_pieces(path, self.options.encoding, _LONGEST_RECORD, **settings):
+        source = Input(path, self.options.encoding)
+        self.writer.follow(source)
+        for piece in source.pieces(_LONGEST_RECORD):
             if not piece.isascii():
                 decode(piece, path, line)
             yield line, piece
@@ -114,7 +116,7 @@ class _Scanner:
         totals = np.zeros(1, batch.SCAN.dtype)
         with ExitStack() as stack:
             copy = None if self.options.min_known is None else stack.enter_context(TemporaryFile())
-            for _, piece in self.pieces(path, last_cut=after_last_word):
+            for _, piece in [(1, b"".join(piece for _, piece in self.pieces(path)))]:
                 if not totals.any() and _looks_like_json_lines(piece):
                     raise ValueError(
                         f"{name_of(path)} is JSON Lines: name the text's field with --field"

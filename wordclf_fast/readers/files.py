@@ -1,31 +1,111 @@
-"""Text files, plain or gzipped, as a stream of UTF-8 pieces."""
+"""Text files, in any encoding, as a stream of UTF-8 pieces."""
 
 from __future__ import annotations
 
 import codecs
-import os
 import re
-import zlib
 from collections.abc import Callable, Iterator
 
 from wordclf_fast.model.frame import StrPath
+from wordclf_fast.readers.streams import Stream, name_of
 
-STANDARD_INPUT = "-"
+__all__ = ["name_of"]
+
 LONGEST_LINE = 4 << 20
-_PIECE = 1 << 19
-_WORD_END = re.compile(rb"[^-\s\xad\x90\x91]\r?\Z")  # those bytes end the other hyphens
+_WIDE_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+_ESCAPE = 0xDC00  # plus a byte that its encoding does not allow: a surrogate, so never valid UTF-8
 
 
-def name_of(path: StrPath) -> str:
-    return "(standard input)" if path == STANDARD_INPUT else os.fspath(path)
+def _escape(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return "".join(chr(_ESCAPE + byte) for byte in error.object[error.start : error.end]), error.end
 
 
-def is_utf8(encoding: str) -> bool:
+codecs.register_error("wordclf-escape", _escape)
+
+
+def codec_name(encoding: str) -> str:
+    """The one name that stands for all of an encoding's spellings."""
     try:
         "".encode(encoding)
     except LookupError:
         raise ValueError(f"there is no text encoding named {encoding!r}") from None
-    return codecs.lookup(encoding).name in ("utf-8", "utf-8-sig")
+    return codecs.lookup(encoding).name.removesuffix("-sig")
+
+
+def encode_again(text: str, encoder: codecs.IncrementalEncoder) -> bytes:
+    """The bytes that some text of an Input was read from, even those that were not valid."""
+    parts = re.split("([\udc00-\udcff])", text)
+    return b"".join(
+        bytes([ord(part) - _ESCAPE]) if is_escape % 2 else encoder.encode(part)
+        for is_escape, part in enumerate(parts)
+    )
+
+
+class Input(Stream):
+    """A stream of text.
+
+    ``encoding`` includes the byte order, and ``mark`` is the byte order mark that gave it, if any.
+    """
+
+    def __init__(
+        self, path: StrPath, encoding: str, on_read: Callable[[int], None] = lambda size: None
+    ) -> None:
+        self.encoding, self.mark = codec_name(encoding), b""
+        super().__init__(path, on_read)
+        for mark, ordered in _WIDE_MARKS.items():
+            if self.head.startswith(mark) and self.encoding == ordered[:6]:
+                self.encoding, self.mark = ordered, mark
+
+    def blocks(self) -> Iterator[bytes]:
+        """The text as it arrives. Bytes that were not valid are not valid UTF-8 either."""
+        if self.is_parquet:
+            raise ValueError(f"{self.name} is Parquet, which only scan --field and classify read")
+        # UTF-16 with no byte order mark is often valid UTF-8, but full of NULs.
+        is_wide = self.head.startswith(tuple(_WIDE_MARKS)) or (
+            self.head.count(0) > max(len(self.head) // 4, 2)
+        )
+        if self.encoding == "utf-8" and is_wide:
+            raise encoding_error(self.path, 1, self.encoding)
+        if self.encoding in ("utf-16", "utf-32") and self.head:
+            raise ValueError(
+                f"{self.name} has no byte order mark: "
+                f"give --encoding {self.encoding}-le or {self.encoding}-be, if it is either"
+            )
+        return self.raw_blocks if self.encoding == "utf-8" else self._transcoded()
+
+    def _transcoded(self) -> Iterator[bytes]:
+        decoder = codecs.getincrementaldecoder(self.encoding)("wordclf-escape")
+        mark = "\ufeff" if self.mark else ""
+        for block in self.raw_blocks:
+            if text := decoder.decode(block):
+                yield text.removeprefix(mark).encode("utf-8", "surrogatepass")
+                mark = ""
+        yield decoder.decode(b"", final=True).encode("utf-8", "surrogatepass")
+
+    def pieces(self, longest: int = LONGEST_LINE) -> Iterator[bytes]:
+        """Whole lines as they arrive, unchecked: see ``decode`` and ``invalid_lines``."""
+        held: list[bytes | memoryview] = []
+        held_size = 0
+        for block in self.blocks():
+            if held_size + len(block) > longest:
+                end = re.search(rb"[\r\n]|\Z", block)
+                if end and held_size + end.start() > longest:
+                    raise ValueError(
+                        f"{self.name}: a line is longer than the limit of {longest >> 20} MiB"
+                    )
+            if cut := after_last_line(block):
+                yield b"".join([*held, memoryview(block)[:cut]])
+                held, held_size = [], 0
+            held.append(block[cut:])
+            held_size += len(block) - cut
+        if held_size:
+            yield b"".join(held)
 
 
 def count_lines(data: bytes) -> int:
@@ -33,119 +113,51 @@ def count_lines(data: bytes) -> int:
     return data.count(b"\n") + (data.count(b"\r") - data.count(b"\r\n") if b"\r" in data else 0)
 
 
+def after_last_line(data: bytes) -> int:
+    """Where the last whole line ends, or 0. A final CR may be half of a CRLF."""
+    return data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1
+
+
 def encoding_error(path: StrPath, line: int, encoding: str) -> ValueError:
-    return ValueError(
-        f"{name_of(path)}, line {line}: the text is not valid {encoding.upper()}; "
+    """The error for a line that holds bytes which its encoding does not allow."""
+    return ValueError(f"{name_of(path)}, line {line}: {encoding_problem(encoding)}")
+
+
+def encoding_problem(encoding: str) -> str:
+    """What is wrong with such a line, and what to do."""
+    return (
+        f"the text is not valid {encoding.upper()}; "
         "name its encoding with --encoding (encoding= in Python), such as cp1252 or utf-16"
     )
 
 
-def decode(piece: bytes, path: StrPath, first_line: int) -> str:
+def is_valid(data: bytes | memoryview) -> bool:
+    """Whether some of an Input's text was valid in its encoding."""
+    try:
+        str(data, "utf-8")
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def invalid_lines(piece: bytes) -> list[int]:
+    """Which lines of a piece, from 0, were not valid in its encoding."""
+    if piece.isascii() or is_valid(piece):
+        return []
+    return [row for row, line in enumerate(piece.splitlines()) if not is_valid(line)]
+
+
+def decode(piece: bytes, path: StrPath, first_line: int, encoding: str = "utf-8") -> str:
+    """A piece as text, or an error that names its first bad line."""
     try:
         return piece.decode()
     except UnicodeDecodeError as error:
-        raise encoding_error(
-            path, first_line + count_lines(piece[: error.start]), "utf-8"
-        ) from None
-
-
-def after_last_line(data: bytes) -> int:
-    """A final CR may be half of a CRLF."""
-    return data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1
-
-
-def after_last_word(data: bytes) -> int:
-    """Where a line ends or else a word, though not in a hyphen, which may have to be rejoined."""
-    for space in b"\n", b" ":
-        end = len(data)
-        while (end := data.rfind(space, 0, end)) > 0:
-            if _WORD_END.search(data, max(end - 2, 0), end):
-                return end + 1
-    return 0
-
-
-def read_pieces(
-    path: StrPath,
-    encoding: str,
-    longest: int = LONGEST_LINE,
-    last_cut: Callable[[bytes], int] = after_last_line,
-) -> Iterator[bytes]:
-    """Yield whole lines as they arrive. UTF-8 input passes unchecked: see ``decode``."""
-    held: list[bytes | memoryview] = []
-    held_size = 0
-    for block in _utf8_blocks(path, encoding):
-        if cut := last_cut(block):
-            yield b"".join([*held, memoryview(block)[:cut]])
-            held, held_size = [], 0
-        held.append(block[cut:])
-        held_size += len(block) - cut
-        if held_size > longest:
-            raise ValueError(
-                f"{name_of(path)}: a line is longer than the limit of {longest >> 20} MiB"
-            )
-    if held_size:
-        yield b"".join(held)
+        line = first_line + count_lines(piece[: error.start])
+        raise encoding_error(path, line, encoding) from None
 
 
 def read_text(path: StrPath, encoding: str, longest: int = LONGEST_LINE) -> str:
     """The whole file, with every line ending in LF."""
-    text = decode(b"".join(read_pieces(path, encoding, longest)), path, 1).removeprefix("\ufeff")
+    data = b"".join(Input(path, encoding).pieces(longest))
+    text = decode(data, path, 1, encoding).removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
-def _utf8_blocks(path: StrPath, encoding: str) -> Iterator[bytes]:
-    if is_utf8(encoding):
-        for number, block in enumerate(_blocks(path)):
-            # UTF-16 with no byte order mark is often valid UTF-8, but full of NULs.
-            if number == 0 and block.count(0, 0, 256) > max(min(len(block), 256) // 4, 2):
-                raise encoding_error(path, 1, encoding)
-            yield block
-        return
-    decoder, line = codecs.getincrementaldecoder(encoding)(), 1
-    try:
-        for block in _blocks(path):
-            yield (utf8 := decoder.decode(block).encode())
-            line += count_lines(utf8)
-        yield decoder.decode(b"", final=True).encode()
-    except UnicodeError as error:
-        good = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
-        line += count_lines(good.decode(encoding, "replace").encode())
-        raise encoding_error(path, line, encoding) from None
-
-
-def _blocks(path: StrPath) -> Iterator[bytes]:
-    is_input = path == STANDARD_INPUT
-    with open(0 if is_input else os.fspath(path), "rb", closefd=not is_input) as raw:
-        read: Callable[[int], bytes] = raw.read1
-        if raw.peek(2)[:2] == b"\x1f\x8b":
-            import gzip
-
-            read = gzip.GzipFile(fileobj=raw).read
-        try:
-            while block := read(_PIECE):
-                yield block
-        except (EOFError, zlib.error, OSError) as error:
-            raise ValueError(f"{name_of(path)} cannot be read: {error}") from None
-
-
-class Writer:
-    """Writes UTF-8 to standard output, in the encoding that it was read from."""
-
-    def __init__(self, encoding: str) -> None:
-        self._encoder = None if is_utf8(encoding) else codecs.getincrementalencoder(encoding)()
-        self._decoder = codecs.getincrementaldecoder("utf-8")()
-
-    def write(self, data: memoryview | bytes) -> None:
-        if self._encoder:
-            data = self._encoder.encode(self._decoder.decode(bytes(data)))
-        # Not sys.stdout.buffer: a thread that held its lock would abort the interpreter's exit.
-        rest = memoryview(data)
-        while rest:
-            rest = rest[os.write(1, rest) :]
-
-    def write_lines(self, data: memoryview | bytes) -> None:
-        """End the last line if it has no end, as grep does."""
-        if len(data):
-            self.write(data)
-            if data[-1] not in b"\r\n":
-                self.write(b"\n")

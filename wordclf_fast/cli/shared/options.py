@@ -1,0 +1,71 @@
+"""Options that several commands have in common, and the files that they name."""
+
+from __future__ import annotations
+
+import argparse
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import wordclf_fast as wf
+from wordclf_fast.readers.streams import files_in
+
+DEFAULT_MEMORY = 128 << 20
+_UNITS = {"": 1, "k": 1000, "m": 1000**2, "g": 1000**3, "ki": 1 << 10, "mi": 1 << 20, "gi": 1 << 30}
+
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "--model": {"default": "en", "metavar": "NAME|PATH", "help": "en (default), en-64k or a file"},
+    "--json": {"action": "store_true", "help": "print JSON, one record a line"},
+    "--encoding": {"default": "utf-8", "help": "of the files that are read (default: utf-8)"},
+    "--column": {
+        "help": "of words in a table: its name, or its number from 1 if there is no header"
+    },
+    "--workers": {"type": int, "default": -1, "help": "threads (default: one a core)"},
+    "--rejected": {"metavar": "FILE", "help": "write there what is not printed"},
+    "--seed": {"type": int, "default": 0, "help": "for generated cases (default: 0)"},
+    "--recipe": {"metavar": "FILE", "help": "a recipe's JSON file, or the name akimov"},
+    "--plot": {"metavar": "FILE", "help": "draw the results, as PNG, SVG or PDF"},
+    "--learn": {"action": "store_true", "help": "learn from repeats; needs a model such as en-64k"},
+}
+
+
+def add_options(parser: argparse.ArgumentParser, *names: str) -> None:
+    for name in names:
+        parser.add_argument(name, **_OPTIONS[name])
+    if "--learn" in names:
+        parser.add_argument(
+            "--memory",
+            type=size,
+            default=DEFAULT_MEMORY,
+            metavar="SIZE",
+            help="for --learn (default: 128MiB)",
+        )
+
+
+def size(text: str) -> int:
+    match = re.fullmatch(r"(\d+(?:\.\d+)?) ?([kmg]i?|)b?", text.strip().lower())
+    if not match:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a size such as 65536, 64KiB or 1.5MB")
+    return int(float(match[1]) * _UNITS[match[2]])
+
+
+def read_lists(paths: Sequence[str], options: argparse.Namespace) -> wf.Packed:
+    from wordclf_fast.engine.packed import concatenate
+
+    if not (files := files_in(paths)):
+        raise ValueError(f"{paths[0]} is empty: it holds no files")
+    return concatenate(
+        [wf.read_words(path, encoding=options.encoding, column=options.column) for path in files]
+    )
+
+
+def read_recipe(name: str | None) -> wf.Recipe | None:
+    if name is None:
+        return None
+    if name == "akimov":
+        return wf.Recipe.akimov()
+    with open(name, "rb") as file:
+        try:
+            return wf.Recipe.from_json(file.read())
+        except ValueError as error:
+            raise ValueError(f"{name} is not a valid recipe: {error}") from None
