@@ -1,0 +1,39 @@
+"""Parse a Hunspell .dic file: a count, then a stem a line, as in "walk/DGS po:verb"."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from wordclf_fast.readers.hunspell.affixes import Flags, Grammar, located, read_lines
+
+Stem = tuple[str, Flags]
+
+_COMMENTS = (b"\t", b"#", b"/")
+_DESCRIPTION = re.compile(rb"\t| [^ ]{2}:")
+_SLASH = re.compile(rb"(?<!\\)/")
+
+
+def read_stems(path: Path, grammar: Grammar) -> list[Stem]:
+    """Each stem with its flags, in the file's order. A stem may come more than once."""
+    lines, marked_utf8 = read_lines(path)
+    encoding = "utf-8" if marked_utf8 else grammar.encoding
+    entries = (
+        (number, line)
+        for number, line in enumerate(lines, 1)
+        if line.strip() and not line.startswith(_COMMENTS)
+    )
+    number, count = next(entries, (1, b""))
+    stems = []
+    try:
+        if not count.lstrip()[:1].isdigit():
+            raise ValueError("a Hunspell dictionary must start with the number of its stems")
+        for number, line in entries:  # noqa: B007
+            entry = _DESCRIPTION.split(line, 1)[0]
+            stem, *rest = _SLASH.split(entry, 1)
+            flags = rest[0].split() if rest else None
+            text = grammar.text(stem.strip().replace(b"\\/", b"/"), encoding)
+            stems.append((text, grammar.flags(flags[0] if flags else b"")))
+    except ValueError as error:
+        raise located(error, path, number) from None
+    return stems
