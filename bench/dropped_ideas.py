@@ -60,12 +60,12 @@ class SingleLetters(Thresholds):
         return spelled.data
 
     def learn(self, words):
-        counts = np.bincount(self.grams(symbols(self.clf, words)), minlength=64 * 64) + 0.5
+        counts = np.bincount(self.grams(symbols(self.clf.engine, words)), minlength=64 * 64) + 0.5
         shares = counts / counts.sum()
         self.tables = shares, np.sqrt(shares), np.log(shares)
 
     def measures(self, strings):
-        spelled = symbols(self.clf, strings)
+        spelled = symbols(self.clf.engine, strings)
         grams = self.grams(spelled)
         sums = [np.add.reduceat(table[grams], spelled.offsets[:-1]) for table in self.tables]
         return np.stack(sums, axis=1).astype(np.float16)

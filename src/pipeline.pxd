@@ -1,120 +1,121 @@
 """The stages joined: take a column through them block by block, and write one job's output."""
 
-from libc.math cimport NAN
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy
 
-from text.bigram cimport EVEN_ODDS, PER_NAT, table_sums
-from support.block cimport ABSENT, CUT_SHORT, INVALID, Block, any_between, pick_all
+from dictionary.lookup cimport Dictionary, Lookup, bind_dictionary, hash_ranges, look_up
+from dictionary.trace cimport Trace, write_observations, write_traces
+from documents.rules cimport TextRules, bind_text_rules
+from documents.scan cimport COUNTS, Judges, Scanner, scan_rows
+from documents.tokenise cimport Vocabulary
 from input.column cimport Column
-from input.job cimport CLASSIFY, HASH, PLAUSIBILITY, PREDICT, PROBABILITY, SCAN, SIGHT, Job, count_work
-from dictionary.lookup cimport hash_ranges, look_up
-from model cimport Model
-from text.normalise cimport normalise
-from input.read cimport read_block
-from documents.scan cimport scan_rows
-from dictionary.grader cimport FEATURES
-from dictionary.akimov cimport SUMS
-from text.symbols cimport spell
-from junk.verdict cimport give_verdicts
+from input.job cimport (
+    CLASSIFY,
+    HASH,
+    OBSERVE,
+    PLAUSIBILITY,
+    PREDICT,
+    PROBABILITY,
+    SCAN,
+    TRACE,
+    Job,
+    Kind,
+    count_work,
+    work_of,
+)
+from input.read cimport Reader, read_block
+from input.rows cimport CUT_SHORT, INVALID
+from junk.compound cimport Junk, bind_junk
+from junk.verdict cimport Verdicts, give_verdicts, write_plausibility
+from support.block cimport any_between
+from text.normalise cimport Words, normalise
 
 
-# What each stage found for one row, for training and for `explain`. batch.TRACE mirrors it.
-cdef packed struct Trace:
-    uint64_t key_hash
-    uint32_t key_start  # in bytes, within the normal form
-    uint32_t key_size
-    uint32_t stem_size  # in characters
-    int32_t cost
-    int32_t sums[SUMS]
-    uint16_t features[FEATURES]
-    uint8_t faults
-    uint8_t evidence
+# The tables behind each of the product's three questions.
+cdef struct Model:
+    Dictionary dictionary
+    Junk junk
+    TextRules rules
+
+# One thread's memory: each stage's results and scratch space.
+cdef struct Workspace:
+    Reader reader
+    Words words
+    Lookup found
+    Verdicts verdicts
+    Scanner scanner
 
 
-cdef inline int write_plausibility(float* out, Block* block, const Model* model) except -1 nogil:
-    cdef int i
-    pick_all(block)
-    spell(block, &model.alphabet, False)
-    table_sums(block.sums, block, &model.alphabet, model.log_odds, EVEN_ODDS)
-    for i in range(block.count):
-        out[i] = NAN if block.state[i] & ABSENT else block.sums[i] * (<float>1 / PER_NAT)
-    return 0
+cdef inline int bind_model(Model* model, dict tables) except -1:
+    """Point a zeroed model at the tables, which the caller keeps alive."""
+    bind_dictionary(&model.dictionary, tables)
+    bind_junk(&model.junk, tables)
+    return bind_text_rules(&model.rules, tables)
 
 
-cdef inline void write_sightings(uint64_t* out, const Block* block) noexcept nogil:
-    """A word's hash, with its size and evidence code in place of the lowest two bytes."""
-    cdef int i
-    for i in range(block.count):
-        out[i] = block.hash[i] >> 16 << 16 | min(block.word.size[i], 255u) << 8 | block.evidence[i]
+cdef inline uint32_t answer_size(Kind kind) noexcept nogil:
+    if kind == SCAN:
+        return sizeof(int64_t) * COUNTS
+    if kind == TRACE:
+        return sizeof(Trace)
+    if kind == HASH or kind == OBSERVE:
+        return sizeof(uint64_t)
+    return 1 if kind == PREDICT or kind == CLASSIFY else sizeof(float)
 
 
-cdef inline void write_traces(Trace* out, const Block* block, const Model* model) noexcept nogil:
-    cdef int i, which
-    memset(out, 0, block.count * sizeof(Trace))
-    for i in range(block.count):
-        out[i].evidence = block.evidence[i]
-        if model.bloom.blocks:
-            out[i].key_hash, out[i].key_size = block.hash[i], block.word.size[i]
-            continue
-        out[i].key_hash, out[i].key_size = block.key_hash[i], block.key.size[i]
-        out[i].key_start = block.key.start[i] - block.word.start[i]
-        out[i].stem_size = block.stem.size[i]
-        if model.shape.present:
-            out[i].faults = block.faults[i]
-            for which in range(SUMS):
-                out[i].sums[which] = block.shape_sums[which][i]
-        else:
-            out[i].cost = block.sums[i]
-            for which in range(FEATURES):
-                out[i].features[which] = block.features[which][i]
+cdef inline int read_words(
+    Workspace* space, const Column* column, Py_ssize_t row, Py_ssize_t end
+) except -1 nogil:
+    read_block(&space.reader, column, row, end)
+    return normalise(&space.words, &space.reader.rows, False)
 
 
 cdef inline int answer(
-    uint8_t* out, Block* block, const Model* model, const Job* job
+    uint8_t* out, Workspace* space, const Model* model, const Job* job
 ) except -1 nogil:
-    cdef int i, count = block.count
+    cdef const Words* words = &space.words
+    cdef Lookup* found = &space.found
+    cdef int i, count = words.count
     if job.kind == PLAUSIBILITY:
-        return write_plausibility(<float*>out, block, model)
+        return write_plausibility(<float*>out, &space.verdicts, words, &model.junk)
     if job.kind == HASH:
-        hash_ranges(block.hash, block, &block.word)
-        memcpy(out, block.hash, 8 * count)
+        hash_ranges(found.hash, found, words, &words.word)
+        memcpy(out, found.hash, sizeof(uint64_t) * count)
         return 0
-    look_up(block, model, job.kind == SIGHT)
+    look_up(found, words, &model.dictionary, job.kind == OBSERVE)
     if job.kind == PREDICT:
         for i in range(count):
-            out[i] = block.evidence[i] & 1
+            out[i] = found.evidence[i] & 1
     elif job.kind == PROBABILITY:
         for i in range(count):
-            (<float*>out)[i] = job.by_code[block.evidence[i]]
+            (<float*>out)[i] = job.by_code[found.evidence[i]]
     elif job.kind == CLASSIFY:
-        give_verdicts(block, model, job.junk_below)
-        memcpy(out, block.verdict, count)
-    elif job.kind == SIGHT:
-        write_sightings(<uint64_t*>out, block)
+        give_verdicts(
+            &space.verdicts, &space.reader.rows, words, found.evidence, &model.junk, job.junk_below
+        )
+        memcpy(out, space.verdicts.verdict, count)
+    elif job.kind == OBSERVE:
+        write_observations(<uint64_t*>out, found, words)
     else:
-        write_traces(<Trace*>out, block, model)
+        write_traces(<Trace*>out, found, words, &model.dictionary)
     return 0
 
 
 cdef inline int run_rows(
-    uint8_t* out,
-    uint32_t row_size,
-    Block* block,
-    const Model* model,
-    Job* job,
-    const Column* column,
-    Py_ssize_t row,
-    Py_ssize_t end,
+    uint8_t* out, Workspace* space, const Model* model, Job* job, const Column* column,
+    Py_ssize_t row, Py_ssize_t end
 ) except -1 nogil:
+    cdef Words* words = &space.words
+    cdef Judges judges
     if job.kind == SCAN:
-        return scan_rows(<int64_t*>out, block, model, job, column, row, end)
+        judges.known = Vocabulary(&model.dictionary, &model.rules.punctuation, words, &space.found)
+        judges.rules, judges.junk, judges.verdicts = &model.rules, &model.junk, &space.verdicts
+        return scan_rows(<int64_t*>out, &space.scanner, &judges, job, column, row, end)
     while row < end:
-        read_block(block, column, row, end)
-        normalise(block, False)
-        job.unreadable |= any_between(block.state, block.count, INVALID, INVALID | CUT_SHORT)
-        answer(out, block, model, job)
-        out += block.count * row_size
-        row += block.count
-        count_work(job, column, block.text_size + 8 * block.count)
+        read_words(space, column, row, end)
+        job.unreadable |= any_between(words.state, words.count, INVALID, INVALID | CUT_SHORT)
+        answer(out, space, model, job)
+        out += words.count * answer_size(job.kind)
+        row += words.count
+        count_work(job, column, work_of(words.text_size, words.count))
     return 0

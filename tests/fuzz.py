@@ -64,7 +64,7 @@ def classifiers():
 def model_parts():
     parts = []
     for path in sorted(STORED.glob("*.wclf")):
-        data = path.read_bytes()
+        data = wf.load(path).to_bytes()
         (size,) = struct.unpack_from("<I", data, 12)
         header, _, small = zlib.decompress(data[16 : 16 + size], -15).partition(b"\n")
         parts.append((header, small, data[16 + size : -8]))
@@ -86,19 +86,21 @@ def sealed(data):
 
 def model_file(header, small, large):
     head = zlib.compress(header + b"\n" + small, 0)[2:-4]
-    return sealed(b"WORDCLF\0\1\0\0\0" + struct.pack("<I", len(head)) + head + large)
+    return sealed(b"WORDCLF\0\2\0\0\0" + struct.pack("<I", len(head)) + head + large)
 
 
 def model_loader(rng):
     text, small, large = rng.choice(model_parts())
     header, choice = json.loads(text), rng.randrange(8)
     stage = header[name := rng.choice(list(header))]
-    at, other = rng.randrange(len(stage)), rng.randrange(len(stage))
+    at, other = rng.choices([*stage] or ["beam"], k=2)
     if choice == 0:
         stage[at] = rng.choice(VALUES)
-    elif choice == 1 and type(stage[at]) is type(stage[other]) is int:  # move a table's border
-        stage[at] += (shift := rng.choice([1, 2, 4, 32]))
-        stage[other] -= shift
+    elif choice == 1 and type(stage.get(at)) is type(stage.get(other)) is list:
+        stage[at][0] += (shift := rng.choice([1, 2, 4, 32]))  # move a table's border
+        stage[other][0] -= shift
+    elif choice == 1:
+        stage.pop(at, None)
     elif choice == 2:
         header[rng.choice(["key", "bloom", "votes", "listed", "other"])] = header.pop(name)
     elif choice < 6:
@@ -107,6 +109,7 @@ def model_loader(rng):
         large = damage(rng, large, rng.choice([64, None]))
     data = model_file(json.dumps(header).encode(), small, large)
     if rng.random() < 0.1:
+        data = rng.choice([data, rng.choice(sorted(STORED.glob("*.wclf"))).read_bytes()])
         data = sealed(data[:12] + damage(rng, data[12:-8]))
     try:
         clf = wf.Classifier.from_bytes(data)

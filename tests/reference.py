@@ -87,18 +87,18 @@ def stem_range(model, spelled):
 
 
 def cost(model, spelled, start, end):
-    scorer = model.scorer
-    if not scorer.weights:
-        return scorer.bias
-    weights = struct.unpack(f"{len(scorer.weights)}b", scorer.weights)
+    grader = model.grader
+    if not grader.weights:
+        return grader.bias
+    weights = struct.unpack(f"{len(grader.weights)}b", grader.weights)
     ending = int.from_bytes(bytes([0, 0, *spelled][-3:]), "little")
     features = [
         min(len(spelled), 24),
         25 + 8 * min(end - start, 13) + min(len(spelled) - end, 7),
         137 + (((ending * 0x9E3779B1 & 0xFFFFFFFF) >> 16) * (len(weights) - 137) >> 16),
     ]
-    bigrams = sum(term - 128 for term in table_terms(model.language, scorer.bigrams, spelled))
-    return scorer.bias + bigrams + sum(weights[feature] for feature in features)
+    bigrams = sum(term - 128 for term in table_terms(model.language, grader.bigrams, spelled))
+    return grader.bias + bigrams + sum(weights[feature] for feature in features)
 
 
 def passes_plane(plane, number, hashed):
@@ -150,6 +150,6 @@ def is_word(model, text):
         return bool(model.votes.bits[at // 8] >> at % 8 & 1) and has_good_shape(
             model, spelled[start:end]
         )
-    depths, planes = model.scorer.depths, model.ribbon.planes
+    depths, planes = model.grader.depths, model.ribbon.planes
     depth = depths[min(max(cost(model, spelled, start, end) // 4, 0), len(depths) - 1)]
     return depth <= len(planes) and all(passes_plane(planes[i], i, hashed) for i in range(depth))

@@ -15,14 +15,15 @@ from wordclf_fast.engine.inputs import Words
 from wordclf_fast.engine.keys import keys_of
 from wordclf_fast.engine.packed import concatenate
 from wordclf_fast.explanation import Explanation, explain
-from wordclf_fast.model.frame import StrPath, write_atomically
+from wordclf_fast.model.file import decode, encode
+from wordclf_fast.model.frame import VERSION, StrPath, version_of, write_atomically
 from wordclf_fast.model.model import Model
 from wordclf_fast.model.recipe import Recipe
 from wordclf_fast.model.stages.words import Listed
 from wordclf_fast.scanning import Scan, Span, spans_of
 
 
-class Classifier(kernel.Engine):
+class Classifier(kernel.EngineHolder):
     """Tells words from junk. Get one from ``load`` or ``train``.
 
     It is immutable, picklable, and safe to share between threads. ``word in clf`` tests one
@@ -33,20 +34,16 @@ class Classifier(kernel.Engine):
     __slots__ = ("__weakref__", "_chances", "_file", "_model")
 
     def __init__(self, model: Model, file: bytes | None = None) -> None:
-        if not isinstance(model, Model) or hasattr(self, "_model"):
+        if not isinstance(model, Model):
             raise TypeError("a Classifier comes from wordclf_fast.load or wordclf_fast.train")
+        super().__init__(model.engine())
         self._model, self._file = model, file
         self._chances: tuple[float, NDArray[np.float32] | None] = math.nan, None
-        model.bind(self)
 
     @property
     def model(self) -> Model:
         """The stages behind the answers. Their layout is no part of the stable interface."""
         return self._model
-
-    @property
-    def engine(self) -> kernel.Engine:
-        return self
 
     @property
     def junk_below(self) -> float:
@@ -60,7 +57,7 @@ class Classifier(kernel.Engine):
 
     def predict(self, words: Words, *, workers: int = 1) -> NDArray[np.bool_]:
         """Whether each string is in the dictionary."""
-        return batch.run(self, batch.PREDICT, words, workers)
+        return batch.run(self.engine, batch.PREDICT, words, workers)
 
     def probability(
         self, words: Words, prior: float = 0.5, *, workers: int = 1
@@ -70,32 +67,31 @@ class Classifier(kernel.Engine):
         if prior != last_prior:
             if not 0 < prior < 1:
                 raise ValueError(f"prior must be above 0 and below 1, not {prior}")
-            odds = self._model.likelihood_ratios() * (prior / (1 - prior))
-            by_code = (1 - 1 / (1 + odds)).astype(np.float32)
+            by_code = self._model.chances(prior)
             self._chances = prior, by_code
-        return batch.run(self, batch.PROBABILITY, words, workers, by_code)
+        return batch.run(self.engine, batch.PROBABILITY, words, workers, by_code)
 
     def plausibility(self, words: Words, *, workers: int = 1) -> NDArray[np.float32]:
         """Bigram log-odds. Above 0, a string is more like a word than like noise."""
-        return batch.run(self, batch.PLAUSIBILITY, words, workers)
+        return batch.run(self.engine, batch.PLAUSIBILITY, words, workers)
 
     def classify(
         self, words: Words, *, junk_below: float | None = None, workers: int = 1
     ) -> NDArray[np.uint8]:
         """A ``Verdict`` for each string."""
-        return batch.run(self, batch.CLASSIFY, words, workers, self._threshold(junk_below))
+        return batch.run(self.engine, batch.CLASSIFY, words, workers, self._threshold(junk_below))
 
     def explain(self, word: str | bytes | None) -> Explanation:
         """What each stage made of one string. Print it to read it."""
-        return explain(self, word)
+        return explain(self._model, self.engine, word)
 
     def scan(self, texts: Words, *, junk_below: float | None = None, workers: int = 1) -> Scan:
         """Split each document into tokens, and count their verdicts."""
-        return Scan(batch.run(self, batch.SCAN, texts, workers, self._threshold(junk_below)))
+        return Scan(batch.run(self.engine, batch.SCAN, texts, workers, self._threshold(junk_below)))
 
     def spans(self, text: str | bytes | None, *, junk_below: float | None = None) -> list[Span]:
         """Each token of one document, as ``text[start:end]``, and its verdict."""
-        return spans_of(self, text, self._threshold(junk_below))
+        return spans_of(self.engine, text, self._threshold(junk_below))
 
     def _threshold(self, junk_below: float | None) -> float:
         if junk_below is None:
@@ -114,13 +110,14 @@ class Classifier(kernel.Engine):
     def to_bytes(self) -> bytes:
         """The contents of the model's file."""
         if self._file is None:
-            self._file = self._model.encode()
+            self._file = encode(self._model)
         return self._file
 
     @staticmethod
     def from_bytes(data: bytes | memoryview) -> Classifier:
+        """The model in the contents of a file, of this release or any before it."""
         data = bytes(memoryview(data))
-        return Classifier(Model.decode(data), data)
+        return Classifier(decode(data), data if version_of(data) == VERSION else None)
 
     def save(self, path: StrPath) -> None:
         """Write the model's file. If that fails, an older file at the path stays whole."""

@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from wordclf_fast._native import kernel
+from wordclf_fast._native.constants import FIRST_GRADE, IMPOSSIBLE, LISTED, LONGEST_KEY, NO_VALUE
 from wordclf_fast.engine import batch
-from wordclf_fast.engine.keys import LONGEST_KEY, keys_of
+from wordclf_fast.engine.keys import keys_of
 from wordclf_fast.model.model import Model
 from wordclf_fast.model.stages.akimov import FAULTS
-from wordclf_fast.model.stages.base import FIRST_GRADE, IMPOSSIBLE, LISTED, NO_VALUE
 from wordclf_fast.model.stages.ribbon import REJECT
 from wordclf_fast.verdict import Verdict
-
-if TYPE_CHECKING:
-    from wordclf_fast.classifier import Classifier
 
 
 @dataclass(frozen=True)
 class Explanation:
+    """What each stage made of one string. Print it to read it."""
+
     word: str | bytes | None
     normalised: str | None
     """None, like ``key``, if the string can be no word at all."""
@@ -42,8 +42,11 @@ class Explanation:
         return "\n".join(f"{name:14}{value}" for name, value in lines.items())
 
 
-def explain(clf: Classifier, word: str | bytes | None) -> Explanation:
-    trace = batch.run(clf.engine, batch.TRACE, [word])[0]
+def explain(model: Model, engine: kernel.Engine, word: str | bytes | None) -> Explanation:
+    def answer(job: batch.Job, argument: Any = None) -> Any:
+        return batch.run(engine, job, [word], 1, argument)[0]
+
+    trace = answer(batch.TRACE)
     normalised = key = None
     if trace["evidence"] not in (IMPOSSIBLE, NO_VALUE):
         normal = keys_of([word]).data.tobytes()
@@ -55,11 +58,11 @@ def explain(clf: Classifier, word: str | bytes | None) -> Explanation:
         word,
         normalised,
         key,
-        _lookup(clf.model, trace),
-        word in clf,
-        float(clf.probability([word])[0]),
-        float(clf.plausibility([word])[0]),
-        Verdict(clf.classify([word])[0]),
+        _lookup(model, trace),
+        bool(answer(batch.PREDICT)),
+        float(answer(batch.PROBABILITY, model.chances(0.5))),
+        float(answer(batch.PLAUSIBILITY)),
+        Verdict(answer(batch.CLASSIFY, model.language.junk_below)),
     )
 
 
@@ -71,11 +74,12 @@ def _lookup(model: Model, trace: Any) -> str:
         return f"no word is empty, invalid UTF-8, or over {LONGEST_KEY} bytes"
     if code == LISTED:
         return "in the exact set of added words"
-    if faults := [name for bit, name in enumerate(FAULTS) if trace["faults"] >> bit & 1]:
+    if faults := [name for bit, name in FAULTS.items() if trace["faults"] & bit]:
         return f"rejected for {', '.join(faults)}"
-    if not model.scorer:
+    if not model.grader:
         return f"{'in' if code & 1 else 'not in'} the Bloom filter"
-    depth = model.scorer.depths[(code - FIRST_GRADE) // 2]
+    depth = model.grader.depths[(code - FIRST_GRADE) // 2]
+    # In eighths of a plane, less the half plane that makes a grade round to the nearest depth.
     cost = f"cost {(trace['cost'] - 4) / 8:.2f}"
     if depth == REJECT:
         return f"{cost}, so rejected outright"

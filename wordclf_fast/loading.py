@@ -6,8 +6,8 @@ import errno
 import os
 
 from wordclf_fast.classifier import Classifier
+from wordclf_fast.model.file import FRAME
 from wordclf_fast.model.frame import ModelError, StrPath
-from wordclf_fast.model.model import FRAME
 
 BUNDLED = ("en", "en-64k")
 _bundled: dict[StrPath, Classifier] = {}

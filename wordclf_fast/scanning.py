@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclf_fast._native import kernel, results, sources
+from wordclf_fast._native import constants, kernel, results, sources
 from wordclf_fast._native.unicode import normalise
 from wordclf_fast.engine import batch
 from wordclf_fast.engine.packed import in_characters
@@ -60,6 +60,8 @@ class Scan:
 
 
 class Span(NamedTuple):
+    """One token, which is ``text[start:end]``, and its verdict."""
+
     start: int
     end: int
     verdict: Verdict
@@ -72,7 +74,7 @@ def byte_spans(
     found = bytearray()
     source = sources.from_sequence([text], 0)
     engine.run(batch.SCAN.kind, source, 0, 1, np.empty(1, batch.SCAN.dtype), junk_below, found)
-    return np.frombuffer(found, np.int64).reshape(-1, 3)
+    return np.frombuffer(found, np.int64).reshape(-1, constants.SPAN_FIELDS)
 
 
 def spans_of(engine: kernel.Engine, text: str | bytes | None, junk_below: float) -> list[Span]:

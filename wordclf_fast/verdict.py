@@ -6,16 +6,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from wordclf_fast._native import constants
+
 
 class Verdict(IntEnum):
     """The numbers never change, so they are safe to store."""
 
-    MISSING = 0
-    WORD = 1
-    PLAUSIBLE = 2
-    JUNK = 3
-    OTHER_SCRIPT = 4
-    NO_LETTERS = 5
+    MISSING = constants.MISSING
+    WORD = constants.WORD
+    PLAUSIBLE = constants.PLAUSIBLE
+    JUNK = constants.JUNK
+    OTHER_SCRIPT = constants.OTHER_SCRIPT
+    NO_LETTERS = constants.NO_LETTERS
 
     @classmethod
     def names(cls, codes: ArrayLike) -> NDArray[Any]:

@@ -2,12 +2,15 @@
 
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
+from dictionary.evidence cimport FIRST_GRADE
+from dictionary.key cimport Stems
+from support.block cimport ROOM, TEXT_BYTES, any_between
+from support.buffers cimport readable
 from text.bigram cimport table_sums
-from support.block cimport FIRST_GRADE, Block, any_between
 from text.symbols cimport BOUNDARY, Alphabet
 
 
-# Bits of Block.faults.
+# Bits of Shapes.faults.
 cdef enum:
     TOO_LONG = 1
     VOWEL_RUN = 2
@@ -19,7 +22,7 @@ cdef enum:
 
 cdef enum:
     SUMS = 3  # of p, of sqrt p and of log p
-    THRESHOLD_SIZES = 24
+    THRESHOLD_SIZES = 24  # longer stems share the last thresholds
 
 cdef struct Shape:
     bint present
@@ -37,6 +40,28 @@ cdef struct Shape:
 cdef struct Votes:
     const uint8_t* bits
     uint32_t size
+
+cdef struct Shapes:
+    int32_t sums[SUMS][ROOM]
+    uint8_t faults[ROOM]
+    uint8_t terms[TEXT_BYTES]
+
+
+cdef inline int bind_shape(Shape* shape, tuple tables, int shift) except -1:
+    cdef int which
+    limits, symbol_sets, shape.rare_below, bigrams, thresholds = tables
+    shape.longest, shape.vowel_run, shape.consonant_run, shape.tripled_after = limits
+    shape.vowels, shape.consonants, shape.banned = symbol_sets
+    for which in range(SUMS):
+        shape.tables[which] = <uint8_t*>readable(bigrams[which], 1 << 2 * shift)
+    shape.thresholds = <int32_t*>readable(thresholds, sizeof(int32_t) * SUMS * THRESHOLD_SIZES)
+    shape.present = True
+    return 0
+
+
+cdef inline int bind_votes(Votes* votes, bits) except -1:
+    votes[0] = Votes(<uint8_t*>readable(bits, 1), 8 * len(bits))
+    return 0
 
 
 cdef inline uint8_t letter_faults(
@@ -56,30 +81,33 @@ cdef inline uint8_t letter_faults(
 
 
 cdef inline void check_shapes(
-    Block* block, const Shape* shape, const Alphabet* alphabet
+    uint8_t* evidence, Shapes* shapes, Stems* stems, const Shape* shape, const Alphabet* alphabet
 ) noexcept nogil:
-    """A row with a fault gets the second grade, which rejects. Respells each row as its stem."""
-    cdef int i, which
+    """A row with a fault gets the second grade, which rejects. Cuts symbols down to the stems."""
+    cdef uint8_t* symbols = stems.symbols.data
+    cdef int i, which, count = stems.symbols.count
     cdef uint32_t start, size
-    for i in range(block.count):
-        start, size = block.stem.start[i], block.stem.size[i]
-        block.spelling.start[i], block.spelling.size[i] = start, size
-        block.symbols[start - 1] = block.symbols[start + size] = BOUNDARY
-        block.faults[i] = letter_faults(shape, block.symbols + start, size)
+    for i in range(count):
+        start, size = stems.stem.start[i], stems.stem.size[i]
+        stems.symbols.ranges.start[i], stems.symbols.ranges.size[i] = start, size
+        symbols[start - 1] = symbols[start + size] = BOUNDARY
+        shapes.faults[i] = letter_faults(shape, symbols + start, size)
     for which in range(SUMS):
-        table_sums(block.shape_sums[which], block, alphabet, shape.tables[which], 0)
-        for i in range(block.count):
-            size = min(block.stem.size[i], <uint32_t>THRESHOLD_SIZES - 1)
-            if block.shape_sums[which][i] < shape.thresholds[which * THRESHOLD_SIZES + size]:
-                block.faults[i] |= LOW_SUM
-    for i in range(block.count):
-        start, size = block.stem.start[i], block.stem.size[i]
+        table_sums(
+            shapes.sums[which], shapes.terms, &stems.symbols, alphabet, shape.tables[which], 0
+        )
+        for i in range(count):
+            size = min(stems.stem.size[i], <uint32_t>THRESHOLD_SIZES - 1)
+            if shapes.sums[which][i] < shape.thresholds[which * THRESHOLD_SIZES + size]:
+                shapes.faults[i] |= LOW_SUM
+    for i in range(count):
+        start, size = stems.stem.start[i], stems.stem.size[i]
         if (
             shape.rare_below
-            and any_between(block.terms + start - 1, size + 1, 0, shape.rare_below - 1)
+            and any_between(shapes.terms + start - 1, size + 1, 0, shape.rare_below - 1)
         ):
-            block.faults[i] |= RARE_BIGRAM
-        block.evidence[i] = FIRST_GRADE + 2 * (block.faults[i] != 0)
+            shapes.faults[i] |= RARE_BIGRAM
+        evidence[i] = FIRST_GRADE + 2 * (shapes.faults[i] != 0)
 
 
 cdef inline void votes_probe(

@@ -9,6 +9,7 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from support.block cimport ROOM
+from support.buffers cimport readable
 from support.simd cimport has_bits, prefetch
 
 
@@ -29,6 +30,13 @@ cdef struct Bloom:
     uint32_t* words
     uint32_t blocks
     uint32_t block_words
+
+
+cdef inline int bind_bloom(Bloom* bloom, tuple tables) except -1:
+    words, bloom.block_words = tables
+    bloom.blocks = len(words) // (sizeof(uint32_t) * bloom.block_words)
+    bloom.words = <uint32_t*>readable(words, len(words))
+    return 0
 
 
 cdef inline uint32_t block_start(const Bloom* bloom, uint64_t hash) noexcept nogil:

@@ -1,66 +1,96 @@
 """How unlike a word a string is, which sets how many ribbon planes it must pass.
 
 The cost is a sum of byte weights, in eighths of a plane: one for each bigram, and one each for the
-string's size, for the sizes of its stem and suffix, and for a hash of its last three letters.
+string's size, for the sizes of its stem and suffix, and for a hash of its last three letters. Its
+grade is the cost in half planes.
 """
 
-from libc.stdint cimport int8_t, uint8_t, uint32_t
+from libc.stdint cimport int8_t, int32_t, uint8_t, uint16_t, uint32_t
 
-from text.bigram cimport table_sums
-from support.block cimport FIRST_GRADE, ROOM, Block
+from dictionary.evidence cimport FIRST_GRADE
+from dictionary.key cimport Stems
+from support.block cimport ROOM, TEXT_BYTES, Ranges
+from support.buffers cimport readable
 from support.simd cimport load32
+from text.bigram cimport table_sums
 from text.symbols cimport Alphabet
 
 
 cdef enum:
     FEATURES = 3
-    SIZE_WEIGHTS = 25
-    FIXED_WEIGHTS = SIZE_WEIGHTS + 14 * 8
+    # Sizes past these are too rare to earn weights of their own.
+    WORD_SIZES = 25
+    STEM_SIZES = 14
+    SUFFIX_SIZES = 8
+    FIXED_WEIGHTS = WORD_SIZES + STEM_SIZES * SUFFIX_SIZES
+    NO_COST = 128  # in the unsigned bigram table
 
-cdef struct Scorer:
-    const uint8_t* bigrams  # offset by 128
+cdef struct Grader:
+    const uint8_t* bigrams
     const int8_t* weights
     uint32_t endings  # how many weights follow the fixed ones
     int bias
     int grades
-    const uint8_t* depth  # by grade, which is half a plane of cost
+    const uint8_t* depth  # by grade
+
+cdef struct Grades:
+    int32_t cost[ROOM]
+    uint16_t features[FEATURES][ROOM]
+    uint8_t depth[ROOM]
+    uint8_t terms[TEXT_BYTES]
 
 
-cdef inline void find_features(Block* block, uint32_t endings) noexcept nogil:
+cdef inline int bind_grader(Grader* grader, tuple tables, int shift) except -1:
+    bigrams, weights, grader.bias, depths = tables
+    grader.bigrams = <uint8_t*>readable(bigrams, 1 << 2 * shift)
+    grader.weights = <int8_t*>readable(weights, FIXED_WEIGHTS + 1)
+    grader.endings = len(weights) - FIXED_WEIGHTS
+    grader.grades = len(depths)
+    grader.depth = <uint8_t*>readable(depths, 1)
+    return 0
+
+
+cdef inline void find_features(Grades* grades, const Stems* stems, uint32_t endings) noexcept nogil:
+    cdef const Ranges* whole = &stems.symbols.ranges
     cdef uint32_t last_three[ROOM]
     cdef uint32_t size, suffix, ending
-    cdef Py_ssize_t i, count = block.count
+    cdef Py_ssize_t i, count = stems.symbols.count
     for i in range(count):
-        last_three[i] = load32(block.symbols + block.spelling.start[i] + block.spelling.size[i] - 3)
+        last_three[i] = load32(stems.symbols.data + whole.start[i] + whole.size[i] - 3)
     for i in range(count):
-        size = block.spelling.size[i]
-        suffix = block.spelling.start[i] + size - block.stem.start[i] - block.stem.size[i]
+        size = whole.size[i]
+        suffix = whole.start[i] + size - stems.stem.start[i] - stems.stem.size[i]
         # A one-letter word must not see its neighbour, beyond the boundary.
         ending = last_three[i] & (0xFFFFFF if size > 1 else 0xFF0000 * size)
-        ending = (<uint32_t>(ending * 0x9E3779B1u) >> 16) * endings >> 16
-        block.features[0][i] = min(size, <uint32_t>SIZE_WEIGHTS - 1)
-        block.features[1][i] = SIZE_WEIGHTS + 8 * min(block.stem.size[i], 13u) + min(suffix, 7u)
-        block.features[2][i] = FIXED_WEIGHTS + ending
+        ending = (<uint32_t>(ending * 0x9E3779B1u) >> 16) * endings >> 16  # Fibonacci hashing
+        grades.features[0][i] = min(size, <uint32_t>WORD_SIZES - 1)
+        grades.features[1][i] = (
+            WORD_SIZES
+            + SUFFIX_SIZES * min(stems.stem.size[i], <uint32_t>STEM_SIZES - 1)
+            + min(suffix, <uint32_t>SUFFIX_SIZES - 1)
+        )
+        grades.features[2][i] = FIXED_WEIGHTS + ending
 
 
 cdef inline void grade_rows(
-    Block* block, const Scorer* scorer, const Alphabet* alphabet
+    uint8_t* evidence, Grades* grades, const Stems* stems, const Grader* grader,
+    const Alphabet* alphabet
 ) noexcept nogil:
-    cdef const int8_t* weights = scorer.weights
-    cdef const uint8_t* depth = scorer.depth
-    cdef int bias = scorer.bias, last = scorer.grades - 1
-    cdef Py_ssize_t i, count = block.count
-    table_sums(block.sums, block, alphabet, scorer.bigrams, 128)
-    find_features(block, scorer.endings)
+    cdef const int8_t* weights = grader.weights
+    cdef const uint8_t* depth = grader.depth
+    cdef int bias = grader.bias, last = grader.grades - 1
+    cdef Py_ssize_t i, count = stems.symbols.count
+    table_sums(grades.cost, grades.terms, &stems.symbols, alphabet, grader.bigrams, NO_COST)
+    find_features(grades, stems, grader.endings)
     for i in range(count):
-        block.sums[i] += bias + (
-            weights[block.features[0][i]]
-            + weights[block.features[1][i]]
-            + weights[block.features[2][i]]
+        grades.cost[i] += bias + (
+            weights[grades.features[0][i]]
+            + weights[grades.features[1][i]]
+            + weights[grades.features[2][i]]
         )
     for i in range(count):
-        block.evidence[i] = min(max(block.sums[i] >> 2, 0), last)
+        evidence[i] = min(max(grades.cost[i] >> 2, 0), last)
     for i in range(count):
-        block.depth[i] = depth[block.evidence[i]]
+        grades.depth[i] = depth[evidence[i]]
     for i in range(count):
-        block.evidence[i] = FIRST_GRADE + 2 * block.evidence[i]
+        evidence[i] = FIRST_GRADE + 2 * evidence[i]

@@ -9,9 +9,12 @@ lookup stands for the first HEAD steps, which are all that most strings take.
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
-from support.block cimport ROOM, Block, rounded, rows_between
+from support.block cimport ROOM, Ranges, rounded, rows_between
+from support.buffers cimport readable
 from support.simd cimport load32, unlikely
-from text.utf8 cimport continues
+from support.utf8 cimport continues
+from text.normalise cimport Words
+from text.symbols cimport Alphabet, Symbols, pick_all, to_symbols
 
 
 cdef enum:
@@ -27,6 +30,23 @@ cdef struct Affixes:
     const uint16_t* children[2]  # [side][node << shift | symbol]
     const uint8_t* strip[2]  # [side][node * SIZES + size]; less than size
     int shift
+
+cdef struct Stems:
+    Ranges stem  # in symbols.data
+    Ranges key  # in the text of Words
+    Symbols symbols
+
+
+cdef inline int bind_affixes(Affixes* affixes, tries, int shift) except -1:
+    """`tries` holds each side's heads, children and strip counts."""
+    cdef int side
+    affixes.shift = shift
+    for side in range(2):
+        heads, children, strip = tries[side][:3]
+        affixes.heads[side] = <uint16_t*>readable(heads, sizeof(uint16_t) << HEAD * shift)
+        affixes.children[side] = <uint16_t*>readable(children, 0)
+        affixes.strip[side] = <uint8_t*>readable(strip, SIZES * len(children))
+    return 0
 
 
 cdef inline void find_actions(
@@ -137,20 +157,36 @@ cdef inline uint32_t skip_characters(
     return at
 
 
-cdef inline void cut_keys(Block* block, uint32_t most_letters) noexcept nogil:
-    """Turn each stem, a range of symbols, into a range of the text. Every row must be spelled."""
+cdef inline void cut_keys(Stems* stems, const Words* words, uint32_t most_letters) noexcept nogil:
+    """Turn each stem, a range of symbols, into a range of the text."""
+    cdef const Ranges* whole = &stems.symbols.ranges
     cdef uint32_t end
     cdef int i
-    for i in range(block.count):
-        block.key.start[i] = block.word.start[i] + block.stem.start[i] - block.spelling.start[i]
-        block.key.size[i] = min(block.stem.size[i], most_letters)
-    if block.ascii_only:
+    for i in range(words.count):
+        stems.key.start[i] = words.word.start[i] + stems.stem.start[i] - whole.start[i]
+        stems.key.size[i] = min(stems.stem.size[i], most_letters)
+    if words.ascii_only:
         return
-    for i in range(block.count):
-        if unlikely(block.spelling.size[i] != block.word.size[i]):
-            end = block.word.start[i] + block.word.size[i]
-            block.key.start[i] = skip_characters(
-                block.text, block.word.start[i], end, block.key.start[i] - block.word.start[i]
+    for i in range(words.count):
+        if unlikely(whole.size[i] != words.word.size[i]):
+            end = words.word.start[i] + words.word.size[i]
+            stems.key.start[i] = skip_characters(
+                words.text, words.word.start[i], end, stems.key.start[i] - words.word.start[i]
             )
-            end = skip_characters(block.text, block.key.start[i], end, block.key.size[i])
-            block.key.size[i] = end - block.key.start[i]
+            end = skip_characters(words.text, stems.key.start[i], end, stems.key.size[i])
+            stems.key.size[i] = end - stems.key.start[i]
+
+
+cdef inline int find_keys(
+    Stems* stems, const Words* words, const Alphabet* alphabet, const Affixes* affixes,
+    uint32_t most_letters
+) except -1 nogil:
+    cdef int i, count = words.count
+    pick_all(&stems.symbols, count)
+    to_symbols(&stems.symbols, words, alphabet, False)
+    for i in range(count):
+        stems.stem.start[i] = stems.symbols.ranges.start[i]
+        stems.stem.size[i] = stems.symbols.ranges.size[i]
+    strip_affixes(affixes, SUFFIX, stems.symbols.data, stems.stem.start, stems.stem.size, count)
+    cut_keys(stems, words, most_letters)
+    return 0

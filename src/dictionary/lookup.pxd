@@ -1,102 +1,172 @@
-"""The dictionary half of the pipeline: normal forms in, one evidence code a row out."""
+"""Is a string listed? Normal forms in, one evidence code a row out."""
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from support.block cimport ABSENT, IMPOSSIBLE, LISTED, LONGEST_KEY, NO_VALUE, Block, Ranges, pick_all
-from dictionary.bloom cimport bloom_has, bloom_probe
-from input.column cimport Text
-from dictionary.key cimport SUFFIX, cut_keys, strip_affixes
-from model cimport Model
-from text.normalise cimport normalise
-from dictionary.ribbon cimport ribbon_probe
-from dictionary.grader cimport grade_rows
-from dictionary.akimov cimport check_shapes, votes_probe
-from support.simd cimport add_between32, pad32_backwards
-from text.symbols cimport spell
-from dictionary.wordset cimport set_has
+from dictionary.akimov cimport (
+    Shape, Shapes, Votes, bind_shape, bind_votes, check_shapes, votes_probe
+)
+from dictionary.bloom cimport Bloom, bind_bloom, bloom_has, bloom_probe
+from dictionary.evidence cimport IMPOSSIBLE, LISTED, NO_VALUE
+from dictionary.grader cimport Grader, Grades, bind_grader, grade_rows
+from dictionary.key cimport Affixes, Stems, bind_affixes, find_keys
+from dictionary.ribbon cimport Ribbon, bind_ribbon, ribbon_probe
+from dictionary.wordset cimport WordSet, bind_set, set_has
 from dictionary.xxh3 cimport hash_keys, hash_stripe
+from input.column cimport Text
+from input.rows cimport ABSENT, Rows
+from support.block cimport LONGEST_KEY, ROOM, ROWS, Ranges, Upcoming
+from support.simd cimport add_between32, pad32_backwards
+from text.normalise cimport Words, normalise
+from text.symbols cimport Alphabet, bind_alphabet
 
 
-cdef inline void hash_ranges(uint64_t* hashes, Block* block, const Ranges* ranges) noexcept nogil:
+# A stage that the model lacks is left zeroed.
+cdef struct Dictionary:
+    Alphabet alphabet
+    WordSet listed
+
+    Bloom bloom  # either whole words in a filter or two
+    Bloom joined
+
+    Affixes affixes  # or stems, in ribbon planes or in Akimov's filter
+    uint32_t key_letters
+    Grader grader
+    Ribbon ribbon
+    Shape shape
+    Votes votes
+
+cdef struct Lookup:
+    uint8_t slots[16 * ROWS]
+    uint64_t hash[ROOM]  # of the whole word
+    uint64_t key_hash[ROOM]
+    uint8_t evidence[ROOM]
+    Stems stems
+    Grades grades
+    Shapes shapes
+
+
+cdef inline int bind_dictionary(Dictionary* dictionary, dict tables) except -1:
+    if "alphabet" in tables:
+        bind_alphabet(&dictionary.alphabet, tables["alphabet"])
+    cdef int shift = dictionary.alphabet.shift
+    if "listed" in tables:
+        bind_set(&dictionary.listed, tables["listed"])
+    if "bloom" in tables:
+        bind_bloom(&dictionary.bloom, tables["bloom"])
+    if "joined" in tables:
+        bind_bloom(&dictionary.joined, tables["joined"])
+    if "key" in tables:
+        tries, dictionary.key_letters = tables["key"]
+        bind_affixes(&dictionary.affixes, tries, shift)
+    if "grader" in tables:
+        bind_grader(&dictionary.grader, tables["grader"], shift)
+    if "ribbon" in tables:
+        bind_ribbon(&dictionary.ribbon, tables["ribbon"])
+    if "shape" in tables:
+        bind_shape(&dictionary.shape, tables["shape"], shift)
+    if "votes" in tables:
+        bind_votes(&dictionary.votes, tables["votes"])
+    return 0
+
+
+cdef inline bint has_filter(const Dictionary* dictionary) noexcept nogil:
+    return dictionary.bloom.blocks or dictionary.grader.grades or dictionary.votes.size
+
+
+cdef inline void hash_ranges(
+    uint64_t* hashes, Lookup* found, const Words* words, const Ranges* ranges
+) noexcept nogil:
     hash_keys(
-        hashes, block.slots, block.text, ranges.start, ranges.size, block.count, block.upcoming
+        hashes, found.slots, words.text, ranges.start, ranges.size, words.count, words.upcoming
     )
 
 
-cdef inline int look_up_stems(Block* block, const Model* model) except -1 nogil:
-    cdef int i, count = block.count
-    pick_all(block)
-    spell(block, &model.alphabet, False)
-    for i in range(count):
-        block.stem.start[i] = block.spelling.start[i]
-        block.stem.size[i] = block.spelling.size[i]
-    strip_affixes(&model.affixes, SUFFIX, block.symbols, block.stem.start, block.stem.size, count)
-    cut_keys(block, model.key_letters)
-    hash_ranges(block.key_hash, block, &block.key)
-    if model.shape.present:
-        check_shapes(block, &model.shape, &model.alphabet)
-        votes_probe(&model.votes, block.key_hash, block.evidence, count)
+cdef inline int look_up_stems(
+    Lookup* found, const Words* words, const Dictionary* dictionary
+) except -1 nogil:
+    cdef const Alphabet* alphabet = &dictionary.alphabet
+    find_keys(&found.stems, words, alphabet, &dictionary.affixes, dictionary.key_letters)
+    hash_ranges(found.key_hash, found, words, &found.stems.key)
+    if dictionary.shape.present:
+        check_shapes(found.evidence, &found.shapes, &found.stems, &dictionary.shape, alphabet)
+        votes_probe(&dictionary.votes, found.key_hash, found.evidence, words.count)
     else:
-        grade_rows(block, &model.scorer, &model.alphabet)
-        ribbon_probe(&model.ribbon, block.key_hash, block.depth, block.evidence, count)
+        grade_rows(found.evidence, &found.grades, &found.stems, &dictionary.grader, alphabet)
+        ribbon_probe(
+            &dictionary.ribbon, found.key_hash, found.grades.depth, found.evidence, words.count
+        )
     return 0
 
 
-cdef inline void find_listed(Block* block, const Model* model) noexcept nogil:
+cdef inline void find_joined(Lookup* found, const Bloom* joined, int count) noexcept nogil:
+    cdef uint8_t matches[ROOM]
     cdef int i
-    for i in range(block.count):
-        if set_has(
-            &model.listed, block.hash[i], block.text + block.word.start[i], block.word.size[i]
-        ):
-            block.evidence[i] = LISTED
+    bloom_probe(joined, found.hash, matches, count)
+    for i in range(count):
+        found.evidence[i] |= matches[i]
 
 
-cdef inline void rule_out(Block* block) noexcept nogil:
+cdef inline void find_in_set(
+    Lookup* found, const Words* words, const WordSet* keys, uint8_t code
+) noexcept nogil:
+    cdef int i
+    for i in range(words.count):
+        if set_has(keys, found.hash[i], words.text + words.word.start[i], words.word.size[i]):
+            found.evidence[i] = code
+
+
+cdef inline void rule_out(Lookup* found, const Words* words) noexcept nogil:
     """Overrule the filter for rows that can be no key at all."""
-    cdef int i, count = block.count
+    cdef int i, count = words.count
     cdef uint8_t code
     for i in range(count):
-        code = block.evidence[i]
-        if (block.state[i] != 0) | (<uint32_t>(block.word.size[i] - 1) >= LONGEST_KEY):
+        code = found.evidence[i]
+        if (words.state[i] != 0) | (<uint32_t>(words.word.size[i] - 1) >= LONGEST_KEY):
             code = IMPOSSIBLE
-        block.evidence[i] = NO_VALUE if block.state[i] & ABSENT else code
+        found.evidence[i] = NO_VALUE if words.state[i] & ABSENT else code
 
 
-cdef inline int look_up(Block* block, const Model* model, bint hash_words) except -1 nogil:
-    """`hash_words` asks for block.hash even if the filter has no use for whole words."""
-    if hash_words or model.bloom.blocks or model.listed.count:
-        hash_ranges(block.hash, block, &block.word)
-    if model.bloom.blocks:
-        bloom_probe(&model.bloom, block.hash, block.evidence, block.count)
+cdef inline int look_up(
+    Lookup* found, const Words* words, const Dictionary* dictionary, bint hash_words
+) except -1 nogil:
+    """`hash_words` asks for found.hash even if the filter has no use for whole words."""
+    if hash_words or dictionary.bloom.blocks or dictionary.listed.count:
+        hash_ranges(found.hash, found, words, &words.word)
+    if dictionary.bloom.blocks:
+        bloom_probe(&dictionary.bloom, found.hash, found.evidence, words.count)
     else:
-        look_up_stems(block, model)
-    if model.listed.count:
-        find_listed(block, model)
-    rule_out(block)
+        look_up_stems(found, words, dictionary)
+    if dictionary.joined.blocks:
+        find_joined(found, &dictionary.joined, words.count)
+    if dictionary.listed.count:
+        find_in_set(found, words, &dictionary.listed, LISTED)
+    rule_out(found, words)
     return 0
 
 
-cdef inline int look_up_plain(const Model* model, const Text* text) noexcept nogil:
+cdef inline int look_up_plain(const Dictionary* dictionary, const Text* text) noexcept nogil:
     """One short ASCII string in a Bloom model, without a block. -1 if it may need trimming."""
     cdef uint8_t word[64]
     cdef uint32_t size = text.length
     if size == 0 or text.data[0] <= 32 or text.data[size - 1] <= 32:
         return -1
     pad32_backwards(word, text.data, size)
-    add_between32(word, word, c"A", c"Z", 32)
+    add_between32(word, word, c"A", c"Z", c"a" - c"A")
     cdef uint64_t hash = hash_stripe(word)
-    if model.listed.count and set_has(&model.listed, hash, word, size):
+    if dictionary.listed.count and set_has(&dictionary.listed, hash, word, size):
         return True
-    return bloom_has(&model.bloom, hash)
+    if dictionary.joined.blocks and bloom_has(&dictionary.joined, hash):
+        return True
+    return bloom_has(&dictionary.bloom, hash)
 
 
 cdef inline int is_known(
-    Block* block, const Model* model, const uint8_t* raw, uint32_t size
+    Lookup* found, Words* words, const Dictionary* dictionary, const uint8_t* raw, uint32_t size
 ) except -1 nogil:
     """Look up one string, which must have SLACK readable bytes after it."""
-    block.count = 1
-    block.raw, block.raw_size = raw, size
-    block.given.start[0], block.given.size[0], block.state[0] = 0, size, 0
-    normalise(block, False)
-    look_up(block, model, False)
-    return block.evidence[0] & 1
+    cdef Rows rows
+    rows.count, rows.raw, rows.raw_size, rows.upcoming = 1, raw, size, Upcoming(raw, raw, 0, 0)
+    rows.given.start[0], rows.given.size[0], rows.state[0] = 0, size, 0
+    normalise(words, &rows, False)
+    look_up(found, words, dictionary, False)
+    return found.evidence[0] & 1

@@ -9,12 +9,13 @@ equation:
                    the parity of their AND must equal `value`
 
 A stranger satisfies it half the time, and a stored key costs one bit. A string must pass the first
-`depth` planes, where its score sets the depth. ribbon_solver.pyx solves the planes.
+`depth` planes, where its grade sets the depth. ribbon_solver.pyx solves the planes.
 """
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from support.block cimport ROOM, rounded, rows_between
+from support.buffers cimport readable
 from support.simd cimport load64, parity
 
 
@@ -33,7 +34,18 @@ cdef struct Equation:
     uint32_t value
 
 
+cdef inline int bind_ribbon(Ribbon* ribbon, planes) except -1:
+    """Each plane comes with 8 spare bytes, since it is read 8 at a time."""
+    cdef int i
+    ribbon.planes = len(planes)
+    for i in range(ribbon.planes):
+        ribbon.bits[i] = <uint8_t*>readable(planes[i], 16)
+        ribbon.size[i] = 8 * (len(planes[i]) - 8)
+    return 0
+
+
 cdef inline Equation equation(uint64_t hash, int plane, uint32_t size) noexcept nogil:
+    """The multipliers are any two odd numbers with well-mixed bits; files depend on them."""
     cdef uint64_t mixed = (hash ^ 0xD1B54A32D192ED03ULL * plane) * 0x9E3779B97F4A7C15ULL
     cdef uint64_t remixed = (mixed ^ mixed >> 29) * 0xD1B54A32D192ED03ULL
     return Equation(

@@ -3,6 +3,8 @@
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcmp
 
+from support.buffers cimport address, readable
+
 
 cdef struct WordSet:
     uint32_t* slots  # 1 + a key's number, or 0; never full
@@ -13,13 +15,21 @@ cdef struct WordSet:
     const int64_t* offsets
 
 
-cdef inline void index_keys(WordSet* words) noexcept nogil:
+cdef inline int bind_set(WordSet* words, tuple tables) except -1:
+    """The slots come zeroed, and are filled here."""
     cdef uint32_t i, slot
+    data, offsets, hashes, slots = tables
+    words.count, words.mask = len(hashes), len(slots) - 1
+    words.data = <uint8_t*>readable(data, offsets[words.count])
+    words.offsets = <int64_t*>readable(offsets, 8 * words.count + 8)
+    words.hashes = <uint64_t*>readable(hashes, 8 * words.count)
+    words.slots = <uint32_t*>address(slots, 4 * max(len(slots), words.count + 1), True)
     for i in range(words.count):
         slot = words.hashes[i] & words.mask
         while words.slots[slot]:
             slot = (slot + 1) & words.mask
         words.slots[slot] = i + 1
+    return 0
 
 
 cdef inline bint set_has(

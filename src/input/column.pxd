@@ -9,7 +9,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy, strcmp
 
 from support.simd cimport bytes_between, leading_zeros, load64, prefetch, unlikely
-from text.utf8 cimport encode_all
+from support.utf8 cimport encode_all
 
 
 cdef extern from "Python.h" nogil:

@@ -6,14 +6,13 @@ from cpython.ref cimport PyObject
 from input.column cimport Column, holds_objects
 
 
-# The numbers are those of wordclf_fast.batch.
 cdef enum Kind:
     PREDICT
     PROBABILITY
     PLAUSIBILITY
     CLASSIFY
     HASH
-    SIGHT
+    OBSERVE  # what the stream learner counts
     TRACE
     SCAN
 
@@ -24,7 +23,7 @@ cdef struct Job:
     Kind kind
     const float* by_code  # PROBABILITY: the answer for each evidence code
     PyObject* spans  # SCAN: a bytearray to append to, or NULL
-    float junk_below  # in units of the log-odds table
+    float junk_below  # in nats
     Py_ssize_t work
     bint unreadable  # some row was not UTF-8, or was cut short
 
@@ -44,3 +43,8 @@ cdef inline int count_work(Job* job, const Column* column, Py_ssize_t work) exce
         job.work = 0
         take_pulse(column)
     return 0
+
+
+cdef inline Py_ssize_t work_of(Py_ssize_t size, Py_ssize_t rows) noexcept nogil:
+    """A row costs about as much as 8 bytes of text."""
+    return size + 8 * rows

@@ -4,9 +4,8 @@ from cpython.ref cimport PyObject
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy, memset
 
-from support.block cimport (
-    ABSENT, BLOCK_BYTES, CUT_SHORT, LONGEST, RAW_BYTES, ROOM, ROWS, SLACK, Block, Upcoming
-)
+from input.rows cimport ABSENT, CUT_SHORT, Rows
+from support.block cimport BLOCK_BYTES, LONGEST_STRING, RAW_BYTES, ROOM, ROWS, SLACK, Upcoming
 from input.column cimport (
     FIXED_UCS4,
     INLINE_BYTES,
@@ -29,25 +28,30 @@ from input.column cimport (
     write_utf8,
 )
 from support.simd cimport copy32, load64, low_bits, narrow32, prefetch, unlikely
-from text.utf8 cimport encode_pairs
+from support.utf8 cimport encode_pairs
 
 
 cdef enum:
-    FULL = RAW_BYTES - BLOCK_BYTES
+    FULL = RAW_BYTES - BLOCK_BYTES  # `copied` fills from the top, down to here
+
+cdef struct Reader:
+    Rows rows
+    uint8_t copied[RAW_BYTES + SLACK]  # for input that cannot be read in place
+    uint8_t spare[4 * LONGEST_STRING + SLACK]
 
 
 cdef inline void mark_absent(
-    Block* block, const Column* shared, Py_ssize_t row, Py_ssize_t count
+    Reader* reader, const Column* shared, Py_ssize_t row, Py_ssize_t count
 ) noexcept nogil:
     cdef Column column = shared[0]  # a local copy stays in registers
     cdef Py_ssize_t i
     if column.validity != NULL:
         for i in range(count):
-            block.state[i] |= ABSENT * (not is_valid(&column, row + i))
+            reader.rows.state[i] |= ABSENT * (not is_valid(&column, row + i))
 
 
 cdef inline int read_in_place(
-    Block* block, const Column* column, Py_ssize_t row, int count
+    Reader* reader, const Column* column, Py_ssize_t row, int count
 ) except -1 nogil:
     cdef int64_t bounds[ROOM]
     cdef int64_t size, faults = 0
@@ -64,42 +68,46 @@ cdef inline int read_in_place(
         return bad_offsets(column, row)
     while count > 1 and bounds[count] - bounds[0] > BLOCK_BYTES:
         count >>= 1
-    if bounds[1] - bounds[0] > LONGEST:
-        bounds[1] = bounds[0] + LONGEST
-        block.state[0] = CUT_SHORT
+    if bounds[1] - bounds[0] > LONGEST_STRING:
+        bounds[1] = bounds[0] + LONGEST_STRING
+        reader.rows.state[0] = CUT_SHORT
     for i in range(count):
-        block.given.start[i] = bounds[i] - bounds[0]
-        block.given.size[i] = bounds[i + 1] - bounds[i]
-    mark_absent(block, column, row, count)
+        reader.rows.given.start[i] = bounds[i] - bounds[0]
+        reader.rows.given.size[i] = bounds[i + 1] - bounds[i]
+    mark_absent(reader, column, row, count)
     size = bounds[count] - bounds[0]
-    block.upcoming = Upcoming(
+    reader.rows.upcoming = Upcoming(
         rows + (row + count) * stride, column.data + bounds[count], stride, size // count + 1
     )
-    block.count = count
-    block.raw = column.data + bounds[0]
-    block.raw_size = size
+    reader.rows.count = count
+    reader.rows.raw = column.data + bounds[0]
+    reader.rows.raw_size = size
     if bounds[count] + SLACK > column.data_size:  # vector loads would pass the owner's buffer
-        block.raw = <uint8_t*>memcpy(block.copied, block.raw, size)
+        reader.rows.raw = <uint8_t*>memcpy(reader.copied, reader.rows.raw, size)
     return 0
 
 
-cdef inline uint32_t prepend_any(Block* block, int i, uint32_t cursor, Text text) noexcept nogil:
+cdef inline uint32_t prepend_any(
+    Reader* reader, int i, uint32_t cursor, Text text
+) noexcept nogil:
     cdef const uint8_t* data = text.data
     cdef Py_ssize_t size = text.length
     if text.unit == 2 and size <= 32 and text.before + 2 * size >= 64:
-        if encode_pairs(block.copied + cursor - 64, data + 2 * size - 64, 32 - size):
+        if encode_pairs(reader.copied + cursor - 64, data + 2 * size - 64, 32 - size):
             return 2 * size
     if text.unit:
-        data = block.spare
-        size = write_utf8(block.spare, &text, 0, min(size, LONGEST + 1))
-    if size > LONGEST:
-        size = LONGEST
-        block.state[i] = CUT_SHORT
-    memcpy(block.copied + cursor - size, data, size)
+        data = reader.spare
+        size = write_utf8(reader.spare, &text, 0, min(size, LONGEST_STRING + 1))
+    if size > LONGEST_STRING:
+        size = LONGEST_STRING
+        reader.rows.state[i] = CUT_SHORT
+    memcpy(reader.copied + cursor - size, data, size)
     return size
 
 
-cdef inline uint32_t prepend(Block* block, int i, uint32_t cursor, const Text* text) noexcept nogil:
+cdef inline uint32_t prepend(
+    Reader* reader, int i, uint32_t cursor, const Text* text
+) noexcept nogil:
     """Copy a string to just below `cursor`, and return the new cursor.
 
     The buffer fills from the top down so that a short string can travel as the 32 bytes that
@@ -107,36 +115,36 @@ cdef inline uint32_t prepend(Block* block, int i, uint32_t cursor, const Text* t
     """
     cdef uint32_t size = 0
     if text.data == NULL:
-        block.state[i] = ABSENT
+        reader.rows.state[i] = ABSENT
     elif unlikely(text.unit or text.length > 32 or text.before < 32):
-        size = prepend_any(block, i, cursor, text[0])
+        size = prepend_any(reader, i, cursor, text[0])
     else:
         size = text.length
-        copy32(block.copied + cursor - 32, text.data + size - 32)
-    block.given.start[i] = cursor - size
-    block.given.size[i] = size
+        copy32(reader.copied + cursor - 32, text.data + size - 32)
+    reader.rows.given.start[i] = cursor - size
+    reader.rows.given.size[i] = size
     return cursor - size
 
 
-cdef inline void finish_copy(Block* block, int count, uint32_t cursor) noexcept nogil:
+cdef inline void finish_copy(Reader* reader, int count, uint32_t cursor) noexcept nogil:
     cdef int i
     for i in range(count):
-        block.given.start[i] -= cursor
-    block.count = count
-    block.raw = block.copied + cursor
-    block.raw_size = RAW_BYTES - cursor
+        reader.rows.given.start[i] -= cursor
+    reader.rows.count = count
+    reader.rows.raw = reader.copied + cursor
+    reader.rows.raw_size = RAW_BYTES - cursor
 
 
 cdef inline uint32_t prepend_object(
-    Block* block, int i, uint32_t cursor, PyObject* item, Py_ssize_t row
+    Reader* reader, int i, uint32_t cursor, PyObject* item, Py_ssize_t row
 ) except 0 nogil:
     cdef Text text
     locate_object(&text, item, row)
-    return prepend(block, i, cursor, &text)
+    return prepend(reader, i, cursor, &text)
 
 
 cdef inline int read_objects(
-    Block* block, const Column* column, Py_ssize_t row, int count
+    Reader* reader, const Column* column, Py_ssize_t row, int count
 ) except -1 nogil:
     cdef Py_ssize_t stride = column.stride, left = column.count - row
     cdef const uint8_t* pointers = object_pointers(column) + row * stride
@@ -148,20 +156,20 @@ cdef inline int read_objects(
         fetch_object(pointers + i * stride, stride, left - i)
         item = <PyObject*>load64(pointers + i * stride)
         if unlikely(not locate_short_ascii(&text, item)):
-            cursor = prepend_object(block, i, cursor, item, column.first_row + row + i)
+            cursor = prepend_object(reader, i, cursor, item, column.first_row + row + i)
         else:
-            cursor = prepend(block, i, cursor, &text)
+            cursor = prepend(reader, i, cursor, &text)
         i += 1
-    finish_copy(block, i, cursor)
+    finish_copy(reader, i, cursor)
     return 0
 
 
 cdef inline bint read_short_views(
-    Block* block, const Column* column, Py_ssize_t row, Py_ssize_t count
+    Reader* reader, const Column* column, Py_ssize_t row, Py_ssize_t count
 ) noexcept nogil:
     """A vectorised short cut for short rows that share one buffer. Return whether it applied."""
     cdef const uint32_t* views = <const uint32_t*>(column.rows + 16 * row)
-    cdef uint32_t* sizes = block.given.size
+    cdef uint32_t* sizes = reader.rows.given.size
     cdef uint32_t offsets[ROOM]
     cdef size_t ends[ROOM]
     cdef uint32_t outside, longest = 0, index = 0, lowest_index = -1, first = -1, last = 0
@@ -178,7 +186,7 @@ cdef inline bint read_short_views(
         longest = max(longest, sizes[i])
         first, last = min(first, offsets[i] | ~outside), max(last, offsets[i] & outside)
     if (
-        longest > LONGEST // ROWS
+        longest > LONGEST_STRING // ROWS
         or lowest_index < index
         or index >= column.buffer_count
         or first < 32
@@ -191,28 +199,28 @@ cdef inline bint read_short_views(
         ends[i] = sizes[i] + (
             buffer + offsets[i] if sizes[i] > INLINE_BYTES else <size_t>(views + 4 * i + 1)
         )
-    block.upcoming = Upcoming(
+    reader.rows.upcoming = Upcoming(
         <uint8_t*>(views + 4 * count), <uint8_t*>(buffer + last), 16, (last - first) // count + 1
     )
     for i in range(count):
-        copy32(block.copied + cursor - 32, <uint8_t*>ends[i] - 32)
+        copy32(reader.copied + cursor - 32, <uint8_t*>ends[i] - 32)
         cursor -= sizes[i]
         if unlikely(sizes[i] > 32):
-            memcpy(block.copied + cursor, <uint8_t*>ends[i] - sizes[i], sizes[i])
-        block.given.start[i] = cursor
-    mark_absent(block, column, row, count)
-    finish_copy(block, count, cursor)
+            memcpy(reader.copied + cursor, <uint8_t*>ends[i] - sizes[i], sizes[i])
+        reader.rows.given.start[i] = cursor
+    mark_absent(reader, column, row, count)
+    finish_copy(reader, count, cursor)
     return True
 
 
 cdef inline int read_views(
-    Block* block, const Column* shared, Py_ssize_t row, int count
+    Reader* reader, const Column* shared, Py_ssize_t row, int count
 ) except -1 nogil:
     cdef Column column = shared[0]
     cdef uint32_t cursor = RAW_BYTES
     cdef int i = 0
     cdef Text text
-    if read_short_views(block, &column, row, count):
+    if read_short_views(reader, &column, row, count):
         return 0
     while i < count and cursor > FULL:
         text.data = NULL
@@ -220,14 +228,14 @@ cdef inline int read_views(
             locate_view(&text, &column, row + i)
         prefetch(column.rows + 16 * (row + i + ROWS))
         prefetch(text.data + 1024)
-        cursor = prepend(block, i, cursor, &text)
+        cursor = prepend(reader, i, cursor, &text)
         i += 1
-    finish_copy(block, i, cursor)
+    finish_copy(reader, i, cursor)
     return 0
 
 
 cdef inline int read_cells(
-    Block* block, const Column* column, Py_ssize_t row, int count
+    Reader* reader, const Column* column, Py_ssize_t row, int count
 ) except -1 nogil:
     cdef uint32_t cursor = RAW_BYTES
     cdef int i = 0
@@ -241,22 +249,23 @@ cdef inline int read_cells(
         if packed_points and text.length <= 32 and (column.count - row - i) * column.stride >= 128:
             if not narrow32(narrow + 32, text.data, 4) & low_bits(text.length):
                 text = Text(data=&narrow[32], length=text.length, unit=0, before=32)
-        cursor = prepend(block, i, cursor, &text)
+        cursor = prepend(reader, i, cursor, &text)
         i += 1
-    finish_copy(block, i, cursor)
+    finish_copy(reader, i, cursor)
     return 0
 
 
 cdef inline int read_block(
-    Block* block, const Column* column, Py_ssize_t row, Py_ssize_t end
+    Reader* reader, const Column* column, Py_ssize_t row, Py_ssize_t end
 ) except -1 nogil:
     """Take at least one row and at most ROWS, from `row` up to `end`."""
     cdef int count = min(end - row, ROWS)
-    memset(block.state, 0, ROWS)
+    memset(reader.rows.state, 0, ROWS)
+    reader.rows.upcoming = Upcoming(&reader.copied[0], &reader.copied[0], 0, 0)
     if column.layout == OFFSETS:
-        return read_in_place(block, column, row, count)
+        return read_in_place(reader, column, row, count)
     if holds_objects(column):
-        return read_objects(block, column, row, min(count, OBJECTS_AHEAD))
+        return read_objects(reader, column, row, min(count, OBJECTS_AHEAD))
     if column.layout == VIEWS:
-        return read_views(block, column, row, count)
-    return read_cells(block, column, row, count)
+        return read_views(reader, column, row, count)
+    return read_cells(reader, column, row, count)

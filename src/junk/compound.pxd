@@ -13,8 +13,9 @@ from libc.stdint cimport int8_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from text.bigram cimport EVEN_ODDS
+from support.buffers cimport readable
 from support.simd cimport popcount
-from text.symbols cimport BOUNDARY, MOST_SYMBOLS
+from text.symbols cimport BOUNDARY, MOST_SYMBOLS, Alphabet, bind_alphabet
 
 
 # What a character is to this stage. Only the first two are scored.
@@ -35,7 +36,9 @@ cdef enum:
     SAME_SUCCESSOR = 12
     OTHER_SUCCESSOR = -3
 
-cdef struct Spelling:
+cdef struct Junk:
+    Alphabet alphabet
+    const uint8_t* log_odds
     const uint8_t* kinds  # by ASCII character
     const uint8_t* bigrams  # the log-odds table, in which a run of separators is free
     const uint8_t* trigrams  # [a * plane + (b << shift) + c]
@@ -46,8 +49,25 @@ cdef struct Spelling:
     const int8_t* reuse  # [2 * different letters so far + whether this one is old]
 
 
+cdef inline int bind_junk(Junk* junk, dict tables) except -1:
+    if "junk" not in tables:
+        return 0
+    bind_alphabet(&junk.alphabet, tables["alphabet"])
+    cdef int shift = junk.alphabet.shift, count = junk.alphabet.count
+    log_odds, kinds, bigrams, trigrams, junk.plane, keyboard, acronym, reuse = tables["junk"]
+    junk.shift = shift
+    junk.log_odds = <uint8_t*>readable(log_odds, 1 << 2 * shift)
+    junk.kinds = <uint8_t*>readable(kinds, 256)
+    junk.bigrams = <uint8_t*>readable(bigrams, 1 << 2 * shift)
+    junk.trigrams = <uint8_t*>readable(trigrams, (count - 1) * junk.plane + (count << shift))
+    junk.keyboard = <int8_t*>readable(keyboard, count << shift)
+    junk.acronym = <int8_t*>readable(acronym, count)
+    junk.reuse = <int8_t*>readable(reuse, 2 * count + 2)
+    return 0
+
+
 cdef inline int part_score(
-    const Spelling* tables, const uint8_t* symbols, uint32_t size
+    const Junk* tables, const uint8_t* symbols, uint32_t size
 ) noexcept nogil:
     """`inside` is two or more letters into a piece, `fresh` one, and `piece` has just ended one."""
     cdef const uint8_t* opening = tables.trigrams
@@ -71,7 +91,7 @@ cdef inline int part_score(
 
 
 cdef inline int mash_score(
-    const Spelling* tables, const uint8_t* symbols, const uint8_t* kinds, uint32_t size
+    const Junk* tables, const uint8_t* symbols, const uint8_t* kinds, uint32_t size
 ) noexcept nogil:
     """With no `kinds`, every symbol is a letter."""
     cdef uint8_t successor[MOST_SYMBOLS]
@@ -115,7 +135,7 @@ cdef inline uint32_t part_end(const uint8_t* kinds, uint32_t at, bint by_case) n
 
 
 cdef inline int meant_score(
-    const Spelling* tables, const uint8_t* symbols, const uint8_t* kinds, uint32_t size,
+    const Junk* tables, const uint8_t* symbols, const uint8_t* kinds, uint32_t size,
     bint by_case
 ) noexcept nogil:
     cdef uint32_t at = 0, end, previous_size = 0

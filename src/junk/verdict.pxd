@@ -5,15 +5,20 @@ letters. The rest go on to compound.pxd. Either way, a string is junk if its evi
 threshold.
 """
 
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.math cimport NAN
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
-from text.bigram cimport EVEN_ODDS, table_sums
-from support.block cimport INVALID, NO_VALUE, ROOM, Block, rounded, rows_between
-from junk.composition cimport Census, survey_ascii, survey_wide
-from junk.compound cimport CAPITAL, LONGEST_ACRONYM, SEPARATOR, mash_score, meant_score, part_score
-from model cimport Model
+from dictionary.evidence cimport NO_VALUE
+from input.rows cimport ABSENT, INVALID, Rows
+from junk.composition cimport Composition, survey_ascii, survey_wide
+from junk.compound cimport (
+    CAPITAL, LONGEST_ACRONYM, SEPARATOR, Junk, mash_score, meant_score, part_score
+)
+from support.block cimport ROOM, TEXT_BYTES, rounded, rows_between
 from support.simd cimport bytes_between, low_bits
-from text.symbols cimport spell
+from text.bigram cimport EVEN_ODDS, STEPS_PER_NAT, table_sums
+from text.normalise cimport Words
+from text.symbols cimport Symbols, pick_all, to_symbols
 
 
 cdef enum:
@@ -36,6 +41,12 @@ cdef enum:
     ONE_PART = 1
     EXAMINE = 2
 
+cdef struct Verdicts:
+    uint8_t verdict[ROOM]
+    int32_t sums[ROOM]
+    Symbols symbols
+    uint8_t terms[TEXT_BYTES]
+
 
 cdef inline bint is_sure(int score, int size) noexcept nogil:
     return score >= SURE_PER_LETTER * size
@@ -45,65 +56,67 @@ cdef inline bint is_hopeless(int score, int size) noexcept nogil:
     return (score < HOPELESS + HOPELESS_PER_LETTER * size) & (size > LONGEST_ACRONYM)
 
 
-cdef inline int examine(Block* block, const Model* model, int j, float junk_below) except -1 nogil:
-    cdef uint32_t row = block.picked[j], size = block.spelling.size[j]
-    cdef const uint8_t* symbols = block.symbols + block.spelling.start[j]
-    cdef uint8_t* kinds = block.terms
-    cdef Census census
-    if block.state[row] == INVALID:
+cdef inline int examine(
+    Verdicts* out, const Rows* rows, const Words* words, const Junk* junk, int j, float junk_below
+) except -1 nogil:
+    cdef uint32_t row = out.symbols.picked[j], size = out.symbols.ranges.size[j]
+    cdef const uint8_t* symbols = out.symbols.data + out.symbols.ranges.start[j]
+    cdef uint8_t* kinds = out.terms
+    cdef Composition mix
+    if words.state[row] == INVALID:
         return JUNK
-    if block.word.start[row] <= block.raw_size and size == block.word.size[row]:
-        census = survey_ascii(kinds, block.raw + block.word.start[row], size, model)
+    if words.word.start[row] <= rows.raw_size and size == words.word.size[row]:
+        mix = survey_ascii(kinds, rows.raw + words.word.start[row], size, junk)
     else:
-        survey_wide(&census, kinds, block, model, j)
+        survey_wide(&mix, kinds, rows, words, &out.symbols, junk, j)
     kinds[size] = SEPARATOR
-    if census.foreign > census.own:
+    if mix.foreign > mix.own:
         return OTHER_SCRIPT
-    if census.own == 0:
+    if mix.own == 0:
         return NO_LETTERS
-    if census.mixed:
+    if mix.mixed:
         return JUNK
 
-    cdef bint one_case = census.capitals == census.own or census.capitals == (kinds[0] == CAPITAL)
-    cdef bint plain = one_case and not (census.breaks or census.foreign)
+    cdef bint one_case = mix.capitals == mix.own or mix.capitals == (kinds[0] == CAPITAL)
+    cdef bint plain = one_case and not (mix.breaks or mix.foreign)
     if (
-        is_sure(block.sums[j], size)
+        is_sure(out.sums[j], size)
         or plain
-        and not census.accented
-        and is_hopeless(block.sums[j], size)
+        and not mix.accented
+        and is_hopeless(out.sums[j], size)
     ):
-        return PLAUSIBLE + (block.sums[j] < junk_below)
-    junk_below -= ACCENTED * census.accented
-    cdef int meant = meant_score(&model.spelling, symbols, kinds, size, True)
-    cdef int mash = mash_score(&model.spelling, symbols, kinds, size)
+        return PLAUSIBLE + (out.sums[j] < junk_below)
+    junk_below -= ACCENTED * mix.accented
+    cdef int meant = meant_score(junk, symbols, kinds, size, True)
+    cdef int mash = mash_score(junk, symbols, kinds, size)
     if meant - mash < junk_below and not one_case:
-        meant = meant_score(&model.spelling, symbols, kinds, size, False)
+        meant = meant_score(junk, symbols, kinds, size, False)
     return PLAUSIBLE + (meant - mash < junk_below)
 
 
 cdef inline int list_doubtful(
-    uint32_t* doubtful, const Block* block, bint latin, float junk_below
+    uint32_t* doubtful, const Verdicts* out, bint latin, float junk_below
 ) noexcept nogil:
     """A short cut through `examine`: an ASCII string that has a letter and a sure sum is done."""
     cdef uint8_t done[ROOM]
-    cdef Py_ssize_t j, count = block.picked_count
+    cdef Py_ssize_t j, count = out.symbols.count
     for j in range(rounded(count, 64)):
         done[j] = (
             latin
-            & (<uint8_t>(block.initial[j] - c"a") < 26)
-            & is_sure(block.sums[j], block.spelling.size[j])
-            & (block.sums[j] >= junk_below)
+            & (<uint8_t>(out.symbols.initial[j] - c"a") < 26)
+            & is_sure(out.sums[j], out.symbols.ranges.size[j])
+            & (out.sums[j] >= junk_below)
         )
     return rows_between(doubtful, done, count, 0, 0)
 
 
-cdef inline uint8_t route(const Block* block, bint latin, int j) noexcept nogil:
+cdef inline uint8_t route(const Verdicts* out, const Rows* rows, bint latin, int j) noexcept nogil:
     """Another, without a branch, for short strings of small ASCII letters and apostrophes."""
-    cdef uint32_t row = block.picked[j], size = block.given.size[row]
-    cdef const uint8_t* raw = block.raw + block.given.start[row]
+    cdef uint32_t row = out.symbols.picked[j], size = rows.given.size[row]
+    cdef const uint8_t* raw = rows.raw + rows.given.start[row]
     cdef uint64_t letters = bytes_between(raw, c"a", c"z"), inside = low_bits(size)
     cdef uint64_t others = inside & ~letters
-    cdef int score = block.sums[j]
+    cdef int score = out.sums[j]
     cdef bint plain = latin & (others != inside) & (size <= 64)
     plain &= (others & ~bytes_between(raw, 39, 39) == 0) & (not is_sure(score, size))
     cdef bint hopeless = plain & is_hopeless(score, size)
@@ -111,41 +124,57 @@ cdef inline uint8_t route(const Block* block, bint latin, int j) noexcept nogil:
 
 
 cdef inline uint8_t judge_one_part(
-    const Block* block, const Model* model, int j, float junk_below
+    const Verdicts* out, const Junk* junk, int j, float junk_below
 ) noexcept nogil:
-    cdef uint32_t size = block.spelling.size[j]
-    cdef const uint8_t* symbols = block.symbols + block.spelling.start[j]
-    cdef int meant = part_score(&model.spelling, symbols, size)
+    cdef uint32_t size = out.symbols.ranges.size[j]
+    cdef const uint8_t* symbols = out.symbols.data + out.symbols.ranges.start[j]
+    cdef int meant = part_score(junk, symbols, size)
     if meant < junk_below:
         return JUNK
-    return PLAUSIBLE + (meant - mash_score(&model.spelling, symbols, NULL, size) < junk_below)
+    return PLAUSIBLE + (meant - mash_score(junk, symbols, NULL, size) < junk_below)
 
 
-cdef inline int give_verdicts(Block* block, const Model* model, float junk_below) except -1 nogil:
-    cdef uint32_t rows[ROOM]
+cdef inline int give_verdicts(
+    Verdicts* out, const Rows* rows, const Words* words, const uint8_t* evidence, const Junk* junk,
+    float junk_below
+) except -1 nogil:
+    cdef uint32_t chosen[ROOM]
     cdef uint32_t doubtful[ROOM]
     cdef uint8_t routes[ROOM]
-    cdef bint latin = model.alphabet.latin
-    cdef int i, j, count = block.count
+    cdef bint latin = junk.alphabet.latin
+    cdef int i, j, count = words.count
     cdef uint8_t code
     for i in range(count):
-        code = block.evidence[i]
-        block.verdict[i] = MISSING if code == NO_VALUE else PLAUSIBLE - (code & 1)
-    count = rows_between(block.picked, block.verdict, count, PLAUSIBLE, PLAUSIBLE)
-    block.picked_count = count
+        code = evidence[i]
+        out.verdict[i] = MISSING if code == NO_VALUE else PLAUSIBLE - (code & 1)
+    count = rows_between(out.symbols.picked, out.verdict, count, PLAUSIBLE, PLAUSIBLE)
+    out.symbols.count = count
     if count == 0:
         return 0
-    spell(block, &model.alphabet, True)
-    table_sums(block.sums, block, &model.alphabet, model.spelling.bigrams, EVEN_ODDS)
-    count = list_doubtful(doubtful, block, latin, junk_below)
+    junk_below *= STEPS_PER_NAT
+    to_symbols(&out.symbols, words, &junk.alphabet, True)
+    table_sums(out.sums, out.terms, &out.symbols, &junk.alphabet, junk.bigrams, EVEN_ODDS)
+    count = list_doubtful(doubtful, out, latin, junk_below)
     for i in range(count):
         j = doubtful[i]
-        routes[i] = route(block, latin, j)
-        block.verdict[block.picked[j]] = PLAUSIBLE + (block.sums[j] < junk_below)
-    for i in range(rows_between(rows, routes, count, ONE_PART, ONE_PART)):
-        j = doubtful[rows[i]]
-        block.verdict[block.picked[j]] = judge_one_part(block, model, j, junk_below)
-    for i in range(rows_between(rows, routes, count, EXAMINE, EXAMINE)):
-        j = doubtful[rows[i]]
-        block.verdict[block.picked[j]] = examine(block, model, j, junk_below)
+        routes[i] = route(out, rows, latin, j)
+        out.verdict[out.symbols.picked[j]] = PLAUSIBLE + (out.sums[j] < junk_below)
+    for i in range(rows_between(chosen, routes, count, ONE_PART, ONE_PART)):
+        j = doubtful[chosen[i]]
+        out.verdict[out.symbols.picked[j]] = judge_one_part(out, junk, j, junk_below)
+    for i in range(rows_between(chosen, routes, count, EXAMINE, EXAMINE)):
+        j = doubtful[chosen[i]]
+        out.verdict[out.symbols.picked[j]] = examine(out, rows, words, junk, j, junk_below)
+    return 0
+
+
+cdef inline int write_plausibility(
+    float* scores, Verdicts* out, const Words* words, const Junk* junk
+) except -1 nogil:
+    cdef int i
+    pick_all(&out.symbols, words.count)
+    to_symbols(&out.symbols, words, &junk.alphabet, False)
+    table_sums(out.sums, out.terms, &out.symbols, &junk.alphabet, junk.log_odds, EVEN_ODDS)
+    for i in range(words.count):
+        scores[i] = NAN if words.state[i] & ABSENT else out.sums[i] * (<float>1 / STEPS_PER_NAT)
     return 0

@@ -7,7 +7,7 @@ a line is full, a newcomer replaces its rarest entry.
 from libc.math cimport NAN
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from support.block cimport FIRST_GRADE, LISTED, NO_VALUE
+from dictionary.evidence cimport FIRST_GRADE, LISTED, NO_VALUE
 from support.simd cimport find_tag, prefetch, unlikely
 
 
@@ -20,20 +20,22 @@ cdef enum:
 COUNTS = TOP_COUNT + 1
 
 
-cdef inline uint32_t* line_of(uint32_t* table, uint64_t lines, uint64_t sighting) noexcept nogil:
-    return table + SLOTS * ((sighting >> 36) * lines >> 28)
+cdef inline uint32_t* line_of(
+    uint32_t* table, uint64_t lines, uint64_t observation
+) noexcept nogil:
+    return table + SLOTS * ((observation >> 36) * lines >> 28)
 
 
-cdef inline uint32_t count_and_add(uint32_t* line, uint64_t sighting) noexcept nogil:
+cdef inline uint32_t count_and_add(uint32_t* line, uint64_t observation) noexcept nogil:
     """Slots fill in order, so a line is full once its last slot is."""
-    cdef uint32_t tag = (sighting >> 16 & 0xFFFFF) << COUNT_BITS or 1 << COUNT_BITS
+    cdef uint32_t tag = (observation >> 16 & 0xFFFFF) << COUNT_BITS or 1 << COUNT_BITS
     cdef uint32_t j, count, rarest
     cdef int slot = find_tag(line, tag, TOP_COUNT)
     if unlikely(slot == SLOTS):
         rarest = TOP_COUNT << 4 | 15
         for j in range(<uint32_t>SLOTS):  # ties go to a slot that the hash picks
-            rarest = min(rarest, (line[j] & TOP_COUNT) << 4 | (j ^ sighting >> 16) & 15)
-        slot = (rarest ^ sighting >> 16) & 15
+            rarest = min(rarest, (line[j] & TOP_COUNT) << 4 | (j ^ observation >> 16) & 15)
+        slot = (rarest ^ observation >> 16) & 15
         line[slot] = 0
     count = line[slot] & TOP_COUNT
     line[slot] = tag | count + (count < TOP_COUNT)
@@ -41,7 +43,7 @@ cdef inline uint32_t count_and_add(uint32_t* line, uint64_t sighting) noexcept n
 
 
 def observe(
-    const uint64_t[::1] sightings,
+    const uint64_t[::1] observations,
     uint32_t[:, ::1] table,
     const uint8_t[::1] bin_of_count,
     const uint8_t[::1] class_of_size,
@@ -50,18 +52,20 @@ def observe(
     float[::1] out,
 ):
     """Write each string's chance of being a word, and add it to `seen`, by count, size and code."""
-    cdef Py_ssize_t i, count = len(sightings)
+    cdef Py_ssize_t i, count = len(observations)
     cdef uint32_t* entries = &table[0, 0]
+    cdef uint32_t* line
     cdef uint64_t lines = len(table)
     cdef uint8_t code, size, place
     with nogil:
         for i in range(count):
-            prefetch(line_of(entries, lines, sightings[min(i + AHEAD, count - 1)]))
-            code = <uint8_t>sightings[i]
+            prefetch(line_of(entries, lines, observations[min(i + AHEAD, count - 1)]))
+            code = <uint8_t>observations[i]
             if unlikely(<uint8_t>(code - FIRST_GRADE) >= seen.shape[2]):
                 out[i] = NAN if code == NO_VALUE else code == LISTED
                 continue
-            place = bin_of_count[count_and_add(line_of(entries, lines, sightings[i]), sightings[i])]
-            size = class_of_size[<uint8_t>(sightings[i] >> 8)]
+            line = line_of(entries, lines, observations[i])
+            place = bin_of_count[count_and_add(line, observations[i])]
+            size = class_of_size[<uint8_t>(observations[i] >> 8)]
             seen[place, size, code - FIRST_GRADE] += 1
             out[i] = chances[place, size, code - FIRST_GRADE]

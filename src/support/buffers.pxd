@@ -20,3 +20,7 @@ cdef inline int reserve(bytearray buffer, Py_ssize_t size) except -1:
     if size > PyByteArray_GET_SIZE(buffer):
         return PyByteArray_Resize(buffer, size + size // 4 + 256)
     return 0
+
+
+cdef inline void* readable(buffer, Py_ssize_t size) except NULL:
+    return address(buffer, size, False)

@@ -48,6 +48,10 @@ PRIMITIVE uint32_t load32(const void *p) {
     return value;
 }
 
+PRIMITIVE void *exchange(void **place, void *value) {
+    return __atomic_exchange_n(place, value, __ATOMIC_ACQ_REL);
+}
+
 PRIMITIVE uint64_t low_bits(uint32_t n) { return n >= 64 ? ~0ULL : (1ULL << n) - 1; }
 
 PRIMITIVE uint64_t fold_product(uint64_t a, uint64_t b) {

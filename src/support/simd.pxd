@@ -10,6 +10,8 @@ cdef extern from "support/simd.h" nogil:
     int trailing_zeros "__builtin_ctzll" (uint64_t bits)
     int leading_zeros "__builtin_clzll" (uint64_t bits)
     bint unlikely(bint condition)
+    # Store a pointer and return the old one, atomically.
+    void* exchange(void** place, void* value)
 
     uint32_t load32(const void* p)
     uint64_t load64(const void* p)

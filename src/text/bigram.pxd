@@ -2,38 +2,40 @@
 
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 
-from support.block cimport Block, rounded
+from support.block cimport rounded
 from support.simd cimport map_pairs, sum32, unlikely
-from text.symbols cimport Alphabet
+from text.symbols cimport Alphabet, Symbols
 
 
 cdef enum:
-    # A byte b of the log-odds table stands for (b - EVEN_ODDS) / PER_NAT.
+    # A byte b of the log-odds table stands for (b - EVEN_ODDS) / STEPS_PER_NAT.
+    # That spans -11.5 to 4.4 nats, and no odds over 64 symbols are above log 63.
     EVEN_ODDS = 184
-    PER_NAT = 16
+    STEPS_PER_NAT = 16
 
 
 cdef inline void table_sums(
-    int32_t* sums, Block* block, const Alphabet* alphabet, const uint8_t* table, int zero
+    int32_t* sums, uint8_t* terms, const Symbols* symbols, const Alphabet* alphabet,
+    const uint8_t* table, int zero
 ) noexcept nogil:
-    """For each spelled row, the sum of (entry - zero). Leaves the entries in block.terms."""
+    """For each row, the sum of (entry - zero). Leaves the entries in `terms`."""
     cdef size_t base, left, total
-    cdef const uint8_t* terms
+    cdef const uint8_t* own
     cdef int shift = alphabet.shift, rows = alphabet.count
-    cdef Py_ssize_t j, count = block.picked_count
-    for base in range(0, block.symbol_size, 64):
+    cdef Py_ssize_t j, count = symbols.count
+    for base in range(0, symbols.size, 64):
         if shift == 5:  # constant arguments let the compiler unroll the usual case
-            map_pairs(block.terms + base, block.symbols + base, table, 5, 32)
+            map_pairs(terms + base, symbols.data + base, table, 5, 32)
         else:
-            map_pairs(block.terms + base, block.symbols + base, table, 6, rows)
+            map_pairs(terms + base, symbols.data + base, table, 6, rows)
     for j in range(count):
-        terms = block.terms + block.spelling.start[j] - 1
-        left = block.spelling.size[j] + 1
+        own = terms + symbols.ranges.start[j] - 1
+        left = symbols.ranges.size[j] + 1
         total = 0
         while unlikely(left > 32):
-            total += sum32(terms, 32)
-            terms += 32
+            total += sum32(own, 32)
+            own += 32
             left -= 32
-        sums[j] = total + sum32(terms, left)
+        sums[j] = total + sum32(own, left)
     for j in range(rounded(count, 16)):
-        sums[j] -= zero * (block.spelling.size[j] + 1)
+        sums[j] -= zero * (symbols.ranges.size[j] + 1)

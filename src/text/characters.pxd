@@ -1,12 +1,11 @@
-"""What is known of each code point, from the table that _native/unicode.py fills on demand."""
+"""What is known of each code point. _native/unicode.py describes one when it is first met."""
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from support.simd cimport unlikely
 
 
-# An entry, from its lowest bit: the normal form's UTF-8 (32 bits), its size (3), these flags (10),
-# an ASCII base letter (7) and a script (12). unicode.py writes the same layout.
+# A character's flags.
 cdef enum:
     COMPOSES = 1  # the string needs unicodedata
     STACKS = 2  # so it does if two of these meet, since they may be reordered
@@ -17,19 +16,41 @@ cdef enum:
     DIGIT = 64
     APOSTROPHE = 128
     HYPHEN = 256
-    SCRIPTS = 4096
+    DESCRIBED = 512  # so that no entry is 0
+
+# Where each field of an entry starts. Its lowest 32 bits are the normal form's UTF-8.
+cdef enum:
+    SIZE_AT = 32
+    FLAGS_AT = 35
+    BASE_AT = 45
+    SCRIPT_AT = 52
+    SCRIPTS = 1 << (64 - SCRIPT_AT)
 
 cdef extern from *:
     """
-    static const volatile uint64_t *character_table;
+    /* By code point; 0 until described. Only the pages that get used cost memory. */
+    static volatile uint64_t character_table[0x110000] __attribute__((unused));
     """
-    const uint64_t* character_table
+    uint64_t character_table[0x110000]
 
 
 cdef inline int derive(uint32_t point) except -1 with gil:
-    from wordclf_fast._native.unicode import derive_entry
-    derive_entry(point)
+    from wordclf_fast._native.unicode import describe
+    cdef uint64_t size, kind, base, number
+    utf8, kind, base, number = describe(chr(point))
+    size = len(utf8)
+    character_table[point] = (
+        <uint64_t>int.from_bytes(utf8, "little")
+        | size << SIZE_AT
+        | (kind | DESCRIBED) << FLAGS_AT
+        | base << BASE_AT
+        | number << SCRIPT_AT
+    )
     return 0
+
+
+cdef inline uint32_t field(uint64_t entry, int start, int end) noexcept nogil:
+    return entry >> start & ((1ULL << (end - start)) - 1)
 
 
 cdef inline uint64_t character(uint32_t point) except 0 nogil:
@@ -39,21 +60,21 @@ cdef inline uint64_t character(uint32_t point) except 0 nogil:
 
 
 cdef inline uint32_t normal_size(uint64_t entry) noexcept nogil:
-    return entry >> 32 & 7
+    return field(entry, SIZE_AT, FLAGS_AT)
 
 
 cdef inline uint32_t flags(uint64_t entry) noexcept nogil:
-    return entry >> 35 & 1023
+    return field(entry, FLAGS_AT, BASE_AT)
 
 
 cdef inline uint8_t base_letter(uint64_t entry) noexcept nogil:
-    return entry >> 45 & 127
+    return field(entry, BASE_AT, SCRIPT_AT)
 
 
 cdef inline uint32_t script(uint64_t entry) noexcept nogil:
-    return entry >> 52
+    return entry >> SCRIPT_AT
 
 
 cdef inline bint is_space(uint8_t byte) noexcept nogil:
-    """The ASCII characters that str.strip removes."""
+    """The ASCII characters that str.strip removes: 9 to 13, and 28 to 32."""
     return byte <= 32 and 0x1F0003E00ULL >> byte & 1

@@ -11,16 +11,28 @@ Three tiers, each rarer than the last:
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from support.block cimport GROWTH, INVALID, ROOM, Block, any_between, rows_between
-from text.characters cimport COMPOSES, SPACE, STACKS, character, flags, is_space, normal_size
+from input.rows cimport INVALID, Rows
+from support.block cimport (
+    GROWTH, ROOM, ROWS, TEXT_BYTES, Ranges, Upcoming, any_between, rows_between
+)
 from support.simd cimport add_between, bytes_between, low_bits, trailing_zeros, unlikely
-from text.utf8 cimport REPLACEMENT, Decoded, continues, decode
+from support.utf8 cimport REPLACEMENT, Decoded, continues, decode
+from text.characters cimport COMPOSES, SPACE, STACKS, character, flags, is_space, normal_size
 
 
 cdef enum:
     UNFINISHED = 0xFF  # tier 1 leaves this byte, which UTF-8 never holds, where tier 2 must look
     # unicodedata takes quadratic time over a pile of marks, and no key is near this long.
     TALLEST_STACK = 256
+
+cdef struct Words:
+    Ranges word  # in text
+    uint8_t state[ROOM]  # that of Rows, with INVALID added
+    uint8_t text[TEXT_BYTES]
+    uint32_t text_size
+    int count
+    bint ascii_only
+    Upcoming upcoming
 
 
 cdef extern from *:
@@ -76,37 +88,37 @@ cdef inline Py_ssize_t compose(
     return size
 
 
-cdef inline int trim_wide(Block* block, int i) except -1 nogil:
-    cdef uint32_t start = block.word.start[i], end = start + block.word.size[i], last
+cdef inline int trim_wide(Words* words, int i) except -1 nogil:
+    cdef uint32_t start = words.word.start[i], end = start + words.word.size[i], last
     cdef Decoded found
     while start < end:
-        found = decode(block.text + start, end - start)
+        found = decode(words.text + start, end - start)
         if not flags(character(found.point)) & SPACE:
             break
         start += found.size
     while start < end:
         last = end - 1
-        while last > start and continues(block.text[last]):
+        while last > start and continues(words.text[last]):
             last -= 1
-        if not flags(character(decode(block.text + last, end - last).point)) & SPACE:
+        if not flags(character(decode(words.text + last, end - last).point)) & SPACE:
             break
         end = last
-    block.word.start[i] = start
-    block.word.size[i] = end - start
+    words.word.start[i] = start
+    words.word.size[i] = end - start
     return 0
 
 
-cdef inline int rewrite(Block* block, int i) except -1 nogil:
+cdef inline int rewrite(Words* words, const Rows* rows, int i) except -1 nogil:
     """Tiers 2 and 3: append row i's normal form to the text."""
-    cdef const uint8_t* raw = block.raw + block.given.start[i]
-    cdef uint8_t* out = block.text + block.text_size
-    cdef uint32_t at = 0, size = 0, stack = 0, tallest = 0, seen = 0, left = block.given.size[i]
+    cdef const uint8_t* raw = rows.raw + rows.given.start[i]
+    cdef uint8_t* out = words.text + words.text_size
+    cdef uint32_t at = 0, size = 0, stack = 0, tallest = 0, seen = 0, left = rows.given.size[i]
     cdef uint64_t entry
     cdef Decoded found
     while at < left:
         found = decode(raw + at, left - at)
         if unlikely(found.point == REPLACEMENT and found.size == 1):
-            block.state[i] |= INVALID
+            words.state[i] |= INVALID
         at += found.size
         entry = character(found.point)
         memcpy(out + size, &entry, 4)
@@ -120,66 +132,68 @@ cdef inline int rewrite(Block* block, int i) except -1 nogil:
     if (seen & COMPOSES or tallest > 1) and tallest <= TALLEST_STACK:
         size = compose(out, GROWTH * left, raw, left)
         seen = SPACE
-    block.word.start[i] = block.text_size
-    block.word.size[i] = size
-    block.text_size += size
+    words.word.start[i] = words.text_size
+    words.word.size[i] = size
+    words.text_size += size
     if seen & SPACE or size and (is_space(out[0]) or is_space(out[size - 1])):
-        trim_wide(block, i)
+        trim_wide(words, i)
     return 0
 
 
 cdef inline int finish_rows(
-    Block* block, uint32_t low, uint32_t high, bint unfinished
+    Words* words, const Rows* rows, uint32_t low, uint32_t high, bint unfinished
 ) except -1 nogil:
     """Trim the rows that reach from low to high. Rewrite those that tier 1 could not finish."""
-    cdef const uint8_t* text = block.text
+    cdef const uint8_t* text = words.text
     cdef uint8_t reaches[ROOM]
-    cdef uint32_t rows[ROOM]
+    cdef uint32_t chosen[ROOM]
     cdef uint32_t start, end
-    cdef bint ascii_only = block.ascii_only
-    cdef int i, j, count = block.count
+    cdef bint ascii_only = words.ascii_only
+    cdef int i, j, count = words.count
     for i in range(count):
-        reaches[i] = (block.word.start[i] < high) & (block.word.start[i] + block.word.size[i] > low)
-    for j in range(rows_between(rows, reaches, count, 1, 1)):
-        i = rows[j]
-        start = block.word.start[i]
-        end = start + block.word.size[i]
+        reaches[i] = (words.word.start[i] < high) & (words.word.start[i] + words.word.size[i] > low)
+    for j in range(rows_between(chosen, reaches, count, 1, 1)):
+        i = chosen[j]
+        start = words.word.start[i]
+        end = start + words.word.size[i]
         while start < end and is_space(text[end - 1]):
             end -= 1
         while start < end and unlikely(is_space(text[start])):
             start += 1
-        block.word.start[i] = start
-        block.word.size[i] = end - start
+        words.word.start[i] = start
+        words.word.size[i] = end - start
         if ascii_only or start == end:
             continue
         if unlikely(continues(text[start]) | (text[end - 1] >= 0xC0)):  # its ends split a character
-            rewrite(block, i)
+            rewrite(words, rows, i)
         elif unfinished and any_between(text + start, end - start, UNFINISHED, UNFINISHED):
-            rewrite(block, i)
+            rewrite(words, rows, i)
     return 0
 
 
-cdef inline int normalise(Block* block, bint trimmed) except -1 nogil:
+cdef inline int normalise(Words* words, const Rows* rows, bint trimmed) except -1 nogil:
     """`trimmed` promises that no row starts or ends with ASCII white space."""
-    cdef const uint8_t* raw = block.raw
-    cdef uint8_t* text = block.text
-    cdef uint32_t base, size = block.raw_size, low = size, high = 0
+    cdef const uint8_t* raw = rows.raw
+    cdef uint8_t* text = words.text
+    cdef uint32_t base, size = rows.raw_size, low = size, high = 0
     cdef uint8_t lowest = 0 if trimmed else 33
     cdef bint unfinished = False
-    cdef int i, count = block.count
+    cdef int i, count = rows.count
+    words.count, words.upcoming = count, rows.upcoming
+    memcpy(words.state, rows.state, ROWS)
     for base in range(0, size, 64):
         add_between(text + base, raw + base, c"A", c"Z", 32)
         if ~bytes_between(text + base, lowest, 127) & low_bits(size - base):
             low, high = min(low, base), base + 64
     for i in range(count):
-        block.word.start[i] = block.given.start[i]
-        block.word.size[i] = block.given.size[i]
-    block.text_size = size + 1  # fold_pairs may write one byte past the last row
-    block.ascii_only = True
+        words.word.start[i] = rows.given.start[i]
+        words.word.size[i] = rows.given.size[i]
+    words.text_size = size + 1  # fold_pairs may write one byte past the last row
+    words.ascii_only = True
     if high:
         high = min(high, size)
         if any_between(text + low, high - low, 0x80, 0xFF):
-            block.ascii_only = False
+            words.ascii_only = False
             unfinished = fold_pairs(text, low, high)
-        finish_rows(block, low, high, unfinished)
+        finish_rows(words, rows, low, high, unfinished)
     return 0

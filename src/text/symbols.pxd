@@ -7,15 +7,18 @@ bigrams, start and end included, are then just the adjacent pairs of one range.
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcpy, memset
 
-from support.block cimport ROOM, SLACK, Block, any_between, rounded
-from text.characters cimport SCRIPTS, base_letter, character
+from support.block cimport ROOM, SLACK, TEXT_BYTES, Ranges, any_between, rounded
+from support.buffers cimport readable
 from support.simd cimport high_bits32, map_ascii, pad32, unlikely
-from text.utf8 cimport Decoded, decode
+from support.utf8 cimport Decoded, decode
+from text.characters cimport SCRIPTS, base_letter, character
+from text.normalise cimport Words
 
 
 cdef enum:
     BOUNDARY = 0
     OTHER = 1
+    FIRST_LETTER = 2
     MOST_SYMBOLS = 64
     MAPPED = 255  # MAPPED - symbol is a byte that needs no lookup; padding is thus BOUNDARY
     MARGIN = 16  # boundaries ahead of the first word, for stages that look back
@@ -30,6 +33,30 @@ cdef struct Alphabet:
     uint8_t own_script[SCRIPTS]
     bint latin
 
+cdef struct Symbols:
+    uint32_t picked[ROOM]  # which rows of Words to take
+    Ranges ranges  # in data, one for each picked row
+    uint8_t initial[ROOM]  # a picked row's first byte if it is all ASCII, else 0
+    uint8_t data[TEXT_BYTES]
+    uint32_t size
+    int count
+
+
+cdef inline int bind_alphabet(Alphabet* alphabet, tuple tables) except -1:
+    ascii, symbol_at, alphabet.count, alphabet.shift, own_script, alphabet.latin = tables
+    memcpy(alphabet.ascii, readable(ascii, sizeof(alphabet.ascii)), sizeof(alphabet.ascii))
+    memcpy(alphabet.own_script, readable(own_script, SCRIPTS), SCRIPTS)
+    alphabet.points = len(symbol_at)
+    alphabet.symbol_at = <uint8_t*>readable(symbol_at, alphabet.points)
+    return 0
+
+
+cdef inline void pick_all(Symbols* symbols, int count) noexcept nogil:
+    cdef int i
+    for i in range(count):
+        symbols.picked[i] = i
+    symbols.count = count
+
 
 cdef inline int unmapped(const Alphabet* alphabet, uint32_t point) except -1 nogil:
     """A character as a byte that the ASCII map will turn into its symbol."""
@@ -40,7 +67,7 @@ cdef inline int unmapped(const Alphabet* alphabet, uint32_t point) except -1 nog
     return base_letter(character(point)) or MAPPED - OTHER
 
 
-cdef inline Py_ssize_t spell_wide(
+cdef inline Py_ssize_t copy_wide(
     uint8_t* out, const Alphabet* alphabet, const uint8_t* text, uint32_t size
 ) except -1 nogil:
     cdef uint32_t at = 0, count = 0
@@ -54,48 +81,51 @@ cdef inline Py_ssize_t spell_wide(
 
 
 cdef inline Py_ssize_t copy_rows(
-    Block* block, const Alphabet* alphabet, bint ascii_only
+    Symbols* symbols, const Words* words, const Alphabet* alphabet, bint ascii_only
 ) except -1 nogil:
     """Lay out the picked rows for the ASCII map, and return where they end."""
-    cdef uint8_t* symbols = block.symbols
+    cdef uint8_t* data = symbols.data
     cdef const uint8_t* word
     cdef size_t row, size, at = MARGIN
     cdef uint8_t initial
     cdef uint32_t marks[ROOM]
-    cdef Py_ssize_t j, count = block.picked_count
+    cdef Py_ssize_t j, count = symbols.count
     for j in range(count):
-        row = block.picked[j]
-        word = block.text + block.word.start[row]
-        size = block.word.size[row]
+        row = symbols.picked[j]
+        word = words.text + words.word.start[row]
+        size = words.word.size[row]
         initial = word[0]
-        pad32(symbols + at, word, size & 63)
+        pad32(data + at, word, size & 63)
         if unlikely(
             size - 1 >= 31 or not ascii_only and high_bits32(word) << <uint32_t>(32 - size)
         ):
             if size == 0 or any_between(word, size, 0x80, 0xFF):
-                initial, size = 0, spell_wide(symbols + at, alphabet, word, size)
+                initial, size = 0, copy_wide(data + at, alphabet, word, size)
             else:
-                memcpy(symbols + at, word, size)
-            symbols[at + size] = MAPPED - BOUNDARY
+                memcpy(data + at, word, size)
+            data[at + size] = MAPPED - BOUNDARY
         marks[j] = at << 8 | initial  # one store, since stores are what this loop waits for
         at += size + 1
     marks[count] = at << 8
     for j in range(rounded(count, 64)):
-        block.initial[j] = marks[j]
-        block.spelling.start[j] = marks[j] >> 8
-        block.spelling.size[j] = (marks[j + 1] >> 8) - (marks[j] >> 8) - 1
+        symbols.initial[j] = marks[j]
+        symbols.ranges.start[j] = marks[j] >> 8
+        symbols.ranges.size[j] = (marks[j + 1] >> 8) - (marks[j] >> 8) - 1
     return at
 
 
-cdef inline int spell(Block* block, const Alphabet* alphabet, bint in_parts) except -1 nogil:
+cdef inline int to_symbols(
+    Symbols* symbols, const Words* words, const Alphabet* alphabet, bint in_parts
+) except -1 nogil:
     cdef Py_ssize_t base, end
-    memset(block.symbols, MAPPED - BOUNDARY, MARGIN)
+    memset(symbols.data, MAPPED - BOUNDARY, MARGIN)
     # A constant argument gives each case a loop of its own.
-    end = (
-        copy_rows(block, alphabet, True) if block.ascii_only else copy_rows(block, alphabet, False)
-    )
-    memset(block.symbols + end, MAPPED - BOUNDARY, SLACK)
+    if words.ascii_only:
+        end = copy_rows(symbols, words, alphabet, True)
+    else:
+        end = copy_rows(symbols, words, alphabet, False)
+    memset(symbols.data + end, MAPPED - BOUNDARY, SLACK)
     for base in range(0, end + 64, 64):
-        map_ascii(block.symbols + base, alphabet.ascii[in_parts])
-    block.symbol_size = end
+        map_ascii(symbols.data + base, alphabet.ascii[in_parts])
+    symbols.size = end
     return 0

@@ -1,4 +1,4 @@
-"""The scorer's design matrix: a row holds a 1 for each of a string's bigrams and other features."""
+"""The grader's design matrix: a row holds a 1 for each of a string's bigrams and other features."""
 
 from libc.stdint cimport int64_t, uint16_t
 

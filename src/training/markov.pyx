@@ -11,7 +11,7 @@ from libc.string cimport memcpy
 
 from support.block cimport LONGEST_KEY
 from support.simd cimport fold_product, prefetch
-from text.utf8 cimport encode
+from support.utf8 cimport encode
 
 import numpy as np
 

@@ -1,11 +1,11 @@
 """The loops of affix learning. Strings are ranges of one padded array of symbols."""
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from support.block cimport ROOM, ROWS, Upcoming
-from dictionary.key cimport DEPTH, PREFIX, SIZES, Affixes, find_actions, strip_affixes
+from dictionary.key cimport DEPTH, PREFIX, SIZES, Affixes, bind_affixes, find_actions, strip_affixes
 from support.simd cimport prefetch
 from dictionary.xxh3 cimport hash_keys
 
@@ -20,18 +20,8 @@ cdef class Stemmer:
     cdef uint32_t sizes[ROOM]
 
     def __init__(self, symbols, tables, int shift):
-        """`tables` holds each side's heads, children and strip counts."""
-        cdef const uint16_t[::1] heads
-        cdef const uint16_t[:, ::1] children
-        cdef const uint8_t[:, ::1] strip
-        cdef int side
         self.symbols, self.tables = symbols, tables
-        self.affixes.shift = shift
-        for side in range(2):
-            heads, children, strip = tables[side]
-            self.affixes.heads[side] = &heads[0]
-            self.affixes.children[side] = &children[0, 0]
-            self.affixes.strip[side] = &strip[0, 0]
+        bind_affixes(&self.affixes, tables, shift)
 
     cdef Py_ssize_t take(
         self, const uint32_t[::1] start, const uint32_t[::1] size, Py_ssize_t base
@@ -92,6 +82,11 @@ cdef inline double worth(int64_t weight, const double* table, int64_t last) noex
     """Look up a stem's worth. It is 0 up to weight 0, and a straight line past the table."""
     cdef int64_t inside = min(max(weight, 0), last)
     return table[inside] + max(weight - last, 0) * (table[last] - table[last - 1])
+
+
+def move_dtype():
+    cdef Move example
+    return np.asarray(<Move[:1]>&example).dtype
 
 
 def best_thresholds(

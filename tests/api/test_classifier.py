@@ -1,9 +1,11 @@
+import inspect
 import json
 import pickle
+from types import FunctionType
 
 import numpy as np
 import pytest
-from conftest import DATA, ROOT, scowl
+from conftest import DATA, ROOT, run_python, scowl
 from strings import noise, varied
 
 import wordclf_fast as wf
@@ -124,7 +126,7 @@ def test_explain_agrees_with_the_other_methods(model):
 
 
 def test_explain_names_the_stem_and_the_fault(en64, models):
-    assert en64.explain("Kittens").key in "kitten"
+    assert en64.explain("Kittens").key == en64.explain("kitten's").key == "kitten"
     assert "a run of consonants" in models["akimov"][0].explain("bcdfghk").lookup
 
 
@@ -133,6 +135,10 @@ def test_a_classifier_cannot_be_changed_or_made_bare(en):
         en.junk_below = 0
     with pytest.raises(TypeError, match="comes from"):
         wf.Classifier("en")
+    with pytest.raises(TypeError, match="comes from"):
+        en.__init__(en.model)
+    with pytest.raises(AttributeError):
+        en.engine = None
     with pytest.raises(TypeError, match="comes from"):
         _ = "a" in wf.Classifier.__new__(wf.Classifier)
 
@@ -148,5 +154,24 @@ def test_is_word():
         wf.is_word(3)
 
 
-def test_every_public_name_exists():
-    assert all(getattr(wf, name) for name in wf.__all__)
+def test_every_public_name_has_a_docstring():
+    named = {name: getattr(wf, name) for name in wf.__all__ if name != "BUILD"}
+    for owner, kind in list(named.items()):
+        for name, member in vars(kind).items() if inspect.isclass(kind) else ():
+            if name[0] != "_" and isinstance(member, (FunctionType, property, classmethod)):
+                named[f"{owner}.{name}"] = getattr(kind, name)
+    assert [
+        name for name, it in named.items() if (it.__doc__ or name + "(").startswith(name + "(")
+    ] == []
+
+
+def test_the_package_can_be_listed_without_its_extras():
+    done = run_python(
+        "import pydoc, sys\n"
+        "sys.modules.update(dict.fromkeys(['scipy', 'sklearn', 'matplotlib', 'wordfreq']))\n"
+        "from wordclf_fast import *\n"
+        "print(pydoc.render_doc('wordclf_fast'))\n"
+        "tune(['a'], 4096)"
+    )
+    assert "StreamLearner" in done.stdout
+    assert "tuning needs scipy: install wordclf_fast with its lab extra" in done.stderr

@@ -9,21 +9,21 @@ from strings import noise
 
 def count_model_loads():
     """Runs on each worker, and leaves a counter there."""
-    from wordclf_fast.model.model import Model
+    from wordclf_fast import classifier
 
-    decode, Model.loads = Model.decode, 0
+    decode, classifier.loads = classifier.decode, 0
 
     def counting(data):
-        Model.loads += 1
+        classifier.loads += 1
         return decode(data)
 
-    Model.decode = counting
+    classifier.decode = counting
 
 
 def model_loads():
-    from wordclf_fast.model.model import Model
+    from wordclf_fast import classifier
 
-    return Model.loads
+    return classifier.loads
 
 
 def test_two_workers_keep_the_rows_that_one_process_keeps(en, tmp_path):

@@ -8,6 +8,7 @@ from strings import ODD, noise
 
 import wordclf_fast as wf
 from wordclf_fast import Verdict
+from wordclf_fast._native import kernel
 
 pytestmark = pytest.mark.kernel
 
@@ -151,3 +152,10 @@ def test_columns_feed_a_data_frame(en):
     assert frame.known_share.isna().tolist() == [False, True, True, True]
     assert en.spans(None) == []
     assert en.spans(b"caf\xe9 cat") == [(0, 4, Verdict.JUNK), (5, 8, Verdict.WORD)]
+
+
+@pytest.mark.parametrize("hyphen", "-\xad\u2010\u2011\ufe63\uff0d")
+def test_a_document_is_never_cut_after_a_hyphen(en, hyphen):
+    text = f"an exam{hyphen}\nple"
+    assert en.scan([text]).tokens.tolist() == [2]
+    assert kernel.last_cut(text.encode()) == 2

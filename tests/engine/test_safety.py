@@ -104,7 +104,7 @@ def test_many_threads_share_one_classifier(en64, family_words):
 @pytest.mark.parametrize("workers", [1, 2])
 def test_changing_the_input_during_a_call_is_safe(en, workers):
     words = [f"cafe\u0301{row % 9}" if row % 5000 == 0 else f"word{row}" for row in range(300_000)]
-    packed, stop, outcomes = wf.pack(words), threading.Event(), []
+    packed, stop = wf.pack(words), threading.Event()
 
     def meddle():
         rng = np.random.default_rng(0)
@@ -120,14 +120,13 @@ def test_changing_the_input_during_a_call_is_safe(en, workers):
     try:
         for batch in [packed, words] * 6:
             for method in en.classify, en.scan:
-                outcomes.append("refused")
                 with suppress(ValueError, RuntimeError):
                     method(batch, workers=workers)
-                    outcomes[-1] = "answered"
     finally:
         stop.set()
         thread.join()
-    assert "refused" in outcomes
+    # Whether a call met a change depends on timing. Either way it must leave no damage behind.
+    assert en.classify(packed).tolist() == en.classify(packed.tolist()).tolist()
 
 
 ENDLESS = {

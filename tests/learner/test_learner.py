@@ -9,7 +9,7 @@ import pytest
 from conftest import QUICK
 
 import wordclf_fast as wf
-from wordclf_fast._native import counts
+from wordclf_fast._native.counts import observe
 from wordclf_fast.engine.keys import keys_of
 from wordclf_fast.engine.packed import concatenate
 
@@ -33,7 +33,7 @@ def test_counts_agree_with_a_counter():
     chances = np.arange(256, dtype=np.float32).reshape(256, 1, 1)  # so the answer is the count
     out = np.empty(len(observations), np.float32)
     table, bins = np.zeros((1024, 16), np.uint32), np.minimum(np.arange(4096), 255).astype(np.uint8)
-    counts.observe(
+    observe(
         np.array(observations, np.uint64),
         table,
         bins,

@@ -1,3 +1,4 @@
+import json
 import os
 import pickle
 import signal
@@ -31,13 +32,43 @@ def test_any_changed_byte_or_lost_end_is_noticed():
 def test_a_header_with_a_lone_surrogate_is_damaged():
     header, small, large = model_parts()[0]
     with pytest.raises(wf.ModelError, match="surrogates"):
-        wf.Classifier.from_bytes(model_file(header.replace(b"LATIN", rb"\ud800"), small, large))
+        wf.Classifier.from_bytes(
+            model_file(
+                header.replace(b'"language":{', rb'"language":{"scripts":"\ud800",', 1),
+                small,
+                large,
+            )
+        )
+
+
+def edited(change):
+    header, small, large = model_parts()[0]
+    change(stages := json.loads(header))
+    return wf.Classifier.from_bytes(model_file(json.dumps(stages).encode(), small, large))
+
+
+def test_a_missing_optional_field_takes_its_default():
+    clf = edited(lambda stages: stages.update(recipe={"beam": 7}))
+    assert clf.recipe == wf.Recipe(beam=7)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda stages: stages.update(grammar={}), "stage named 'grammar'.*newer"),
+        (lambda stages: stages["bloom"].update(salt=1), "field named 'salt' in its bloom.*newer"),
+        (lambda stages: stages["bloom"].pop("block_words"), "bloom stage lacks block_words"),
+    ],
+)
+def test_an_unknown_or_lacking_part_is_named(change, message):
+    with pytest.raises(wf.ModelError, match=message):
+        edited(change)
 
 
 def test_a_newer_or_missing_file_is_named(en64, tmp_path):
     data = en64.to_bytes()
-    (tmp_path / "new").write_bytes(sealed(data[:8] + b"\2\0\0\0" + data[12:-8]))
-    with pytest.raises(wf.ModelError, match=r"new: .*version 2.*newer"):
+    (tmp_path / "new").write_bytes(sealed(data[:8] + b"\3\0\0\0" + data[12:-8]))
+    with pytest.raises(wf.ModelError, match=r"new: .*version 3.*newer"):
         wf.load(tmp_path / "new")
     with pytest.raises(FileNotFoundError, match="en and en-64k"):
         wf.load("english")

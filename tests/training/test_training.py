@@ -85,6 +85,12 @@ def test_accuracy_rises_with_the_budget_and_the_file_fits(family_words, cases):
     assert result.false_positive_rate < 0.01
 
 
+def test_budget_training_keeps_its_accuracy(family_words, cases):
+    """Five seeds give from 87.9% to 88.4%."""
+    clf = wf.train(family_words, budget=4096, recipe=QUICK)
+    assert wf.evaluate(clf, *cases).accuracy > 0.875
+
+
 def test_the_default_design_beats_akimovs(family_words, cases, models):
     ours = wf.train(family_words, budget=4096, recipe=QUICK)
     assert (

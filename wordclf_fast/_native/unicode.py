@@ -1,11 +1,22 @@
-"""The definition of normalisation, and the per-character table that the kernel derives from it."""
+"""The definition of normalisation, and of each character's class."""
 
-import mmap
-import sys
 import unicodedata
 import zlib
 from collections.abc import Iterable
 from functools import cache
+
+from wordclf_fast._native.constants import (
+    APOSTROPHE,
+    COMPOSES,
+    DIGIT,
+    HYPHEN,
+    LETTER,
+    MARK,
+    SCRIPTS,
+    SPACE,
+    STACKS,
+    UPPER,
+)
 
 _REPLACEMENTS = {
     **dict.fromkeys(map(ord, "\N{SOFT HYPHEN}\N{ZERO WIDTH SPACE}\ufeff")),
@@ -13,17 +24,8 @@ _REPLACEMENTS = {
     ord("\N{LATIN CAPITAL LETTER I WITH DOT ABOVE}"): "i",
 }
 
-# The flags and layout of an entry, as src/characters.pxd reads them.
-_COMPOSES, _STACKS, _SPACE, _LETTER, _UPPER, _MARK, _DIGIT, _APOSTROPHE, _HYPHEN, _DERIVED = (
-    1 << bit for bit in range(10)
-)
-SCRIPTS = 4096
-
 # Latin letters that Unicode does not decompose.
 _BASE_LETTERS = dict(zip("øłđðþæœħŧŋəɛɔƒ\u0131", "olddtaohtneeofi", strict=True))
-
-# Zero until derived. An anonymous mapping costs memory only for the pages that get used.
-TABLE = memoryview(mmap.mmap(-1, 8 * (sys.maxunicode + 1), flags=mmap.MAP_PRIVATE)).cast("Q")
 
 
 def _fold(text: str) -> str:
@@ -85,32 +87,30 @@ def _composition_flags(char: str, normal: str) -> int:
     composes = (
         normal != _fold(char) or len(normal.encode()) > 4 or any(map(_joins_previous, starts))
     )
-    return _COMPOSES * composes | _STACKS * any(map(unicodedata.combining, edges))
+    return COMPOSES * composes | STACKS * any(map(unicodedata.combining, edges))
 
 
-def derive_entry(point: int) -> None:
-    char = chr(point)
+def describe(char: str) -> tuple[bytes, int, int, int]:
+    """A character's normal form, flags, base letter and script, for the kernel's table."""
     normal = _fold_fully(char)
-    flags = _DERIVED | _composition_flags(char, normal)
+    flags = _composition_flags(char, normal)
     script = base = 0
     if normal == "'":
-        flags |= _APOSTROPHE
+        flags |= APOSTROPHE
     elif normal.isspace():
-        flags |= _SPACE
+        flags |= SPACE
     elif normal in {"-", "\N{HYPHEN}"} or char == "\N{SOFT HYPHEN}":
-        flags |= _HYPHEN
+        flags |= HYPHEN
     elif char.isalpha() and normal and is_letter(normal[0]):
-        flags |= _LETTER | _UPPER * (char != char.lower())
+        flags |= LETTER | UPPER * (char != char.lower())
         script = script_number(script_name(normal[0]))
         base = ord(base_letter(normal[0]) or "\0")
     elif char.isdecimal():
-        flags |= _DIGIT
+        flags |= DIGIT
     elif char.isalpha() or unicodedata.category(char)[0] == "M" or char in "\u200c\u200d":
-        flags |= _MARK
+        flags |= MARK
     utf8 = normal.encode() if len(normal.encode()) <= 4 else char.encode()
-    TABLE[point] = (
-        int.from_bytes(utf8, "little") | len(utf8) << 32 | flags << 35 | base << 45 | script << 52
-    )
+    return utf8, flags, base, script
 
 
 def punctuation_of(characters: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 import wordclf_fast as wf
 from wordclf_fast._native import BUILDS
 from wordclf_fast.cli.shared import add_options, print_json, printable
-from wordclf_fast.model.model import FRAME
+from wordclf_fast.model.frame import VERSION
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +23,7 @@ def run(options: argparse.Namespace) -> int:
         "build": wf.BUILD,
         "available_builds": list(BUILDS),
         "model": name,
-        "format_version": FRAME.version,
+        "format_version": VERSION,
         "bytes": len(clf.to_bytes()),
         "words": model.language.word_count,
         "alphabet": model.language.alphabet,

@@ -10,40 +10,25 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclf_fast._native import kernel, sources
+from wordclf_fast._native import constants, kernel, sources
 from wordclf_fast._native.sources import Source
 from wordclf_fast.engine.inputs import Coded, Words, parts_of
 
 
 class Job(NamedTuple):
-    kind: int  # as src/job.pxd numbers them
+    kind: int
     dtype: np.dtype[Any]
     grain: int = 1 << 16  # the fewest rows worth handing to a thread
 
 
-PREDICT = Job(0, np.dtype(bool))
-PROBABILITY = Job(1, np.dtype(np.float32))
-PLAUSIBILITY = Job(2, np.dtype(np.float32))
-CLASSIFY = Job(3, np.dtype(np.uint8))
-HASH = Job(4, np.dtype(np.uint64))
-OBSERVE = Job(5, np.dtype(np.uint64))
-TRACE = Job(
-    6,
-    np.dtype(
-        [
-            ("key_hash", "u8"),
-            ("key_start", "u4"),
-            ("key_size", "u4"),
-            ("stem_size", "u4"),
-            ("cost", "i4"),
-            ("sums", "i4", 3),
-            ("features", "u2", 3),
-            ("faults", "u1"),
-            ("evidence", "u1"),
-        ]
-    ),
-)
-SCAN = Job(7, np.dtype((np.int64, 6)), grain=1)  # the counts that Scan lists
+PREDICT = Job(constants.PREDICT, np.dtype(bool))
+PROBABILITY = Job(constants.PROBABILITY, np.dtype(np.float32))
+PLAUSIBILITY = Job(constants.PLAUSIBILITY, np.dtype(np.float32))
+CLASSIFY = Job(constants.CLASSIFY, np.dtype(np.uint8))
+HASH = Job(constants.HASH, np.dtype(np.uint64))
+OBSERVE = Job(constants.OBSERVE, np.dtype(np.uint64))
+TRACE = Job(constants.TRACE, constants.TRACE_DTYPE)
+SCAN = Job(constants.SCAN, np.dtype((np.int64, constants.COUNTS)), grain=1)
 
 _COPY_BYTES = 1 << 20
 

@@ -4,22 +4,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordclf_fast._native import kernel
+from wordclf_fast._native.constants import ABSENT, CUT_SHORT, INVALID, LONGEST_KEY
 from wordclf_fast.engine import batch
 from wordclf_fast.engine.inputs import Words, pack
 from wordclf_fast.engine.packed import Packed, from_sizes, source_of
 
-LONGEST_KEY = 128
-_ABSENT, _INVALID, _CUT_SHORT = 1, 2, 4  # Block.state
+_NO_MODEL = kernel.Engine({})
 
 
 def hashes(words: Words) -> NDArray[np.uint64]:
     """The hash of each row's normal form."""
-    return batch.run(kernel.Engine(), batch.HASH, words)
+    return batch.run(_NO_MODEL, batch.HASH, words)
 
 
 def normal_forms(packed: Packed) -> tuple[Packed, NDArray[np.uint8]]:
     """Each row's normal form and its state."""
-    data, sizes, states = kernel.Engine().collect(source_of(packed), False)
+    data, sizes, states = _NO_MODEL.collect(source_of(packed), False)
     return from_sizes(data, np.frombuffer(sizes, np.uint32)), np.frombuffer(states, np.uint8)
 
 
@@ -31,9 +31,9 @@ def keys_of(words: Words, *, strict: bool = True) -> Packed:
     packed = pack(words)
     keys, states = normal_forms(packed)
     sizes = np.diff(keys.offsets)
-    absent = states & _ABSENT != 0
-    too_long = (sizes > LONGEST_KEY) | (states & _CUT_SHORT != 0)
-    unusable = (too_long | (states & _INVALID != 0)) & ~absent
+    absent = states & ABSENT != 0
+    too_long = (sizes > LONGEST_KEY) | (states & CUT_SHORT != 0)
+    unusable = (too_long | (states & INVALID != 0)) & ~absent
     if strict and unusable.any():
         row = unusable.argmax()
         fault = (

@@ -36,10 +36,12 @@ class Packed:
 
     @property
     def data(self) -> NDArray[np.uint8]:
+        """The rows' UTF-8."""
         return self._data
 
     @property
     def offsets(self) -> NDArray[np.int64]:
+        """Where each row starts in ``data``, and where the last one ends."""
         return self._offsets
 
     @property

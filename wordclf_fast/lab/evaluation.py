@@ -37,6 +37,8 @@ class Bin(NamedTuple):
 
 @dataclass(frozen=True)
 class Evaluation:
+    """How a classifier did on labelled cases. Print it to read it."""
+
     cases: int
     accuracy: float
     standard_error: float
@@ -52,6 +54,8 @@ class Evaluation:
     """Successive stretches of the cases."""
 
     def to_dict(self) -> dict[str, Any]:
+        """The figures, ready for JSON."""
+
         def plain(value: Any) -> Any:
             if isinstance(value, dict):
                 return {key: plain(item) for key, item in value.items()}

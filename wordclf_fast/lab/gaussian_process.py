@@ -3,26 +3,26 @@
 from __future__ import annotations
 
 import warnings
+from importlib.util import find_spec
 
 import numpy as np
 from numpy.typing import NDArray
-
-try:
-    from scipy.stats import qmc
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.gaussian_process import GaussianProcessRegressor
-    from sklearn.gaussian_process.kernels import ConstantKernel, Matern, WhiteKernel
-except ImportError as error:
-    raise ImportError(
-        f"tuning needs {error.name}: install wordclf_fast with its lab extra"
-    ) from None
 
 Floats = NDArray[np.float64]
 _CANDIDATES = 1 << 13
 _REACH = 0.35  # along each axis, from the best trial
 
 
+def require_libraries() -> None:
+    """They are imported only on use, so that the package's names can be listed without them."""
+    for name in "scipy", "sklearn":
+        if not find_spec(name):
+            raise ImportError(f"tuning needs {name}: install wordclf_fast with its lab extra")
+
+
 def sobol(dimensions: int, count: int, seed: int) -> Floats:
+    from scipy.stats import qmc
+
     points: Floats = qmc.Sobol(dimensions, rng=seed).random_base2((count - 1).bit_length())
     return points[:count]
 
@@ -36,6 +36,10 @@ class AccuracyFit:
     """
 
     def __init__(self, points: Floats, accuracies: Floats, seed: int) -> None:
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.gaussian_process import GaussianProcessRegressor
+        from sklearn.gaussian_process.kernels import ConstantKernel, Matern, WhiteKernel
+
         best = accuracies.max()
         self._ceiling = best + max(3 * (best - np.median(accuracies)), 1e-3)
         self._points, self._seed = points, seed + len(points)

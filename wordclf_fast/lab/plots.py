@@ -139,7 +139,7 @@ def draw_tuning(path: str, result: Tuning) -> None:
     for number, (axis, panel) in enumerate(zip(axes, panels, strict=False)):
         line = np.tile(result.best_point, (len(places), 1))
         line[:, number] = places
-        mean, deviation = result.surface(line)
+        mean, deviation = result.fitted(line)
         values = axis.value(places)
         panel.scatter(
             axis.value(result.points[:, number]),

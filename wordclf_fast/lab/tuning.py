@@ -18,7 +18,7 @@ import xxhash
 from wordclf_fast.engine.inputs import Words
 from wordclf_fast.engine.keys import word_list
 from wordclf_fast.engine.packed import Packed
-from wordclf_fast.lab.gaussian_process import AccuracyFit, Floats, sobol
+from wordclf_fast.lab.gaussian_process import AccuracyFit, Floats, require_libraries, sobol
 from wordclf_fast.model.frame import StrPath, write_atomically
 from wordclf_fast.model.recipe import Recipe
 from wordclf_fast.training import train
@@ -63,6 +63,8 @@ AXES = {
 
 @dataclass(frozen=True)
 class Tuning:
+    """What ``tune`` found. ``recipe`` is the one to train with. Print it to read it."""
+
     start: Recipe
     proposed: Recipe
     predicted: float
@@ -76,10 +78,11 @@ class Tuning:
     points: Floats
     accuracies: Floats
     best_point: Floats
-    surface: AccuracyFit
+    fitted: AccuracyFit
 
     @property
     def improved(self) -> bool:
+        """Whether the proposal beat the start by over two standard errors."""
         gain = statistics.mean(self.confirmed) - statistics.mean(self.baseline)
         return gain > 2 * self.standard_error
 
@@ -89,6 +92,7 @@ class Tuning:
         return self.proposed if self.improved else self.start
 
     def to_dict(self) -> dict[str, Any]:
+        """The result, ready for JSON."""
         names = "predicted uncertainty confirmed baseline standard_error improved".split()  # noqa: SIM905
         recipes = {"proposed": self.proposed.to_dict(), "recipe": self.recipe.to_dict()}
         return {
@@ -136,6 +140,7 @@ def tune(
 
     Each fit is saved to ``log`` as it finishes, and a search with the same log resumes.
     """
+    require_libraries()
     if trials < 2 or cases < 1:
         raise ValueError("tuning needs at least 2 trials and 1 case")
     start = recipe or Recipe()
@@ -150,9 +155,9 @@ def tune(
         if number >= max(trials / 2, 2):
             points[number] = AccuracyFit(points[:number], accuracies[:number], seed).best_point(1)
         accuracies[number] = fits.accuracy(_recipe_at(start, points[number]), "search", number)
-    surface = AccuracyFit(points, accuracies, seed)
-    best = surface.best_point(-1)  # an unexplored corner must not win on doubt alone
-    (predicted,), (uncertainty,) = surface(best[None])
+    fitted = AccuracyFit(points, accuracies, seed)
+    best = fitted.best_point(-1)  # an unexplored corner must not win on doubt alone
+    (predicted,), (uncertainty,) = fitted(best[None])
     proposed = _recipe_at(start, best)
 
     confirmed: list[float] = []
@@ -174,7 +179,7 @@ def tune(
         points,
         accuracies,
         best,
-        surface,
+        fitted,
     )
 
 

@@ -27,9 +27,10 @@ from wordclf_fast.model.frame import Frame, ModelError, StrPath, write_atomicall
 from wordclf_fast.model.stages.base import aligned_zeros
 
 _LEAST_MEMORY, _MOST_MEMORY = 1 << 12, 1 << 34
-_FRAME = Frame("learner", b"WORDLRN\0", 1, _MOST_MEMORY + (2 << 30))
+_FRAME = Frame("learner", b"WORDLRN\0", _MOST_MEMORY + (2 << 30))
 _HEAD = struct.Struct("<QQQQ")  # the model's size, the table's size, strings seen, next estimate
-_LINE = 64
+_LINE = 64  # bytes of a cache line
+# Strings between estimates: enough to estimate from, and few enough to follow a changing stream.
 _SHORTEST_STRETCH, _LONGEST_STRETCH = 1 << 14, 1 << 18
 
 
@@ -63,6 +64,11 @@ class StreamLearner:
     def seen(self) -> int:
         """How many strings it has been given."""
         return self._seen
+
+    @property
+    def memory(self) -> int:
+        """The size of its table of counts, in bytes."""
+        return self._table.nbytes
 
     def predict(self, words: Words) -> NDArray[np.bool_]:
         """Whether each string is in the dictionary."""

@@ -30,10 +30,10 @@ CLASS_OF_SIZE = np.searchsorted([4, 6, 8, 10, 12, 18], np.arange(256)).astype(np
 SIZE_CLASSES = int(CLASS_OF_SIZE[-1]) + 1
 
 _PRIOR_STRINGS = 10  # of each kind, in each bin: until there are more, the model decides
-_LEAST_OVERLAP = 0.75
-_BAND_SLACK = 1.5
-_MOST_MISFIT = 0.06
-_PRIOR_CASES = 20
+_LEAST_OVERLAP = 0.75  # of the words' counts with a Poisson band, for it to count as shown
+_BAND_SLACK = 1.5  # a band is only near Poisson, so its tail may hold this much more
+_MOST_MISFIT = 0.06  # of words expected in cells too small for them; more, and the list is another
+_PRIOR_CASES = 20  # a cell with fewer strings leans mostly on its bin
 
 
 def _bands() -> tuple[Floats, Floats]:

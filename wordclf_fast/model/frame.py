@@ -10,6 +10,9 @@ import xxhash
 
 StrPath = str | os.PathLike[str]
 
+VERSION = 2
+_START = struct.Struct("<8sI")  # the magic and the version
+
 
 class ModelError(ValueError):
     """A model or learner file is damaged, too new, or not such a file at all."""
@@ -18,11 +21,10 @@ class ModelError(ValueError):
 class Frame(NamedTuple):
     kind: str
     magic: bytes
-    version: int
     largest: int
 
     def wrap(self, *body: Any) -> list[Any]:
-        parts = [self.magic + struct.pack("<I", self.version), *body]
+        parts = [_START.pack(self.magic, VERSION), *body]
         checksum = xxhash.xxh3_64()
         for part in parts:
             checksum.update(part)
@@ -33,24 +35,27 @@ class Frame(NamedTuple):
         view = memoryview(data)
         if view[-8:] != struct.pack("<Q", xxhash.xxh3_64_intdigest(view[:-8])):
             raise ModelError(f"the {self.kind} file is damaged: its checksum does not match")
-        return view[12:-8]
+        return view[_START.size : -8]
 
     def read(self, path: StrPath) -> bytes:
         with open(path, "rb") as file:
-            self._check_start(file.peek(12))
+            self._check_start(file.peek(_START.size))
             if os.fstat(file.fileno()).st_size > self.largest:
                 raise ModelError(f"the file is over the limit of {self.largest >> 30} GiB")
             return file.read()
 
     def _check_start(self, data: bytes) -> None:
-        if data[:8] != self.magic or len(data) < 12:
+        if not data.startswith(self.magic) or len(data) < _START.size:
             raise ModelError(f"not a wordclf_fast {self.kind} file, or a damaged one")
-        (version,) = struct.unpack_from("<I", data, 8)
-        if version != self.version:
+        if not 1 <= (version := version_of(data)) <= VERSION:
             raise ModelError(
                 f"the {self.kind} file has format version {version}, and this release reads "
-                f"version {self.version}: the file is damaged, or needs a newer wordclf_fast"
+                f"versions 1 to {VERSION}: the file is damaged, or needs a newer wordclf_fast"
             )
+
+
+def version_of(data: bytes) -> int:
+    return int(_START.unpack_from(data)[1])
 
 
 def write_atomically(path: StrPath, parts: Iterable[Any]) -> None:

@@ -15,7 +15,7 @@ def _setting(default: Any, low: float = 0, high: float = 255, only: str = "") ->
 
 @dataclass(frozen=True)
 class Recipe:
-    """A model's stages and constants. A count or limit of 0 turns its stage off.
+    """A model's stages and constants.
 
     ``Recipe()`` is the default design. Vary one with keywords, or with ``dataclasses.replace``.
     docs/models.md describes each field.
@@ -30,7 +30,7 @@ class Recipe:
     rule_price: float = _setting(36.0, 1, 10_000)
     prefix_letters: int = _setting(0)
 
-    # The scorer and the ribbon planes.
+    # The grader and the ribbon planes.
     score_passes: int = _setting(4, only="ribbon")
     ending_weights: int = _setting(512, 1, 16_384, only="ribbon")
     score_penalty: float = _setting(8.0, 0.01, 10_000, only="ribbon")
@@ -95,6 +95,7 @@ class Recipe:
         return {name: value for name, value in asdict(self).items() if name not in unused}
 
     def to_json(self) -> str:
+        """The text of a recipe file, which ``from_json`` and ``wordclf train --recipe`` read."""
         return json.dumps(self.to_dict(), indent=2) + "\n"
 
     @classmethod

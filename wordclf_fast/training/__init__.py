@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from wordclf_fast._native.constants import SHORT
 from wordclf_fast.classifier import Classifier
 from wordclf_fast.engine.inputs import Words
 from wordclf_fast.engine.keys import distinct, hashes, keys_of, word_list
@@ -53,7 +54,7 @@ def train(
     keys, counts = distinct(word_list(words))
     model = Model(fit_language(keys))
     if common is not None:
-        short = [key for key in keys_of(common).tolist() if len(key) <= Common.LONGEST]
+        short = [key for key in keys_of(common).tolist() if len(key) <= SHORT]
         model = replace(model, common=Common.of(keys_of(short)))
     if budget is not None:
         model = replace(model, recipe=recipe or Recipe())

@@ -9,8 +9,8 @@ from wordclf_fast.engine.keys import code_points
 from wordclf_fast.engine.packed import Packed
 
 _OWN_ACCENT = 1e-3  # an accented letter rarer than this is a loan word's, and counts as its base
-_OWN_CHARACTER = 1e-5
-_OWN_SCRIPT = 1e-3
+_OWN_CHARACTER = 1e-5  # a rarer character is debris, and would waste a row of each table
+_OWN_SCRIPT = 1e-3  # a rarer script comes from a few quoted words
 
 
 def character_counts(keys: Packed) -> Counter[str]:

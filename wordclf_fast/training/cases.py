@@ -15,7 +15,7 @@ from wordclf_fast.engine.keys import code_points, hashes, word_list
 from wordclf_fast.engine.packed import Packed, concatenate
 from wordclf_fast.training.alphabet import alphabet_of, character_counts
 
-SOURCES = 9
+SOURCES = 9  # noise, and Markov chains of order 1 to 8
 _END = 0xFFFFFFFF
 
 

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wordclf_fast._native.constants import BOUNDARY, FIRST_LETTER, MOST_SYMBOLS
 from wordclf_fast._native.unicode import punctuation_of
 from wordclf_fast.classifier import Classifier
 from wordclf_fast.engine.keys import symbols
 from wordclf_fast.engine.packed import Packed
 from wordclf_fast.model.model import Model
-from wordclf_fast.model.stages.base import BOUNDARY, FIRST_LETTER, MOST_SYMBOLS, log_odds_bytes
+from wordclf_fast.model.stages.base import log_odds_bytes
 from wordclf_fast.model.stages.compound import piece_table
 from wordclf_fast.model.stages.language import Language
 from wordclf_fast.training.alphabet import alphabet_of, character_counts, scripts_of
@@ -29,13 +30,13 @@ def fit_language(keys: Packed) -> Language:
     width = FIRST_LETTER + len(alphabet)
     scripts = " ".join(scripts_of(characters))
     punctuation = punctuation_of(characters)
-    blank = Language(len(keys), alphabet, scripts, punctuation, 0.0, bytes(width**2), b"")
+    blank = Language(len(keys), 0.0, bytes(width**2), alphabet, scripts, punctuation)
 
-    speller = Classifier(Model(blank))
+    engine = Model(blank).engine()
     bounds = np.linspace(0, len(keys), _FOLDS + 1).astype(int)
     folds = [keys[bounds[i] : bounds[i + 1]] for i in range(_FOLDS)]
     counts = [
-        np.bincount(bigrams(symbols(speller, fold), width), minlength=width**2) for fold in folds
+        np.bincount(bigrams(symbols(engine, fold), width), minlength=width**2) for fold in folds
     ]
     total = np.sum(counts, axis=0)
     held_out = [
@@ -47,9 +48,9 @@ def fit_language(keys: Packed) -> Language:
 
 
 def with_trigrams(language: Language, keys: Packed) -> Language:
-    spelled, width = symbols(Classifier(Model(language)), keys), language.symbol_count
-    pairs = bigrams(spelled, width)
-    oldest = np.roll(spelled.data, 2).astype(np.int32)
+    coded, width = symbols(Model(language).engine(), keys), language.symbol_count
+    pairs = bigrams(coded, width)
+    oldest = np.roll(coded.data, 2).astype(np.int32)
     oldest[pairs < width] = BOUNDARY  # at a word's start, it is the last word's
     counts = np.bincount(oldest * width**2 + pairs, minlength=width**3).reshape((width,) * 3)
     smoothed = counts + _TRIGRAM_PRIOR * language.transitions
@@ -57,9 +58,9 @@ def with_trigrams(language: Language, keys: Packed) -> Language:
     return replace(language, trigrams=piece_table(given_two, language.transitions))
 
 
-def bigrams(spelled: Packed, width: int) -> NDArray[np.uint16]:
+def bigrams(coded: Packed, width: int) -> NDArray[np.uint16]:
     """previous * width + next, for each symbol. A word's closing boundary opens the next word."""
-    return np.roll(spelled.data, 1).astype(np.uint16) * width + spelled.data
+    return np.roll(coded.data, 1).astype(np.uint16) * width + coded.data
 
 
 def _log_odds(counts: NDArray[Any], width: int) -> bytes:

@@ -1,4 +1,4 @@
-"""The key stage: affix rules, their stored form, and the tries that src/key.pxd walks."""
+"""The key stage: affix rules, their stored form, and the tries that the kernel walks."""
 
 from __future__ import annotations
 
@@ -9,14 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclf_fast._native import kernel
-from wordclf_fast.model.stages.base import require
+from wordclf_fast._native.constants import DEPTH, GOES_ON, PREFIX, SIZES, SUFFIX
+from wordclf_fast.model.stages.base import Tables, require
 from wordclf_fast.model.stages.language import Language
 
-SUFFIX, PREFIX = 0, 1
-DEPTH, SIZES = 6, 16
-MOST_RULES = 4000
-_ROOT, _GOES_ON = 1, 1 << 15
+MOST_RULES = 4000  # each adds at most DEPTH nodes, whose numbers must stay under GOES_ON
+_ROOT = 1
+_WHOLE_STEM = 1 << 30
 
 
 class Rule(NamedTuple):
@@ -73,7 +72,7 @@ def _heads(children: NDArray[np.uint16], side: int) -> NDArray[np.uint16]:
     first = children[_ROOT]
     second = children[first]
     third = children[second]
-    marked = third | (children.max(axis=1) > 0)[third] * np.uint16(_GOES_ON)
+    marked = third | (children.max(axis=1) > 0)[third] * np.uint16(GOES_ON)
     heads: NDArray[np.uint16] = np.maximum(np.maximum(first[:, None], second)[..., None], marked)
     return (heads.T if side == PREFIX else heads).ravel()
 
@@ -82,11 +81,11 @@ def _heads(children: NDArray[np.uint16], side: int) -> NDArray[np.uint16]:
 class Key:
     """The rules are stored sorted, as four streams that compress well."""
 
-    letters: int  # how much of the stem is the key; 0 for all
-    lengths: bytes  # side, symbols shared with the last pattern, symbols added
-    patterns: bytes  # the added symbols
-    stems: bytes  # the shortest stem that the rule may leave
-    contexts: bytes  # how much of the pattern it leaves
+    lengths: bytes = b""  # side, symbols shared with the last pattern, symbols added
+    patterns: bytes = b""  # the added symbols
+    stems: bytes = b""  # the shortest stem that the rule may leave
+    contexts: bytes = b""  # how much of the pattern it leaves
+    letters: int = 0  # how much of the stem is the key; 0 for all
 
     def __post_init__(self) -> None:
         require(0 <= self.letters < 256 and len(self.lengths) <= MOST_RULES, "the key")
@@ -102,7 +101,7 @@ class Key:
             stems.append(shortest - cut)
             contexts.append(len(pattern) - cut)
             last = pattern
-        return cls(letters, bytes(lengths), bytes(patterns), bytes(stems), bytes(contexts))
+        return cls(bytes(lengths), bytes(patterns), bytes(stems), bytes(contexts), letters)
 
     def rules(self, language: Language) -> list[Rule]:
         require(max(self.patterns, default=0) < language.symbol_count, "an affix pattern")
@@ -117,7 +116,7 @@ class Key:
             rules.append(Rule(side, pattern, stem + cut, cut))
         return rules
 
-    def bind(self, engine: kernel.Engine, language: Language) -> None:
+    def tables(self, language: Language) -> Tables:
         rules = self.rules(language)
         tries = [build_trie(rules, side, language.shift) for side in (SUFFIX, PREFIX)]
-        engine._bind_key(tries, self.letters or 1 << 30)
+        return {"key": (tries, self.letters or _WHOLE_STEM)}

@@ -6,20 +6,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordclf_fast._native import kernel
-from wordclf_fast.model.stages.base import BOUNDARY, require
+from wordclf_fast._native import constants
+from wordclf_fast._native.constants import BOUNDARY, SUMS, THRESHOLD_SIZES
+from wordclf_fast.model.stages.base import Tables, require
 from wordclf_fast.model.stages.language import Language
 
-SUMS, THRESHOLD_SIZES = 3, 24
-FAULTS = (
-    "too long",
-    "a run of vowels",
-    "a run of consonants",
-    "a tripled letter",
-    "a stray apostrophe",
-    "a rare bigram",
-    "a low bigram sum",
-)
+FAULTS = {
+    constants.TOO_LONG: "too long",
+    constants.VOWEL_RUN: "a run of vowels",
+    constants.CONSONANT_RUN: "a run of consonants",
+    constants.TRIPLED: "a tripled letter",
+    constants.STRAY_APOSTROPHE: "a stray apostrophe",
+    constants.RARE_BIGRAM: "a rare bigram",
+    constants.LOW_SUM: "a low bigram sum",
+}
 _NO_LIMIT = 1 << 30
 
 
@@ -45,7 +45,7 @@ class Shape:
     def limits(self) -> tuple[int, ...]:
         return self.longest, self.vowel_run, self.consonant_run, self.tripled_after
 
-    def bind(self, engine: kernel.Engine, language: Language) -> None:
+    def tables(self, language: Language) -> Tables:
         letters = (char for char in language.alphabet if char.isalpha())
         consonants = "".join(char for char in letters if char not in self.vowels)
         shares = language.transitions
@@ -53,7 +53,7 @@ class Shape:
         tables = np.stack([np.rint(255 * shares), np.rint(255 * np.sqrt(shares)), log_odds])
         if not self.edge_bigrams:
             tables[:, BOUNDARY] = tables[:, :, BOUNDARY] = 255
-        engine._bind_shape(
+        shape = (
             [limit or _NO_LIMIT for limit in self.limits],
             [
                 sum(1 << symbol for symbol in language.symbols_of(characters))
@@ -63,6 +63,7 @@ class Shape:
             [language.widen(table.astype(np.uint8).tobytes()) for table in tables],
             np.frombuffer(self.thresholds, "<i2").astype(np.int32),
         )
+        return {"shape": shape}
 
 
 @dataclass(frozen=True)
@@ -74,5 +75,5 @@ class Votes:
     def __post_init__(self) -> None:
         require(0 < len(self.bits) < 1 << 28, "the size of the filter")
 
-    def bind(self, engine: kernel.Engine, language: Language) -> None:
-        engine._bind_votes(self.bits)
+    def tables(self, language: Language) -> Tables:
+        return {"votes": self.bits}

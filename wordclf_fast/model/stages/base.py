@@ -1,14 +1,14 @@
 """What the stages share."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-# Symbols, as src/spell.pxd numbers them, and the scale of src/bigram.pxd.
-BOUNDARY, OTHER, FIRST_LETTER, MOST_SYMBOLS = 0, 1, 2, 64
-EVEN_ODDS, PER_NAT = 184, 16
+from wordclf_fast._native.constants import EVEN_ODDS, STEPS_PER_NAT
 
-# Evidence codes, as src/block.pxd numbers them.
-ACCEPTED, FIRST_GRADE, IMPOSSIBLE, NO_VALUE, LISTED = 1, 2, 252, 254, 255
+Tables = dict[str, Any]
+"""What the kernel reads, by the names that its binders look for."""
 
 _HUGE_PAGE = 1 << 21
 
@@ -33,5 +33,5 @@ def aligned(table: bytes) -> NDArray[np.uint8]:
 
 
 def log_odds_bytes(odds: NDArray[np.float64]) -> NDArray[np.uint8]:
-    steps: NDArray[np.float64] = np.rint(np.log(odds) * PER_NAT + EVEN_ODDS)
+    steps: NDArray[np.float64] = np.rint(np.log(odds) * STEPS_PER_NAT + EVEN_ODDS)
     return steps.clip(0, 255).astype(np.uint8)

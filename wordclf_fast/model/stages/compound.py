@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclf_fast.model.stages.base import BOUNDARY, FIRST_LETTER, PER_NAT, log_odds_bytes
+from wordclf_fast._native.constants import BOUNDARY, FIRST_LETTER, STEPS_PER_NAT
+from wordclf_fast.model.stages.base import log_odds_bytes
 
 _QWERTY = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 
@@ -15,7 +16,7 @@ KINDS = bytes(
 
 
 def _sixteenths(nats: NDArray[np.float64]) -> bytes:
-    return np.clip(np.rint(nats * PER_NAT), -128, 127).astype(np.int8).tobytes()
+    return np.clip(np.rint(nats * STEPS_PER_NAT), -128, 127).astype(np.int8).tobytes()
 
 
 def _frequencies(transitions: NDArray[np.float64]) -> NDArray[np.float64]:

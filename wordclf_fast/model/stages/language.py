@@ -7,30 +7,29 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclf_fast._native import kernel
-from wordclf_fast._native.unicode import SCRIPTS, script_number
-from wordclf_fast.model.stages import compound
-from wordclf_fast.model.stages.base import (
+from wordclf_fast._native.constants import (
     BOUNDARY,
     EVEN_ODDS,
     FIRST_LETTER,
     MOST_SYMBOLS,
     OTHER,
-    PER_NAT,
-    aligned,
-    require,
+    SCRIPTS,
+    STEPS_PER_NAT,
 )
+from wordclf_fast._native.unicode import script_number
+from wordclf_fast.model.stages import compound
+from wordclf_fast.model.stages.base import Tables, aligned, require
 
 
 @dataclass(frozen=True)
 class Language:
     word_count: int
-    alphabet: str
-    scripts: str  # names, separated by spaces
-    punctuation: str  # every character of a key that is no letter, mark or digit
     junk_below: float
     log_odds: bytes  # [previous][next], against uniform noise
-    trigrams: bytes  # for compounds; if empty, the bigrams stand in
+    alphabet: str = "'abcdefghijklmnopqrstuvwxyz"
+    scripts: str = "LATIN"  # names, separated by spaces
+    punctuation: str = "'"  # every character of a key that is no letter, mark or digit
+    trigrams: bytes = b""  # for compounds; if empty, the bigrams stand in
 
     def __post_init__(self) -> None:
         count = self.symbol_count
@@ -53,7 +52,7 @@ class Language:
     def transitions(self) -> NDArray[np.float64]:
         """P(next | previous)."""
         table = np.frombuffer(self.log_odds, np.uint8).reshape(self.symbol_count, -1)
-        odds = np.exp((table.astype(float) - EVEN_ODDS) / PER_NAT)
+        odds = np.exp((table.astype(float) - EVEN_ODDS) / STEPS_PER_NAT)
         shares: NDArray[np.float64] = odds / odds.sum(axis=1, keepdims=True)
         return shares
 
@@ -68,7 +67,7 @@ class Language:
         table[:, :count, :count] = squares
         return aligned(table.tobytes())
 
-    def bind(self, engine: kernel.Engine, language: Language) -> None:
+    def tables(self, language: Language) -> Tables:
         points = [ord(char) for char in self.alphabet]
         symbol_at = np.zeros(max([127, *points]) + 1, np.uint8)
         symbol_at[points] = range(FIRST_LETTER, self.symbol_count)
@@ -81,18 +80,17 @@ class Language:
         in_parts[[point for point in range(128) if not (chr(point).isalnum() or point == 39)]] = (
             BOUNDARY
         )
-        engine._bind_language(
+        alphabet = (
             whole.tobytes() + in_parts.tobytes(),
             symbol_at,
             self.symbol_count,
             self.shift,
             own_script,
             "LATIN" in self.scripts.split(),
-            self.widen(self.log_odds),
         )
-        engine._bind_punctuation(self.punctuation)
         transitions = self.transitions
-        engine._bind_spelling(
+        junk = (
+            self.widen(self.log_odds),
             compound.KINDS,
             self.widen(bytes([EVEN_ODDS]) + self.log_odds[1:]),
             self.widen(self.trigrams or compound.piece_table(transitions, transitions)),
@@ -101,3 +99,4 @@ class Language:
             compound.acronym_table(transitions),
             compound.reuse_table(self.symbol_count),
         )
+        return {"alphabet": alphabet, "punctuation": self.punctuation, "junk": junk}

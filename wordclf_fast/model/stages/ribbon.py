@@ -7,34 +7,32 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclf_fast._native import kernel
-from wordclf_fast.model.stages.base import require
+from wordclf_fast._native.constants import FIXED_WEIGHTS, MOST_PLANES, NO_COST
+from wordclf_fast.model.stages.base import Tables, require
 from wordclf_fast.model.stages.language import Language
 
-FIXED_WEIGHTS = 25 + 14 * 8  # as src/scorer.pxd lays them out
-MOST_PLANES = 24
-REJECT = 255
+REJECT = 255  # a depth past the last plane
 
 
 @dataclass(frozen=True)
-class Scorer:
+class Grader:
     """A string's cost, in eighths of a plane, and the depth that each half plane of cost asks."""
 
     bias: int
-    bigrams: bytes  # offset by 128; empty if all are 0
+    bigrams: bytes  # offset by NO_COST; empty if all are 0
     weights: bytes  # signed; empty if all are 0
     depths: bytes
 
     def __post_init__(self) -> None:
-        require(abs(self.bias) < 1 << 16 and 0 < len(self.depths) <= 64, "the scorer")
+        require(abs(self.bias) < 1 << 16 and 0 < len(self.depths) <= 64, "the grader")
         require(
-            not self.weights or FIXED_WEIGHTS < len(self.weights) < 1 << 15, "the scorer's size"
+            not self.weights or FIXED_WEIGHTS < len(self.weights) < 1 << 15, "the grader's size"
         )
 
-    def bind(self, engine: kernel.Engine, language: Language) -> None:
-        bigrams = self.bigrams or b"\x80" * len(language.log_odds)
+    def tables(self, language: Language) -> Tables:
+        bigrams = self.bigrams or bytes([NO_COST]) * len(language.log_odds)
         weights = self.weights or bytes(FIXED_WEIGHTS + 1)
-        engine._bind_scorer(language.widen(bigrams), weights, self.bias, self.depths)
+        return {"grader": (language.widen(bigrams), weights, self.bias, self.depths)}
 
 
 @dataclass(frozen=True)
@@ -52,8 +50,8 @@ class Ribbon:
         ends = np.cumsum(np.frombuffer(self.sizes, "<u4")).tolist()
         return [self.bits[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 
-    def bind(self, engine: kernel.Engine, language: Language) -> None:
-        engine._bind_ribbon([plane + bytes(8) for plane in self.planes])
+    def tables(self, language: Language) -> Tables:
+        return {"ribbon": [plane + bytes(8) for plane in self.planes]}
 
 
 @dataclass(frozen=True)
@@ -63,7 +61,7 @@ class Calibration:
     log_ratios: bytes  # of P(code | word) / P(code | non-word)
     log_shares: bytes  # of P(code | word)
 
-    PER_NAT = 256
+    LOG_SCALE = 256  # so that int16 spans 128 nats each way
     NEVER = -32768  # no word has this code
 
     def __post_init__(self) -> None:
@@ -73,9 +71,9 @@ class Calibration:
     @property
     def ratios(self) -> NDArray[np.float64]:
         logs = np.frombuffer(self.log_ratios, "<i2")
-        return np.where(logs == self.NEVER, 0, np.exp(logs / self.PER_NAT))
+        return np.where(logs == self.NEVER, 0, np.exp(logs / self.LOG_SCALE))
 
     @property
     def shares(self) -> NDArray[np.float64]:
-        shares: NDArray[np.float64] = np.exp(np.frombuffer(self.log_shares, "<i2") / self.PER_NAT)
+        shares: NDArray[np.float64] = np.exp(np.frombuffer(self.log_shares, "<i2") / self.LOG_SCALE)
         return shares / float(shares.sum())

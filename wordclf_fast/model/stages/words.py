@@ -8,10 +8,11 @@ from typing import TypeVar
 import numpy as np
 
 from wordclf_fast._native import kernel
+from wordclf_fast._native.constants import LONGEST_KEY
 from wordclf_fast._native.unicode import punctuation_of
-from wordclf_fast.engine.keys import LONGEST_KEY, distinct, hashes
+from wordclf_fast.engine.keys import distinct, hashes
 from wordclf_fast.engine.packed import Packed, from_sizes
-from wordclf_fast.model.stages.base import aligned, aligned_zeros, require
+from wordclf_fast.model.stages.base import Tables, aligned, aligned_zeros, require
 from wordclf_fast.model.stages.language import Language
 
 _Self = TypeVar("_Self", bound="_Keys")
@@ -29,8 +30,16 @@ class Bloom:
         require(self.block_words in (8, 16) and 0 < self.error_rate < 1, "the Bloom filter")
         require(self.bits and len(self.bits) % (4 * self.block_words) == 0, "the filter's size")
 
-    def bind(self, engine: kernel.Engine, language: Language) -> None:
-        engine._bind_bloom(aligned(self.bits), self.block_words, False)
+    def tables(self, language: Language) -> Tables:
+        return {"bloom": (aligned(self.bits), self.block_words)}
+
+
+@dataclass(frozen=True)
+class Joined(Bloom):
+    """A second filter, for words that were added when the first one's list was not at hand."""
+
+    def tables(self, language: Language) -> Tables:
+        return {"joined": super().tables(language)["bloom"]}
 
 
 @dataclass(frozen=True)
@@ -57,22 +66,22 @@ class _Keys:
 class Listed(_Keys):
     """Words that are kept exactly, beside the filter."""
 
-    def bind(self, engine: kernel.Engine, language: Language) -> None:
+    def tables(self, language: Language) -> Tables:
         keys = self.keys
         # So few slots are in use that a lookup's first branch is nearly always foreseen.
         slots = np.zeros(max(1 << 14, 4 << len(keys).bit_length()), np.uint32)
-        engine._bind_listed(keys.data, keys.offsets, hashes(keys), slots)
-        engine._bind_punctuation(punctuation_of(self.data.decode()))
+        return {
+            "listed": (keys.data, keys.offsets, hashes(keys), slots),
+            "listed punctuation": punctuation_of(self.data.decode()),
+        }
 
 
 @dataclass(frozen=True)
 class Common(_Keys):
     """The short words that count in running text."""
 
-    LONGEST = 3
-
-    def bind(self, engine: kernel.Engine, language: Language) -> None:
+    def tables(self, language: Language) -> Tables:
         blocks = len(self.sizes) // 2 + 1  # two keys a block: under one false match in a million
         words = aligned_zeros(32 * blocks)
         kernel.fill_bloom(words, blocks, 8, hashes(self.keys))
-        engine._bind_bloom(words, 8, True)
+        return {"common": (words, 8)}

@@ -9,14 +9,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wordclf_fast._native.constants import SUMS, THRESHOLD_SIZES
 from wordclf_fast.engine.packed import Packed
 from wordclf_fast.model.model import Model
 from wordclf_fast.model.recipe import Recipe
-from wordclf_fast.model.stages.akimov import SUMS, THRESHOLD_SIZES, Shape, Votes
+from wordclf_fast.model.stages.akimov import Shape, Votes
 from wordclf_fast.model.stages.base import log_odds_bytes
 from wordclf_fast.training.budget.sample import Progress, Sample, trace
 
-_MOST_BITS = 1000  # a word
+_MOST_BITS = 1000  # a word: one hash then lets through 1 stranger in 1,000
 
 
 def votes_filler(

@@ -7,12 +7,13 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from wordclf_fast._native.constants import FIRST_GRADE, SUFFIX
 from wordclf_fast.classifier import Classifier
 from wordclf_fast.engine.inputs import Words
 from wordclf_fast.engine.packed import Packed
+from wordclf_fast.model.file import encode
 from wordclf_fast.model.model import Model
-from wordclf_fast.model.stages.affixes import SUFFIX, Key, Rule
-from wordclf_fast.model.stages.base import FIRST_GRADE
+from wordclf_fast.model.stages.affixes import Key, Rule
 from wordclf_fast.model.stages.ribbon import Calibration
 from wordclf_fast.training.budget.akimov import votes_filler
 from wordclf_fast.training.budget.ribbon import ribbon_filler
@@ -20,8 +21,8 @@ from wordclf_fast.training.budget.rules import learn_rules
 from wordclf_fast.training.budget.sample import Progress, Sample, draw_sample, trace
 
 # Room for the smallest filter, its calibration and their part of the header.
-_SMALLEST_FILTER = {"ribbon": 320, "votes": 384}
-_HEADER_ROOM = 48
+_SMALLEST_FILTER = {"ribbon": 400, "votes": 520}
+_HEADER_ROOM = 96
 # With this many bits a word, stems would let through more unseen non-words than they save.
 _BITS_FOR_WHOLE_WORDS = 9
 
@@ -42,7 +43,7 @@ def fit_to_budget(
         recipe.strip_possessive and len(possessive) == 2
     )
     model = replace(model, key=Key.of(rules, recipe.prefix_letters))
-    minimum = len(model.encode()) + _SMALLEST_FILTER[recipe.filter]
+    minimum = len(encode(model)) + _SMALLEST_FILTER[recipe.filter]
     if budget < minimum:
         raise ValueError(
             f"a budget of {budget} bytes is too small: the minimum for this list is {minimum} bytes"
@@ -54,10 +55,10 @@ def fit_to_budget(
         rules = learn_rules(model.language, sample, rules, recipe, budget - minimum, progress)
     model = replace(model, key=Key.of(rules, recipe.prefix_letters))
     make_filler = ribbon_filler if recipe.filter == "ribbon" else votes_filler
-    model, fill = make_filler(model, sample, recipe, budget - len(model.encode()), progress)
+    model, fill = make_filler(model, sample, recipe, budget - len(encode(model)), progress)
 
     # `fill` makes the filter in about the given number of bytes, and returns the model with it.
-    room = budget - len(model.encode()) - 4 * _code_count(model) - _HEADER_ROOM
+    room = budget - len(encode(model)) - 4 * _code_count(model) - _HEADER_ROOM
     while True:
         clf = Classifier(_calibrated(fill(room), sample))
         excess = len(clf.to_bytes()) - budget
@@ -79,7 +80,7 @@ def _calibrated(model: Model, sample: Sample) -> Model:
     words = shares(sample.words, sample.counts)
     nonwords = shares(sample.held_out, None) + 0.5 * (words + 1e-9) / len(sample.held_out)
     with np.errstate(divide="ignore"):
-        logs = np.rint(np.log([words / nonwords, words]) * Calibration.PER_NAT)
+        logs = np.rint(np.log([words / nonwords, words]) * Calibration.LOG_SCALE)
     # At even odds, `probability` must side with `predict`.
     logs[0, 1::2] = np.maximum(logs[0, 1::2], 1)
     logs[0, 0::2] = np.minimum(logs[0, 0::2], -1)
@@ -88,4 +89,4 @@ def _calibrated(model: Model, sample: Sample) -> Model:
 
 
 def _code_count(model: Model) -> int:
-    return 2 * (len(model.scorer.depths) if model.scorer else 2)
+    return 2 * (len(model.grader.depths) if model.grader else 2)

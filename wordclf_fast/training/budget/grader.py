@@ -1,4 +1,4 @@
-"""Fit the scorer, whose cost for a string is the number of planes that it must pass.
+"""Fit the grader, whose cost for a string is the number of planes that it must pass.
 
 It starts as a logistic model of words against non-words. But what matters is not whether a string
 is a word: a word on a heavy stem can afford a depth that a lone word cannot. So it is then refined
@@ -14,38 +14,38 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from wordclf_fast._native.constants import FIXED_WEIGHTS, NO_COST
 from wordclf_fast._native.features import Design
 from wordclf_fast._native.numbering import Numbering
-from wordclf_fast.classifier import Classifier
 from wordclf_fast.engine.keys import symbols
 from wordclf_fast.model.model import Model
 from wordclf_fast.model.recipe import Recipe
-from wordclf_fast.model.stages.ribbon import FIXED_WEIGHTS, REJECT, Scorer
+from wordclf_fast.model.stages.ribbon import REJECT, Grader
 from wordclf_fast.training.budget.minimise import minimise
 from wordclf_fast.training.budget.pricing import Floats, plan_planes, plane_values
 from wordclf_fast.training.budget.sample import Sample, trace
 from wordclf_fast.training.budget.stems import Settlement
 from wordclf_fast.training.language import bigrams
 
-_NONWORDS_PER_WORD = 4
+_NONWORDS_PER_WORD = 4  # time and memory grow with this
 _CHUNK = 1 << 14
 Loss = Callable[[Floats], tuple[float, Floats]]
 
 
-class ScorerFit:
+class GraderFit:
     def __init__(self, model: Model, sample: Sample, recipe: Recipe, stems: Numbering) -> None:
-        assert model.scorer
-        self.blank, self.penalty = model.scorer, recipe.score_penalty
+        assert model.grader
+        self.blank, self.penalty = model.grader, recipe.score_penalty
         self.pairs = len(model.language.log_odds)
         strings, self.weights = sample.mixed(_NONWORDS_PER_WORD)
         self.words = len(sample.words)
         blank = replace(self.blank, weights=bytes(FIXED_WEIGHTS + recipe.ending_weights))
-        hashes, features = trace(replace(model, scorer=blank), strings, "key_hash", "features")
+        hashes, features = trace(replace(model, grader=blank), strings, "key_hash", "features")
         self.stems = stems.find(hashes)
-        spelled = symbols(Classifier(model), strings)
+        coded = symbols(model.engine(), strings)
         self.design = Design(
-            bigrams(spelled, model.language.symbol_count),
-            spelled.offsets,
+            bigrams(coded, model.language.symbol_count),
+            coded.offsets,
             features + np.uint16(self.pairs),
             self.pairs + len(blank.weights),
         )
@@ -53,17 +53,17 @@ class ScorerFit:
         self.coefficients = np.zeros(self.design.columns)
         self._descend(self._logistic_loss(), self.penalty, 20)
 
-    def scorer(self) -> Scorer:
+    def grader(self) -> Grader:
         eighths = np.clip(np.rint(8 * self.coefficients), -127, 127)
         return replace(
             self.blank,
-            bigrams=(eighths[: self.pairs] + 128).astype(np.uint8).tobytes(),
+            bigrams=(eighths[: self.pairs] + NO_COST).astype(np.uint8).tobytes(),
             weights=eighths[self.pairs :].astype(np.int8).tobytes(),
         )
 
     def refine(self, settled: Settlement) -> None:
-        """``settled`` must be that of the current scorer."""
-        self.blank = replace(self.blank, bias=settled.scorer.bias)
+        """``settled`` must be that of the current grader."""
+        self.blank = replace(self.blank, bias=settled.grader.bias)
         base = (self.blank.bias - 3.5) / 8
         utility = self._utility(settled.gains, settled.price, settled.word_weights) / settled.price
         grid = utility.shape[1]
@@ -102,7 +102,7 @@ class ScorerFit:
         planes = len(gains) - 1
         utility = np.zeros((len(self.weights), planes + 5), np.float32)
         eighths = np.rint(8 * self.coefficients)
-        costs = self.design.times(eighths)[: self.words] + self.scorer().bias
+        costs = self.design.times(eighths)[: self.words] + self.grader().bias
         depths = np.frombuffer(self.blank.depths, np.uint8)
         depths = depths[np.clip(costs // 4, 0, len(depths) - 1).astype(int)]
         for start in range(0, self.words, _CHUNK):

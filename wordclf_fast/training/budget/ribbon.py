@@ -1,4 +1,4 @@
-"""Fit the default design: a scorer that sets each string's depth, then the planes."""
+"""Fit the default design: a grader that sets each string's depth, then the planes."""
 
 from __future__ import annotations
 
@@ -12,9 +12,9 @@ from wordclf_fast._native import ribbon_solver
 from wordclf_fast.classifier import Classifier
 from wordclf_fast.model.model import Model
 from wordclf_fast.model.recipe import Recipe
-from wordclf_fast.model.stages.ribbon import REJECT, Ribbon, Scorer
+from wordclf_fast.model.stages.ribbon import REJECT, Grader, Ribbon
 from wordclf_fast.model.stages.words import Listed
-from wordclf_fast.training.budget.grader import ScorerFit
+from wordclf_fast.training.budget.grader import GraderFit
 from wordclf_fast.training.budget.pricing import plan_planes
 from wordclf_fast.training.budget.sample import Progress, Sample
 from wordclf_fast.training.budget.stems import Settlement, Stems
@@ -30,43 +30,43 @@ def ribbon_filler(
 ) -> tuple[Model, Callable[[int], Model]]:
     progress("gathering stems", 0.62)
     complete = 8 * room >= _COMPLETE_BITS * len(sample.words)
-    stems = Stems(replace(model, scorer=Scorer(0, b"", b"", b"\0")), sample, recipe, room, complete)
+    stems = Stems(replace(model, grader=Grader(0, b"", b"", b"\0")), sample, recipe, room, complete)
     depths = [grade // 2 for grade in range(2 * stems.planes + 2)]
     depths.append(stems.planes if complete else REJECT)
-    model = replace(model, scorer=Scorer(round(8 * stems.depth) + 4, b"", b"", bytes(depths)))
+    model = replace(model, grader=Grader(round(8 * stems.depth) + 4, b"", b"", bytes(depths)))
 
-    # The scorer takes about a byte a bigram, and saves about a bit a stem.
-    scorer_size = len(model.language.log_odds)
-    if recipe.score_passes and room >= 2 * scorer_size and stems.with_words >= 6 * scorer_size:
+    # The grader takes about a byte a bigram, and saves about a bit a stem.
+    grader_size = len(model.language.log_odds)
+    if recipe.score_passes and room >= 2 * grader_size and stems.with_words >= 6 * grader_size:
         recipe = replace(recipe, ending_weights=min(recipe.ending_weights, room // 24 + 1))
-        fit = ScorerFit(model, sample, recipe, stems.numbering)
+        fit = GraderFit(model, sample, recipe, stems.numbering)
         for done in range(1, recipe.score_passes):
-            progress("fitting the scorer", 0.65 + 0.15 * done / recipe.score_passes)
-            fit.refine(stems.settle(replace(model, scorer=fit.scorer()), room - 1000))
-        model = replace(model, scorer=fit.scorer())
+            progress("fitting the grader", 0.65 + 0.15 * done / recipe.score_passes)
+            fit.refine(stems.settle(replace(model, grader=fit.grader()), room - 1000))
+        model = replace(model, grader=fit.grader())
 
     def fill(size: int) -> Model:
         settled = stems.settle(model, size)
-        scorer = _trimmed(settled.scorer)
-        planes = max((depth for depth in scorer.depths if depth != REJECT), default=0)
+        grader = _trimmed(settled.grader)
+        planes = max((depth for depth in grader.depths if depth != REJECT), default=0)
         settled = settled._replace(gains=settled.gains[: planes + 1])
         solved = _solve(stems.hashes, settled, recipe, complete, progress)
         sizes = np.array([len(plane) for plane in solved], "<u4")
-        filled = replace(model, scorer=scorer, ribbon=Ribbon(sizes.tobytes(), b"".join(solved)))
+        filled = replace(model, grader=grader, ribbon=Ribbon(sizes.tobytes(), b"".join(solved)))
         if complete and (missed := ~Classifier(filled).predict(sample.words)).any():
             filled = replace(filled, listed=Listed.of(sample.words[missed]))
         return filled
 
-    assert model.scorer
-    return replace(model, scorer=_trimmed(model.scorer)), fill
+    assert model.grader
+    return replace(model, grader=_trimmed(model.grader)), fill
 
 
-def _trimmed(scorer: Scorer) -> Scorer:
+def _trimmed(grader: Grader) -> Grader:
     """Without weights, every string has the same grade, and only that one need be stored."""
-    if scorer.weights:
-        return scorer
-    grade = min(max(scorer.bias >> 2, 0), len(scorer.depths) - 1)
-    return Scorer(0, b"", b"", scorer.depths[grade : grade + 1])
+    if grader.weights:
+        return grader
+    grade = min(max(grader.bias >> 2, 0), len(grader.depths) - 1)
+    return Grader(0, b"", b"", grader.depths[grade : grade + 1])
 
 
 def _solve(

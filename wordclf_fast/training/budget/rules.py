@@ -14,43 +14,25 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wordclf_fast._native.constants import DEPTH, PREFIX, SIZES, SUFFIX
 from wordclf_fast._native.numbering import Numbering
-from wordclf_fast._native.stemming import Stemmer, best_thresholds
-from wordclf_fast.classifier import Classifier
+from wordclf_fast._native.stemming import Stemmer, best_thresholds, move_dtype
 from wordclf_fast.engine.keys import symbols
 from wordclf_fast.model.model import Model
 from wordclf_fast.model.recipe import Recipe
-from wordclf_fast.model.stages.affixes import (
-    DEPTH,
-    MOST_RULES,
-    PREFIX,
-    SIZES,
-    SUFFIX,
-    Rule,
-    build_trie,
-)
+from wordclf_fast.model.stages.affixes import MOST_RULES, Rule, build_trie
 from wordclf_fast.model.stages.language import Language
 from wordclf_fast.training.budget.pricing import Floats, best_terms, worth
 from wordclf_fast.training.budget.sample import Progress, Sample
 
 _UNIT = 64  # the weight of one word
-_NONWORDS_PER_WORD = 4.5
+_NONWORDS_PER_WORD = 4.5  # time and memory grow with this
 _UNSTRIPPED = PREFIX + 1
-_MARGIN = 64
-_FEWEST_WORDS = 6
-_MOST_CONTEXT = 3
+_MARGIN = 64  # symbols that the kernel may read past either end
+_FEWEST_WORDS = 6  # a rule that moves fewer cannot repay its bytes
+_MOST_CONTEXT = 3  # symbols that a rule may match beyond those that it strips
 _WEAKEST_TAKEN = 0.06  # of a round's best gain: weaker changes wait for the stronger to settle
-_MOVE = np.dtype(
-    [
-        ("pattern", "u8"),
-        ("source", "i4"),
-        ("target", "i4"),
-        ("weight", "i4"),
-        ("size", "u1"),
-        ("rank", "u1"),
-        ("has_words", "u1"),
-    ]
-)
+_MOVE = move_dtype()
 
 
 class Strings(NamedTuple):
@@ -86,11 +68,11 @@ def learn_rules(
     if not recipe.rule_rounds:
         return rules
     strings, weights = sample.mixed(_NONWORDS_PER_WORD)
-    spelled = symbols(Classifier(Model(language)), strings)
-    text = np.pad(spelled.data, _MARGIN)
+    coded = symbols(Model(language).engine(), strings)
+    text = np.pad(coded.data, _MARGIN)
     ranges = Strings(
-        (spelled.offsets[:-1] + _MARGIN).astype(np.uint32),
-        (np.diff(spelled.offsets) - 1).astype(np.uint32),
+        (coded.offsets[:-1] + _MARGIN).astype(np.uint32),
+        (np.diff(coded.offsets) - 1).astype(np.uint32),
         np.diff(np.rint(np.cumsum(weights) * _UNIT), prepend=0).astype(np.int32),
         weights > 0,
     )

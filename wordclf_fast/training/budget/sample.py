@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordclf_fast._native.numbering import Numbering
-from wordclf_fast.classifier import Classifier
 from wordclf_fast.engine import batch
 from wordclf_fast.engine.inputs import Words
 from wordclf_fast.engine.keys import hashes, keys_of
@@ -20,9 +19,9 @@ from wordclf_fast.training.cases import draw_nonwords
 
 Progress = Callable[[str, float], None]
 
-_FEWEST_NONWORDS = 100_000
+_FEWEST_NONWORDS = 100_000  # so that a short list is still calibrated to about 1%
 _MOST_AT_THE_DEFAULT = 20_000_000 / 30  # words; a longer list gets no more non-words
-_MOST_HELD_OUT = 2_000_000
+_MOST_HELD_OUT = 2_000_000  # enough to calibrate to 0.1%
 _CHUNK = 1 << 20
 
 
@@ -73,10 +72,10 @@ def draw_sample(
 
 def trace(model: Model, strings: Packed, *names: str) -> list[NDArray[Any]]:
     """Some of what the stages find for each string, by the same code that will look strings up."""
-    clf = Classifier(model)
+    engine = model.engine()
     columns = [np.empty(len(strings), batch.TRACE.dtype[name]) for name in names]
     for start in range(0, len(strings), _CHUNK):
-        traces = batch.run(clf.engine, batch.TRACE, strings[start : start + _CHUNK])
+        traces = batch.run(engine, batch.TRACE, strings[start : start + _CHUNK])
         for name, column in zip(names, columns, strict=True):
             column[start : start + _CHUNK] = traces[name]
     return columns

@@ -9,22 +9,23 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wordclf_fast._native.constants import MOST_PLANES
 from wordclf_fast._native.numbering import Numbering
 from wordclf_fast.model.model import Model
 from wordclf_fast.model.recipe import Recipe
-from wordclf_fast.model.stages.ribbon import MOST_PLANES, Scorer
+from wordclf_fast.model.stages.ribbon import Grader
 from wordclf_fast.training.budget.pricing import Floats, best_terms, clearing_price, plan_planes
 from wordclf_fast.training.budget.sample import Sample, trace
 
 _MOST_BITS = 20  # a stem; more would change nothing that can be measured
 _PRICELESS = 1000  # the weight of a word that must not be missed
-_PRICED_STEMS = 30_000
+_PRICED_STEMS = 30_000  # a sample this large sets the price to about 1%
 
 
 class Settlement(NamedTuple):
-    """A scorer whose bias suits the budget, and what follows from it."""
+    """A grader whose bias suits the budget, and what follows from it."""
 
-    scorer: Scorer
+    grader: Grader
     gains: Floats  # [depth][stem]: the weight of the stem's strings that need just so many planes
     word_weights: NDArray[np.int64]
     bits: float
@@ -73,8 +74,8 @@ class Stems:
 
     def settle(self, model: Model, size: int) -> Settlement:
         """Deeper planes let fewer strangers through, but leave room for fewer stems."""
-        scorer = model.scorer
-        assert scorer
+        grader = model.grader
+        assert grader
         bits = max(
             min(8 * (size - 4 * self.planes) * self.load, _MOST_BITS * self.with_words + 1000), 0
         )
@@ -82,7 +83,7 @@ class Stems:
             trace(model, strings, "cost")[0]
             for strings in (self.sample.words, self.nonwords, self.strangers)
         )
-        by_grade = np.minimum(np.frombuffer(scorer.depths, np.uint8), self.planes + 1).astype(
+        by_grade = np.minimum(np.frombuffer(grader.depths, np.uint8), self.planes + 1).astype(
             np.intp
         )
 
@@ -122,5 +123,5 @@ class Stems:
                 best := max(shift, shift - step, shift + step, key=lambda at: outcome(at)[0])
             ) != shift:
                 shift = best
-        settled = replace(scorer, bias=scorer.bias + shift)
+        settled = replace(grader, bias=grader.bias + shift)
         return Settlement(settled, gains(shift, 1), self.word_weights, bits, outcome(shift)[1])

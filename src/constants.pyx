@@ -1,0 +1,96 @@
+"""The kernel's numbers and layouts, for Python. Each is defined and explained with its stage."""
+
+cimport dictionary.akimov as akimov
+cimport dictionary.evidence as evidence
+cimport dictionary.grader as grader
+cimport dictionary.key as key
+cimport dictionary.ribbon as ribbon
+cimport documents.rules as rules
+cimport documents.scan as scan
+cimport input.job as job
+cimport input.rows as rows
+cimport junk.verdict as verdict
+cimport support.block as block
+cimport text.bigram as bigram
+cimport text.characters as characters
+cimport text.symbols as symbols
+from dictionary.trace cimport Trace
+
+import numpy as np
+
+PREDICT = job.PREDICT
+PROBABILITY = job.PROBABILITY
+PLAUSIBILITY = job.PLAUSIBILITY
+CLASSIFY = job.CLASSIFY
+HASH = job.HASH
+OBSERVE = job.OBSERVE
+TRACE = job.TRACE
+SCAN = job.SCAN
+
+ABSENT = rows.ABSENT
+INVALID = rows.INVALID
+CUT_SHORT = rows.CUT_SHORT
+
+LONGEST_KEY = block.LONGEST_KEY
+
+COMPOSES = characters.COMPOSES
+STACKS = characters.STACKS
+SPACE = characters.SPACE
+LETTER = characters.LETTER
+UPPER = characters.UPPER
+MARK = characters.MARK
+DIGIT = characters.DIGIT
+APOSTROPHE = characters.APOSTROPHE
+HYPHEN = characters.HYPHEN
+SCRIPTS = characters.SCRIPTS
+
+BOUNDARY = symbols.BOUNDARY
+OTHER = symbols.OTHER
+FIRST_LETTER = symbols.FIRST_LETTER
+MOST_SYMBOLS = symbols.MOST_SYMBOLS
+MAPPED = symbols.MAPPED
+
+EVEN_ODDS = bigram.EVEN_ODDS
+STEPS_PER_NAT = bigram.STEPS_PER_NAT
+
+ACCEPTED = evidence.ACCEPTED
+FIRST_GRADE = evidence.FIRST_GRADE
+IMPOSSIBLE = evidence.IMPOSSIBLE
+NO_VALUE = evidence.NO_VALUE
+LISTED = evidence.LISTED
+
+SUFFIX = key.SUFFIX
+PREFIX = key.PREFIX
+DEPTH = key.DEPTH
+SIZES = key.SIZES
+GOES_ON = key.GOES_ON
+
+FIXED_WEIGHTS = grader.FIXED_WEIGHTS
+NO_COST = grader.NO_COST
+
+MOST_PLANES = ribbon.MOST_PLANES
+
+SUMS = akimov.SUMS
+THRESHOLD_SIZES = akimov.THRESHOLD_SIZES
+TOO_LONG = akimov.TOO_LONG
+VOWEL_RUN = akimov.VOWEL_RUN
+CONSONANT_RUN = akimov.CONSONANT_RUN
+TRIPLED = akimov.TRIPLED
+STRAY_APOSTROPHE = akimov.STRAY_APOSTROPHE
+RARE_BIGRAM = akimov.RARE_BIGRAM
+LOW_SUM = akimov.LOW_SUM
+
+MISSING = verdict.MISSING
+WORD = verdict.WORD
+PLAUSIBLE = verdict.PLAUSIBLE
+JUNK = verdict.JUNK
+OTHER_SCRIPT = verdict.OTHER_SCRIPT
+NO_LETTERS = verdict.NO_LETTERS
+
+SHORT = rules.SHORT
+
+COUNTS = scan.COUNTS
+SPAN_FIELDS = scan.SPAN_FIELDS
+
+cdef Trace example
+TRACE_DTYPE = np.asarray(<Trace[:1]>&example).dtype

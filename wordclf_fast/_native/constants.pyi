@@ -1,0 +1,77 @@
+import numpy as np
+
+PREDICT: int
+PROBABILITY: int
+PLAUSIBILITY: int
+CLASSIFY: int
+HASH: int
+OBSERVE: int
+TRACE: int
+SCAN: int
+
+ABSENT: int
+INVALID: int
+CUT_SHORT: int
+
+LONGEST_KEY: int
+
+COMPOSES: int
+STACKS: int
+SPACE: int
+LETTER: int
+UPPER: int
+MARK: int
+DIGIT: int
+APOSTROPHE: int
+HYPHEN: int
+SCRIPTS: int
+
+BOUNDARY: int
+OTHER: int
+FIRST_LETTER: int
+MOST_SYMBOLS: int
+MAPPED: int
+
+EVEN_ODDS: int
+STEPS_PER_NAT: int
+
+ACCEPTED: int
+FIRST_GRADE: int
+IMPOSSIBLE: int
+NO_VALUE: int
+LISTED: int
+
+SUFFIX: int
+PREFIX: int
+DEPTH: int
+SIZES: int
+GOES_ON: int
+
+FIXED_WEIGHTS: int
+NO_COST: int
+
+MOST_PLANES: int
+
+SUMS: int
+THRESHOLD_SIZES: int
+TOO_LONG: int
+VOWEL_RUN: int
+CONSONANT_RUN: int
+TRIPLED: int
+STRAY_APOSTROPHE: int
+RARE_BIGRAM: int
+LOW_SUM: int
+
+MISSING: int
+WORD: int
+PLAUSIBLE: int
+JUNK: int
+OTHER_SCRIPT: int
+NO_LETTERS: int
+
+SHORT: int
+
+COUNTS: int
+SPAN_FIELDS: int
+
+TRACE_DTYPE: np.dtype[np.void]
