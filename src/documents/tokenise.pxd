@@ -211,7 +211,9 @@ cdef inline int keep_whole(
             return 0
     first, last = core, core_end
     while (
-        first > start and core - first < MOST_EDGE and may_be_in_word(tokens, known, text, first - 1)
+        first > start
+        and core - first < MOST_EDGE
+        and may_be_in_word(tokens, known, text, first - 1)
     ):
         first -= 1
     while last < end and last - core_end < MOST_EDGE and may_be_in_word(tokens, known, text, last):

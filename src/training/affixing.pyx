@@ -13,7 +13,7 @@ cimport cython
 
 from dictionary.xxh3 cimport hash_key
 from support.block cimport LONGEST_KEY
-from text.utf8 cimport Decoded, continues, decode
+from support.utf8 cimport Decoded, continues, decode
 
 import numpy as np
 
