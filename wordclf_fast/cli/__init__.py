@@ -14,6 +14,7 @@ from wordclf_fast.cli.shared.signals import on_stop
 _COMMANDS = {
     "check": "give a verdict for each argument",
     "filter": "print the lines that are words",
+    "classify": "add a verdict and a score to each line or table row",
     "scan": "score documents by how readable they are",
     "train": "fit a model to a word list",
     "evaluate": "measure a model on labelled or generated cases",

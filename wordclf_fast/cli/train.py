@@ -3,14 +3,8 @@
 import argparse
 
 import wordclf_fast as wf
-from wordclf_fast.cli.shared import (
-    add_options,
-    check_output,
-    read_lists,
-    read_recipe,
-    show_progress,
-    size,
-)
+from wordclf_fast.cli.shared import add_options, check_output, read_recipe, show_progress, size
+from wordclf_fast.cli.shared.lists import read_lists
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,19 +23,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--common", metavar="FILE", help="the short words that count in running text"
     )
-    add_options(parser, "--recipe", "--seed", "--encoding", "--column")
+    add_options(parser, "--recipe", "--seed", "--encoding", "--column", "--delimiter")
 
 
 def run(options: argparse.Namespace) -> int:
     check_output(options.output, *options.words, options.nonwords, options.common, options.recipe)
-    words = read_lists(options.words, options)
+    words = read_lists(options.words, options).words
+    nonwords, common = (
+        read_lists([path], options, main=False).words if path else None
+        for path in (options.nonwords, options.common)
+    )
     with show_progress() as progress:
         clf = wf.train(
             words,
             error_rate=options.error_rate,
             budget=options.budget,
-            nonwords=read_lists([options.nonwords], options) if options.nonwords else None,
-            common=read_lists([options.common], options) if options.common else None,
+            nonwords=nonwords,
+            common=common,
             recipe=read_recipe(options.recipe),
             seed=options.seed,
             progress=progress,

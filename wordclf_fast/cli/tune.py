@@ -7,11 +7,11 @@ from wordclf_fast.cli.shared import (
     add_options,
     check_output,
     print_json,
-    read_lists,
     read_recipe,
     show_progress,
     size,
 )
+from wordclf_fast.cli.shared.lists import read_lists
 from wordclf_fast.model.frame import write_atomically
 
 
@@ -26,7 +26,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--log", metavar="FILE", help="of trials, to resume from (default: OUTPUT.trials)"
     )
-    add_options(parser, "--recipe", "--seed", "--plot", "--json", "--encoding", "--column")
+    add_options(parser, "--recipe", "--seed", "--plot", "--json", "--encoding")
+    add_options(parser, "--column", "--delimiter")
 
 
 def run(options: argparse.Namespace) -> int:
@@ -39,7 +40,7 @@ def run(options: argparse.Namespace) -> int:
         plots.check_format(options.plot)
     with show_progress() as progress:
         result = wf.tune(
-            read_lists(options.words, options),
+            read_lists(options.words, options).words,
             options.budget,
             recipe=read_recipe(options.recipe),
             trials=options.trials,

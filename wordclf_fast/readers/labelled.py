@@ -1,54 +1,56 @@
-"""Read labelled cases: a table, or the contest's own JSON."""
+"""Read labelled cases: a table, JSON records, or the contest's objects of word to boolean."""
 
 from __future__ import annotations
 
-import json
-from functools import cache
-from typing import Any
+from collections.abc import Iterator
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclf_fast.engine.inputs import Words, pack
+from wordclf_fast.engine.inputs import pack
 from wordclf_fast.engine.packed import Packed
 from wordclf_fast.model.frame import StrPath
-from wordclf_fast.readers.files import name_of, read_text
+from wordclf_fast.readers.files import read_text
+from wordclf_fast.readers.items import JSON_START, LONGEST_JSON_LINE, Item, read_items
+from wordclf_fast.readers.streams import name_of
 from wordclf_fast.readers.tables import Table, number
+from wordclf_fast.readers.tables.layout import MissingColumnError
 
 _LABELS = {
     **dict.fromkeys(("true", "t", "yes", "y"), True),
     **dict.fromkeys(("false", "f", "no", "n"), False),
 }
-_LARGEST_JSON_LINE = 1 << 30
-_Cases = tuple[Words, list[Any]]
+_NO_LABEL = "the label {!r} is not 1 or 0, true or false, or yes or no"
+_CHOOSE = "does not have just a word and a label; choose them with --column and --label-column"
 
 
 def read_labelled(
-    path: StrPath, encoding: str, column: str | None, label_column: str | None
+    path: StrPath,
+    encoding: str = "utf-8",
+    column: str | None = None,
+    label_column: str | None = None,
+    delimiter: str | None = None,
 ) -> tuple[Packed, NDArray[np.bool_]]:
-    name, text = name_of(path), read_text(path, encoding, _LARGEST_JSON_LINE)
-    if text.lstrip()[:1] in ("{", "["):
-        words, labels = _from_json(text, name)
-    else:
-        words, labels = _from_table(Table(text, name), column, label_column)
+    """The strings, and whether each is a word. The usual columns are `word` and `label`."""
+    name, text = name_of(path), read_text(path, encoding, LONGEST_JSON_LINE)
+    words: list[str] = []
+    labels: list[bool | None] = []
+    if JSON_START.match(text):
+        for item in read_items(text, name):
+            for word, label in _json_cases(item, column, label_column):
+                words.append(word)
+                labels.append(label)
+    elif text.strip():
+        table, *positions = _open_table(text.encode(), name, column, label_column, delimiter)
+        lines, (words, cells) = table.read(*positions)
+        labels = list(map(cache(_label), cells))
+        if None in labels:
+            row = labels.index(None)
+            raise table.error(lines[row], _NO_LABEL.format(cells[row]))
     if not labels:
         raise ValueError(f"{name} is empty: it holds no cases")
     return pack(words), np.array(labels, bool)
-
-
-def _from_json(text: str, name: str) -> _Cases:
-    try:
-        document = json.loads(text, object_pairs_hook=tuple)  # a word may come twice
-    except (ValueError, RecursionError) as error:
-        raise ValueError(f"{name} is not valid JSON: {error}") from None
-    blocks: list[Any] = document if isinstance(document, list) else [document]
-    if not all(type(block) is tuple for block in blocks):
-        raise ValueError(f"{name} must hold an object of word to boolean, or a list of those")
-    cases = [case for block in blocks for case in block]
-    for word, label in cases:
-        if not isinstance(label, bool):
-            raise ValueError(f"{name}: the label of {word!r} is not true or false")
-    return [word for word, _ in cases], [label for _, label in cases]
 
 
 def _label(cell: str) -> bool | None:
@@ -56,35 +58,48 @@ def _label(cell: str) -> bool | None:
     return bool(value) if value in (0, 1) else _LABELS.get(cell.casefold())
 
 
-def _from_table(table: Table, column: str | None, label_column: str | None) -> _Cases:
-    if table and all(_label(cell) is None for cell in table.row(0)):
-        named = table.find_header(column or "word", label_column or "label")
-        if not named:
-            table.find_header(table.row(0)[0])
-    if not table:
-        return [], []
-    header = table.header or []
-    used = [at for at in range(table.width) if any(table.column(at))]
+def _json_cases(
+    item: Item, column: str | None, label_column: str | None
+) -> Iterator[tuple[str, bool]]:
+    if type(item.value) is not tuple:
+        raise item.error("expected a record, or an object of word to boolean")
+    cases = item.value
+    if column or any(type(value) is str for _, value in cases):
+        word = item.field(column or "word", "--column")
+        cases = ((word, item.field(label_column or "label", "--label-column")),)
+    for word, value in cases:
+        if (label := _label(str(value))) is None:
+            raise item.error(_NO_LABEL.format(value))
+        if not isinstance(word, str):
+            raise item.error(f"the word {word!r} is not a string")
+        yield word, label
 
-    def position(given: str | None, usual: str, option: str) -> int | None:
-        return table.position(given or usual, option) if given or usual in header else None
 
-    words_at = position(column, "word", "--column")
-    labels_at = position(label_column, "label", "--label-column")
-    free = [i for i in used if i not in (words_at, labels_at)]
-    if len(free) != (words_at, labels_at).count(None) and None in (words_at, labels_at):
-        raise ValueError(
-            f"{table.name} does not have just a word and a label in each row; "
-            "choose them with --column and --label-column"
-        )
-    words_at = free.pop(0) if words_at is None else words_at
-    labels_at = free.pop(0) if labels_at is None else labels_at
+def _open_table(
+    data: bytes, name: str, column: str | None, label_column: str | None, delimiter: str | None
+) -> tuple[Table, int, int]:
+    """The table, and the positions of its words and labels.
 
-    table.require_cells(words_at, labels_at)
-    cells = table.column(labels_at).tolist()
-    labels = list(map(cache(_label), cells))
-    if None in labels:
-        row = labels.index(None)
-        problem = f"the label {cells[row]!r} is not 1 or 0, true or false, or yes or no"
-        raise table.error(row, problem)
-    return table.column(words_at), labels
+    A column that is not given is the one with the usual name, or else the only one that is left.
+    """
+    open_by = partial(Table, [data], name, delimiter=delimiter)
+    try:
+        table = open_by([column or "word", label_column or "label"])
+        return table, table.positions[0], table.positions[1]
+    except MissingColumnError:
+        table = open_by([given for given in (column, label_column) if given] or ["1"])
+    layout = table.layout
+    known = [
+        layout.position(given or usual, name) if given or usual in layout.header else None
+        for given, usual in ((column, "word"), (label_column, "label"))
+    ]
+    # A column with no name is an index, or comes of a delimiter that ends each row.
+    left = [
+        position
+        for position in range(layout.width)
+        if position not in known and (not layout.header or layout.header[position])
+    ]
+    if len(left) != known.count(None):
+        raise ValueError(f"{name} {_CHOOSE}")
+    words_at, labels_at = (left.pop(0) if position is None else position for position in known)
+    return table, words_at, labels_at

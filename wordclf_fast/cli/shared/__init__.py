@@ -1,7 +1,7 @@
 """What the commands have in common."""
 
 from wordclf_fast.cli.shared.messages import ERROR, print_json, printable, report, show_progress
-from wordclf_fast.cli.shared.options import add_options, read_lists, read_recipe, size
+from wordclf_fast.cli.shared.options import add_options, read_recipe, size
 from wordclf_fast.cli.shared.output import check_output
 from wordclf_fast.cli.shared.run import Run
 
@@ -12,7 +12,6 @@ __all__ = [
     "check_output",
     "print_json",
     "printable",
-    "read_lists",
     "read_recipe",
     "report",
     "show_progress",

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import argparse
 import re
-from collections.abc import Sequence
 from typing import Any
 
 import wordclf_fast as wf
-from wordclf_fast.readers.streams import files_in
 
 DEFAULT_MEMORY = 128 << 20
 _UNITS = {"": 1, "k": 1000, "m": 1000**2, "g": 1000**3, "ki": 1 << 10, "mi": 1 << 20, "gi": 1 << 30}
@@ -20,6 +18,12 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--column": {
         "help": "of words in a table: its name, or its number from 1 if there is no header"
     },
+    "--delimiter": {
+        "type": lambda text: "\t" if text in (r"\t", "tab") else text,
+        "metavar": "CHARACTER",
+        "help": "between a table's cells, if that is unclear or unusual",
+    },
+    "--lines": {"action": "store_true", "help": "take whole lines, even if they look like a table"},
     "--workers": {"type": int, "default": -1, "help": "threads (default: one a core)"},
     "--rejected": {"metavar": "FILE", "help": "write there what is not printed"},
     "--seed": {"type": int, "default": 0, "help": "for generated cases (default: 0)"},
@@ -29,7 +33,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 }
 
 
-def add_options(parser: argparse.ArgumentParser, *names: str) -> None:
+def add_options(parser: argparse._ActionsContainer, *names: str) -> None:
     for name in names:
         parser.add_argument(name, **_OPTIONS[name])
     if "--learn" in names:
@@ -47,16 +51,6 @@ def size(text: str) -> int:
     if not match:
         raise argparse.ArgumentTypeError(f"{text!r} is not a size such as 65536, 64KiB or 1.5MB")
     return int(float(match[1]) * _UNITS[match[2]])
-
-
-def read_lists(paths: Sequence[str], options: argparse.Namespace) -> wf.Packed:
-    from wordclf_fast.engine.packed import concatenate
-
-    if not (files := files_in(paths)):
-        raise ValueError(f"{paths[0]} is empty: it holds no files")
-    return concatenate(
-        [wf.read_words(path, encoding=options.encoding, column=options.column) for path in files]
-    )
 
 
 def read_recipe(name: str | None) -> wf.Recipe | None:

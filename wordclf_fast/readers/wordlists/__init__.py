@@ -1,0 +1,123 @@
+"""Read word lists. A file that could mean two things is an error, never a guess."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordclf_fast.engine.inputs import pack
+from wordclf_fast.engine.packed import Packed
+from wordclf_fast.model.frame import StrPath
+from wordclf_fast.readers.files import read_text
+from wordclf_fast.readers.items import JSON_START, LONGEST_JSON_LINE, read_items
+from wordclf_fast.readers.streams import name_of, suffix_of
+from wordclf_fast.readers.tables import Table
+from wordclf_fast.readers.tables.layout import USE_COLUMN, MissingColumnError
+from wordclf_fast.readers.wordlists.lines import counts_of, words_of_lines
+
+
+class WordList(NamedTuple):
+    """Words, with the count of each and the language, where the file gives them."""
+
+    words: Packed
+    counts: NDArray[np.float64] | None = None
+    language: str | None = None
+
+
+def read_words(
+    path: StrPath,
+    *,
+    encoding: str = "utf-8",
+    column: str | int | None = None,
+    delimiter: str | None = None,
+) -> Packed:
+    """Read one word a line, JSON, a Hunspell dictionary, or one column of a table.
+
+    The file may be compressed. Any counts are left out: ``read_word_list`` returns them too.
+    """
+    return read_word_list(path, encoding=encoding, column=column, delimiter=delimiter).words
+
+
+def read_word_list(
+    path: StrPath,
+    *,
+    encoding: str = "utf-8",
+    column: str | int | None = None,
+    delimiter: str | None = None,
+    count_column: str | int | None = None,
+    may_be_plain: bool = False,
+) -> WordList:
+    """As ``read_words``, with what ``train`` takes as ``counts`` and ``language``.
+
+    If it ``may_be_plain``, a list that has no columns is read whole, whatever ``column`` says.
+    """
+    if column is None and (delimiter or count_column is not None):
+        raise ValueError(f"a delimiter or a column of counts is for a table: {USE_COLUMN}")
+    name, text = name_of(path), read_text(path, encoding, LONGEST_JSON_LINE)
+    columns = [str(given) for given in (column, count_column) if given is not None]
+    if JSON_START.match(text):
+        found = _from_json(text, name, columns)
+    elif columns:
+        try:
+            found = _from_table(Table([text.encode()], name, columns, delimiter))
+        except MissingColumnError as missing:
+            if not may_be_plain:
+                raise
+            try:
+                found = _from_lines(text, name)
+            except ValueError:
+                raise missing from None
+    else:
+        found = _from_lines(text, name)
+    if not len(found.words):
+        raise ValueError(f"{name} is empty: it holds no words")
+    return found
+
+
+def _from_lines(text: str, name: str) -> WordList:
+    if suffix_of(name) == ".csv":
+        raise ValueError(f"{name} is a table, which may have a header: {USE_COLUMN}")
+    return WordList(*words_of_lines(text, name))
+
+
+def _from_table(table: Table) -> WordList:
+    lines, (words, *counted) = table.read(*table.positions)
+    rows = [row for row, word in enumerate(words) if word]
+    counts = None
+    if counted:
+        cells = [counted[0][row] or "0" for row in rows]
+        counts = counts_of(cells)
+        if not (good := counts >= 0).all():
+            row = good.argmin()
+            raise table.error(lines[rows[row]], f"{cells[row]!r} is not a count")
+    return WordList(pack([words[row] for row in rows]), counts)
+
+
+def _from_json(text: str, name: str, columns: list[str]) -> WordList:
+    entries = [(word, count) for word, count in _json_entries(text, name, columns) if word]
+    counts = np.array([count for _, count in entries], float)  # NaN where there is none
+    return WordList(pack([word for word, _ in entries]), counts if (counts >= 0).all() else None)
+
+
+def _json_entries(text: str, name: str, columns: list[str]) -> Iterator[tuple[str, Any]]:
+    """Words, pairs of a word and its count, objects of word to count, and records."""
+    for item in read_items(text, name):
+        value = item.value
+        if type(value) is not tuple:
+            pairs = [value if type(value) is list and len(value) == 2 else (value, None)]
+        elif all(type(count) in (int, float) for _, count in value):
+            pairs = list(value)
+        elif columns:
+            words, *counted = (item.field(column, "--column") for column in columns)
+            count = counted[0] if counted else None
+            pairs = [(word, count) for word in (words if type(words) is list else [words])]
+        else:
+            keys = [key for key, _ in value[:20]]
+            raise item.error(f"name the field of words, among {keys}, with --column (column=)")
+        for word, count in pairs:
+            if not isinstance(word, str | None) or not isinstance(count, float | int | None):
+                raise item.error(f"expected a word and perhaps its count, not {value!r:.60}")
+            yield (word or "").strip(), count
