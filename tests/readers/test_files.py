@@ -47,7 +47,7 @@ def test_each_saved_list_gives_the_same_model(name, settings):
         ("cp1252.txt", "cp1252.txt, line 2: .*not valid UTF-8.*--encoding"),
         ("utf16.txt", "utf16.txt, line 1: .*not valid UTF-8.*--encoding"),
         ("table.csv", "--column"),
-        ("hunspell.dic", r"\.aff"),
+        ("hunspell.dic", r"\.aff.* missing"),
     ],
 )
 def test_lists_that_need_an_option_say_so(name, message):
@@ -100,6 +100,8 @@ def test_other_ways_to_save_a_list(tmp_path, text, column):
         ("cat,dog,cow\n", {}, "--column"),
         ("cat dog cow\n", {}, "one line"),
         ("[]", {}, "empty"),
+        ("```\ncat\n```\n", {}, "line 1: a Markdown fence"),
+        ("Text,Values\nword,n\ncat,1\ndog,2\n", {"column": 1}, "several header rows"),
         ("cat;a,b\ndog;c,d\n", {"column": 1}, "',' or ';'.*--delimiter"),
         ("cat,1\n", {"column": 1, "delimiter": ",,"}, "one ASCII character"),
         ("cat,1\n", {"delimiter": ","}, "--column"),

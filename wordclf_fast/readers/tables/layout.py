@@ -178,6 +178,8 @@ def _by_shape(lines: Iterable[str], name: str, marks: str, column: int) -> Layou
 
     rows = [row for row in readings[mark] if not row.is_title] or readings[mark]
     if _is_header(rows, column):
+        if _is_header(rows[1:], column):
+            raise ValueError(f"{name} may have several header rows: give --column a name")
         return Layout(mark, len(rows[0].cells), rows[0].cells, rows[0].lines)
     widths = Counter(len(row.cells) for row in rows)
     return Layout(mark, max(widths, key=widths.__getitem__, default=1))

@@ -54,6 +54,12 @@ def read_word_list(
 
     If it ``may_be_plain``, a list that has no columns is read whole, whatever ``column`` says.
     """
+    if suffix_of(path) == ".dic":
+        from wordclf_fast.readers.hunspell import is_hunspell, read_hunspell
+
+        if is_hunspell(path):
+            dictionary = read_hunspell(path)
+            return WordList(dictionary.words, None, dictionary.language)
     if column is None and (delimiter or count_column is not None):
         raise ValueError(f"a delimiter or a column of counts is for a table: {USE_COLUMN}")
     name, text = name_of(path), read_text(path, encoding, LONGEST_JSON_LINE)
@@ -90,7 +96,7 @@ def _from_table(table: Table) -> WordList:
     if counted:
         cells = [counted[0][row] or "0" for row in rows]
         counts = counts_of(cells)
-        if not (good := counts >= 0).all():
+        if not (good := np.isfinite(counts) & (counts >= 0)).all():
             row = good.argmin()
             raise table.error(lines[rows[row]], f"{cells[row]!r} is not a count")
     return WordList(pack([words[row] for row in rows]), counts)

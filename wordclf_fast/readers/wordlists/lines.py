@@ -25,12 +25,12 @@ _GROUPED = r"0|[1-9]\d{0,2}(?:[., \xa0\u202f']\d{3})*"  # 1,234 and 1.234 are bo
 
 def words_of_lines(text: str, name: str) -> tuple[Packed, NDArray[np.float64] | None]:
     """The words, and their counts if they have any. Every line must have the form that most do."""
-    if not any(mark in text for mark in DELIMITERS + ' /":=\xa0'):
+    if not any(mark in text for mark in DELIMITERS + ' /":=`\xa0'):
         return _split_lines(text.encode()), None
     if "#" in text:
         text = re.sub(_COMMENT, "", text)
     lines = _Lines(text, name)
-    lines.refuse_hunspell()
+    lines.refuse_other_formats()
     if lines.mostly(_BULLET):
         lines.texts = lines.match(_BULLET, "a bullet")[0]
     counts = lines.take_numbers()
@@ -101,8 +101,10 @@ class _Lines:
                 return counts
         return None
 
-    def refuse_hunspell(self) -> None:
+    def refuse_other_formats(self) -> None:
         sample = self.texts[:_SAMPLE]
+        if sample and sample[0].startswith("```"):
+            raise self.error(0, "a Markdown fence is no part of a list; remove it")
         flagged = sum("/" in text[1:-1] for text in sample)
         if (flagged and sample[0].isdecimal()) or flagged > max(len(sample) / 3, 1):
             raise ValueError(
