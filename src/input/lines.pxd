@@ -14,6 +14,15 @@ cdef inline uint64_t line_ends(const uint8_t* p) noexcept nogil:
     return bytes_between(p, 10, 10) | returns
 
 
+cdef inline bint is_blank(const uint8_t* p, const uint8_t* end) noexcept nogil:
+    """Whether a line holds nothing but ASCII white space, after any byte order mark."""
+    if end - p >= 3 and p[0] == 0xEF and p[1] == 0xBB and p[2] == 0xBF:
+        p += 3
+    while p < end and (p[0] == 32 or 9 <= p[0] <= 13):
+        p += 1
+    return p == end
+
+
 cdef inline Py_ssize_t find_lines(
     uint32_t* offsets, const uint8_t* data, uint32_t size
 ) noexcept nogil:

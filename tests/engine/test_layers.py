@@ -21,7 +21,7 @@ PYTHON = [
     "_native",
 ]
 CYTHON = [
-    "kernel constants",
+    "kernel constants commands",
     "pipeline",
     "documents training learner",
     "junk",

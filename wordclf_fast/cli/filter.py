@@ -59,11 +59,11 @@ def _learner(clf: wf.Classifier, options: argparse.Namespace) -> wf.StreamLearne
     if not (options.state and os.path.exists(options.state)):
         return wf.StreamLearner(clf, DEFAULT_MEMORY if options.memory is None else options.memory)
     learner = wf.StreamLearner.load(options.state)
-    if learner.classifier.to_bytes() != clf.to_bytes():
+    if not learner.classifier.model.same_dictionary(clf.model):
         raise ValueError(f"{options.state} was learned over another model than {options.model}")
-    if options.memory is not None and not 0 <= options.memory - learner._table.nbytes < 64:
+    if options.memory is not None and not 0 <= options.memory - learner.memory < 64:
         raise ValueError(
-            f"{options.state} was learned with --memory {learner._table.nbytes}, which cannot "
+            f"{options.state} was learned with --memory {learner.memory}, which cannot "
             "change: leave the option out, or start another state"
         )
     return learner
@@ -108,7 +108,8 @@ class _Filter:
 
     def tasks(self, source: Input) -> Iterator[Task]:
         file = _File(source)
-        yield in_turn(self.run.follow, source)
+        if output := self.run.rejected if self.options.count else self.run:
+            yield in_turn(output.follow, source)
         for piece in source.pieces():
             yield partial(self.select, file, piece)
         if self.options.count:
@@ -153,4 +154,5 @@ class _Filter:
 
     def print_count(self, file: _File) -> None:
         is_alone = self.run.files in (self.options.files[:1], [STANDARD_INPUT])
-        print(("" if is_alone else f"{printable(file.source.name)}:") + str(file.selected))
+        name = "" if is_alone else f"{printable(file.source.name)}:"
+        self.run.output.write(f"{name}{file.selected}\n".encode())

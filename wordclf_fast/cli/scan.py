@@ -3,52 +3,56 @@
 from __future__ import annotations
 
 import argparse
-import json
-import shutil
-import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
-from tempfile import TemporaryFile
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import compress, repeat
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 import wordclf_fast as wf
-from wordclf_fast.cli.shared import ERROR, add_options, print_json, printable, report
-from wordclf_fast.cli.shared.messages import progress_bar
-from wordclf_fast.cli.shared.output import Output
+from wordclf_fast._native import kernel, score_lines
+from wordclf_fast.cli.shared import Run, add_options, print_json, printable
+from wordclf_fast.cli.shared.output import LINE_ENDS
+from wordclf_fast.cli.shared.run import Finish, Task, in_turn
 from wordclf_fast.engine import batch
-from wordclf_fast.readers.files import (
-    Input,
-    count_lines,
-    decode,
-    name_of,
-)
-from wordclf_fast.readers.streams import STANDARD_INPUT
+from wordclf_fast.readers.corpora import fields, text
+from wordclf_fast.readers.corpora.documents import Documents, Pending
+from wordclf_fast.readers.files import Input
+from wordclf_fast.readers.records import json_rows, with_field
+from wordclf_fast.readers.streams import BLOCK
 from wordclf_fast.scanning import unknown_tokens
 
-_LONGEST_RECORD = 1 << 30
-_MOST_BROKEN_AT_THE_START = 20
+_ANNOTATION = b'"wordclf"'
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="*", metavar="FILE", help="default: standard input")
-    records = parser.add_mutually_exclusive_group()
-    records.add_argument("--field", help="read JSON Lines, and score this field of each record")
-    records.add_argument("--lines", action="store_true", help="score each line, not each file")
-    output = parser.add_mutually_exclusive_group()
-    output.add_argument(
-        "--min-known",
-        type=_share,
-        metavar="SHARE",
-        help="print the documents that score this or more",
+    unit = parser.add_mutually_exclusive_group()
+    unit.add_argument(
+        "--field",
+        "--column",
+        metavar="PATH",
+        help="score this field of each JSON Lines record or Parquet row, as text or page.text",
     )
-    output.add_argument(
+    unit.add_argument("--lines", action="store_true", help="score each line, not each file")
+    unit.add_argument("--pages", action="store_true", help="score each page, up to a form feed")
+    for name, score in ("known", "known share"), ("quality", "quality"):
+        parser.add_argument(
+            f"--min-{name}",
+            type=_share,
+            metavar="SHARE",
+            help=f"print the documents whose {score} is this or more",
+        )
+    parser.add_argument(
+        "--annotate", action="store_true", help='print each record with its scores, as "wordclf"'
+    )
+    parser.add_argument(
         "--unknown", action="store_true", help="list the unknown tokens by frequency"
     )
-    add_options(parser, "--model", "--json", "--encoding")
+    add_options(parser, "--rejected", "--workers", "--model", "--json", "--encoding")
 
 
 def _share(text: str) -> float:
@@ -58,152 +62,179 @@ def _share(text: str) -> float:
 
 
 def run(options: argparse.Namespace) -> int:
-    scanner = _Scanner(options)
-    for path in options.files or [STANDARD_INPUT]:
-        try:
-            if options.field is not None or options.lines:
-                scanner.scan_records(path)
-            else:
-                scanner.scan_file(path)
-        except (FileNotFoundError, IsADirectoryError, PermissionError, ValueError) as error:
-            scanner.complain(error)
-    if scanner.bar is not None:
-        scanner.bar.close()
-    for token, count in sorted(scanner.unknown.items(), key=lambda item: (-item[1], item[0])):
-        if options.json:
-            print_json({"token": token, "count": count})
+    limits = {"known_share": options.min_known, "quality": options.min_quality}
+    limits = {score: least for score, least in limits.items() if least is not None}
+    if options.unknown and (limits or options.annotate):
+        raise ValueError("--unknown cannot go with --min-known, --min-quality or --annotate")
+    if options.rejected and not (limits or options.annotate):
+        raise ValueError("--rejected needs --min-known, --min-quality or --annotate")
+    if options.annotate and options.field is None:
+        raise ValueError("--annotate needs --field; for the scores of plain text, give --json")
+    clf, threads = wf.load(options.model), batch.thread_count(options.workers)
+    with Run(options, "documents") as corpus:
+        if options.unknown:
+            kind: type[_Scanner] = _Unknown
         else:
-            print(f"{count}\t{printable(token)}")
-    return ERROR if scanner.failed else 0
+            kind = _Passer if limits or options.annotate else _Scorer
+        scanner = kind(corpus, clf, options, limits)
+        corpus.process(scanner.tasks, threads)
+        scanner.end()
+    return corpus.status
 
 
 class _Scanner:
-    def __init__(self, options: argparse.Namespace) -> None:
-        self.options, self.clf = options, wf.load(options.model)
-        self.writer = Output()
-        self.unknown: Counter[str] = Counter()
-        self.failed = False
-        self.bar = progress_bar(
-            unit="B", unit_scale=True, delay=0 if not sys.stdout.isatty() else 1
-        )
+    """Reads documents and keeps the tally. A subclass says what is printed for them."""
 
-    def complain(self, error: BaseException | str) -> None:
-        if self.bar is not None:
-            self.bar.clear()
-        report(error)
-        self.failed = True
+    prints_originals = False
 
-    def pieces(self, path: str) -> Iterator[tuple[int, bytes]]:
-        """Each checked piece of a file, with the number of its first line."""
-        line = 1
-        source = Input(path, self.options.encoding)
-        self.writer.follow(source)
-        for piece in source.pieces(_LONGEST_RECORD):
-            if not piece.isascii():
-                decode(piece, path, line)
-            yield line, piece
-            line += count_lines(piece)
-            if self.bar is not None:
-                self.bar.update(len(piece))
+    def __init__(
+        self, run: Run, clf: wf.Classifier, options: argparse.Namespace, limits: dict[str, float]
+    ) -> None:
+        self.run, self.clf, self.options, self.limits = run, clf, options, limits
+        self.earlier_counts: NDArray[Any] | int = 0  # of an unfinished document's parts
+        self.is_reported = False
 
-    def count(self, texts: Sequence[Any]) -> NDArray[Any]:
-        if self.options.unknown:
-            self.unknown.update(unknown_tokens(self.clf.engine, texts, self.clf.junk_below))
-            texts = [None] * len(texts)
+    def tasks(self, source: Input) -> Iterator[Task]:
+        options, wanted = self.options, self.prints_originals
+        if options.field is None:
+            unit = text.LINES if options.lines else text.PAGES if options.pages else None
+            found = text.text_documents(source, unit, wanted)
+        elif source.is_parquet:
+            found = fields.parquet_documents(source, options.field, wanted)
+        else:
+            found = fields.json_documents(source, options.field)
+        if wanted:
+            yield in_turn(self.run.follow, source, b"\f" if options.pages else LINE_ENDS)
+        for pending in found:
+            yield partial(self.work, source.name, pending)
+
+    def work(self, name: str, pending: Pending) -> Finish:
+        documents = pending()
+        finish = self.judge(name, documents)
+
+        def tally_and_finish() -> None:
+            for line, problem in () if self.is_reported else documents.problems.values():
+                self.run.reject(f"{name}, line {line}", problem)
+            self.is_reported = documents.unfinished and bool(self.is_reported or documents.problems)
+            if not documents.unfinished:
+                unscored = sum(not documents.scored[row] for row in documents.problems)
+                scored = int(np.count_nonzero(documents.scored))
+                self.run.read += scored + unscored
+                self.run.kept += 0 if self.prints_originals else scored
+            finish()
+
+        return tally_and_finish
+
+    def judge(self, name: str, documents: Documents) -> Finish:
+        counts = self.count(documents.texts)
+        if documents.bounds is not None:
+            return self.prepare(name, documents, wf.Scan(counts))
+        if documents.overlap:
+            counts -= self.count([documents.overlap])
+
+        def add_part() -> None:
+            total = counts + self.earlier_counts
+            self.earlier_counts = total if documents.unfinished else 0
+            if not documents.unfinished:
+                self.prepare(name, documents, wf.Scan(total))()
+
+        return add_part
+
+    def count(self, texts: Any) -> NDArray[Any]:
         return batch.run(self.clf.engine, batch.SCAN, texts, 1, self.clf.junk_below)
 
-    def scan_file(self, path: str) -> None:
-        totals = np.zeros(1, batch.SCAN.dtype)
-        with ExitStack() as stack:
-            copy = None if self.options.min_known is None else stack.enter_context(TemporaryFile())
-            for _, piece in [(1, b"".join(piece for _, piece in self.pieces(path)))]:
-                if not totals.any() and _looks_like_json_lines(piece):
-                    raise ValueError(
-                        f"{name_of(path)} is JSON Lines: name the text's field with --field"
-                    )
-                totals += self.count([piece])
-                if copy:
-                    copy.write(piece)
-            scan = wf.Scan(totals)
-            if copy is None:
-                self.print_scores(scan, path, [None])
-            elif scan.known_share[0] >= self.options.min_known:
-                copy.seek(0)
-                shutil.copyfileobj(copy, self.writer)
+    def prepare(self, name: str, documents: Documents, scan: wf.Scan) -> Finish:
+        raise NotImplementedError
 
-    def scan_records(self, path: str) -> None:
-        good = broken = 0
-        for first, piece in self.pieces(path):
-            numbers, records, texts = [], [], []
-            for number, record in enumerate(piece.splitlines(keepends=True), first):
-                content = record.removeprefix(b"\xef\xbb\xbf")
-                if not content or content.isspace():
-                    continue
-                if not (good or broken or self.options.lines) and content.lstrip()[:1] == b"[":
-                    raise ValueError(f"{name_of(path)} is a JSON array, not one object a line")
-                try:
-                    texts.append(
-                        content if self.options.lines else _field(content, self.options.field)
-                    )
-                except ValueError as error:
-                    self.complain(f"{name_of(path)}, line {number}: {error}")
-                    broken += 1
-                    if broken >= _MOST_BROKEN_AT_THE_START and not good:
-                        raise ValueError(
-                            f"{name_of(path)}: giving up, since no record is good"
-                        ) from None
-                    continue
-                good += 1
-                numbers.append(number)
-                records.append(record)
-            scan = wf.Scan(self.count(texts))
-            if self.options.min_known is None:
-                self.print_scores(scan, path, numbers)
-            else:
-                kept = np.flatnonzero(scan.known_share >= self.options.min_known)
-                self.writer.write_lines(b"".join([records[row] for row in kept.tolist()]))
+    def end(self) -> None:
+        pass
 
-    def print_scores(self, scan: wf.Scan, path: str, lines: Sequence[int | None]) -> None:
-        if self.options.unknown:
-            return
-        name = name_of(path)
-        if self.options.json:  # json.dumps would take most of the command's time
-            columns = {"line": lines, **{key: row.tolist() for key, row in scan.to_dict().items()}}
-            start = f'{{"file": {json.dumps(name)}'
-            rest = "".join(f', "{key}": %r' for key in columns) + "}\n"
-            records = (rest % row for row in zip(*columns.values(), strict=True))
-            text = (
-                start + record.replace("None", "null").replace("nan", "null") for record in records
-            )
+
+class _Scorer(_Scanner):
+    def prepare(self, name: str, documents: Documents, scan: wf.Scan) -> Finish:
+        rows = np.flatnonzero(documents.scored)
+        numbers = rows + documents.first
+        if self.options.json:
+            places: dict[str, Any] = {"file": repeat(name.encode("utf-8", "replace").decode())}
+            places["line"] = numbers.tolist() if documents.first else [None]
+            if self.options.pages:
+                places |= {"line": repeat(None), "page": numbers.tolist()}
+            printed: bytes | memoryview = json_rows(places | _columns(scan, rows))
         else:
-            name = printable(name)
-            rows = zip(scan.known_share.tolist(), scan.tokens.tolist(), lines, strict=True)
-            text = (
-                f"{share:.4f}\t{tokens}\t{name}{f':{line}' if line else ''}\n"
-                for share, tokens, line in rows
+            printed = score_lines.format_scores(
+                scan.known_share[rows], scan.tokens[rows], printable(name).encode(), numbers
             )
-        sys.stdout.write("".join(text))
-        sys.stdout.flush()
+        return partial(self.run.output.write, printed)
 
 
-def _field(record: bytes, name: str) -> str | None:
-    try:
-        parsed = json.loads(record.decode())
-    except (ValueError, RecursionError) as error:
-        raise ValueError(f"not valid JSON ({getattr(error, 'msg', error)})") from None
-    if not isinstance(parsed, dict):
-        raise ValueError("the record is not a JSON object")
-    if name not in parsed:
-        alike = [key for key in parsed if key.strip().casefold() == name.casefold()]
-        if len(alike) != 1:
-            raise ValueError(f"the record has no field {name!r}, only {list(parsed)[:10]}")
-        name = alike[0]
-    text = parsed[name]
-    if text is not None and not isinstance(text, str):
-        raise ValueError(f"the field {name!r} is not a string")
-    return text
+class _Passer(_Scanner):
+    prints_originals = True
+
+    def prepare(self, name: str, documents: Documents, scan: wf.Scan) -> Finish:
+        kept = documents.scored.copy()
+        for score, least in self.limits.items():
+            kept &= getattr(scan, score) >= least
+        dropped = documents.scored & ~kept
+        dropped[list(documents.problems)] = ~kept[list(documents.problems)]
+        printed = [
+            (output, self.originals(documents, scan, chosen))
+            for output, chosen in ((self.run.output, kept), (self.run.rejected, dropped))
+            if output and chosen.any()
+        ]
+
+        def write() -> None:
+            self.run.kept += int(np.count_nonzero(kept))
+            for output, blocks in printed:
+                for block in blocks:
+                    output.write(block)
+                if self.options.lines or self.options.field is not None:
+                    output.end_line()
+            if documents.copy:
+                documents.copy.close()
+
+        return write
+
+    def originals(
+        self, documents: Documents, scan: wf.Scan, chosen: NDArray[np.bool_]
+    ) -> Iterable[bytes | memoryview]:
+        data, bounds = documents.data, documents.bounds
+        if bounds is None:
+            assert documents.copy
+            documents.copy.seek(0)
+            return iter(partial(documents.copy.read, BLOCK), b"")
+        if not self.options.annotate:
+            joined = np.empty(len(data), np.uint8).data
+            return [joined[: kernel.select_lines(data, bounds, chosen, joined)]]
+        rows = np.flatnonzero(chosen)
+        starts, ends = bounds[rows].tolist(), bounds[rows + 1].tolist()
+        scores = json_rows(_columns(scan, rows)).splitlines()
+        records = zip(starts, ends, scores, documents.scored[rows].tolist(), strict=True)
+        return [
+            b"".join(
+                with_field(data[start:end], _ANNOTATION, score) if is_scored else data[start:end]
+                for start, end, score, is_scored in records
+            )
+        ]
 
 
-def _looks_like_json_lines(piece: bytes) -> bool:
-    first = piece.removeprefix(b"\xef\xbb\xbf").lstrip().partition(b"\n")[0].rstrip()
-    return first.startswith(b'{"') and first.endswith(b"}")
+class _Unknown(_Scanner):
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.tokens: Counter[str] = Counter()
+
+    def judge(self, name: str, documents: Documents) -> Finish:
+        texts = compress(wf.pack(documents.texts).tolist(), documents.scored)
+        return partial(
+            self.tokens.update, list(unknown_tokens(self.clf.engine, texts, self.clf.junk_below))
+        )
+
+    def end(self) -> None:
+        for token, count in sorted(self.tokens.items(), key=lambda item: (-item[1], item[0])):
+            if self.options.json:
+                print_json({"token": token, "count": count})
+            else:
+                print(f"{count}\t{printable(token)}")
+
+
+def _columns(scan: wf.Scan, rows: NDArray[np.intp]) -> dict[str, Any]:
+    return {key: column[rows].tolist() for key, column in scan.to_dict().items()}

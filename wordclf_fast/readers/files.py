@@ -113,9 +113,10 @@ def count_lines(data: bytes) -> int:
     return data.count(b"\n") + (data.count(b"\r") - data.count(b"\r\n") if b"\r" in data else 0)
 
 
-def after_last_line(data: bytes) -> int:
-    """Where the last whole line ends, or 0. A final CR may be half of a CRLF."""
-    return data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1
+def after_last_line(data: bytes | bytearray, start: int = 0) -> int:
+    """Where the last whole line ends, if past ``start``; or 0. A final CR may be half a CRLF."""
+    after_feed = data.rfind(b"\n", start) + 1
+    return data.rfind(b"\r", max(after_feed, start), -1) + 1 or after_feed
 
 
 def encoding_error(path: StrPath, line: int, encoding: str) -> ValueError:

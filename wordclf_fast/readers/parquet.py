@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from tempfile import TemporaryFile
 from typing import IO, Any
+
+import msgspec
 
 from wordclf_fast.readers.records import first_key
 from wordclf_fast.readers.streams import BLOCK, Stream, import_extra
@@ -26,18 +29,31 @@ def batches(source: Stream, column: str, *, whole_rows: bool = False) -> Iterato
             file = parquet.ParquetFile(raw, buffer_size=BLOCK, pre_buffer=False)
             path = _path_to(column, file.schema_arrow, arrow, source.name)
             wanted = None if whole_rows else [".".join(path)]
-            rows = 1
+            rows, size = 1, os.fstat(raw.fileno()).st_size if source.can_reopen else 0
             for batch in file.iter_batches(rows, columns=wanted, use_threads=False):
                 texts = batch.column(path[0])
                 for key in path[1:]:
                     texts = texts.flatten()[texts.type.get_field_index(key)]
                 yield texts, batch
+                source.on_read(size * len(batch) // max(file.metadata.num_rows, 1))
                 # The file's own sizes say little, since a repeated value is stored once.
                 fitting = _BATCH_BYTES * len(batch) // (batch.nbytes + 1)
                 rows = max(1, min(2 * rows, fitting, _MOST_ROWS))
                 file.reader.set_batch_size(rows)
         except (arrow.ArrowException, OSError) as error:
             raise ValueError(f"{source.name} cannot be read as Parquet: {error}") from None
+
+
+def json_lines(batch: Any, name: str) -> bytes:
+    """A batch's rows as JSON Lines. Times become ISO 8601 strings, and binary values Base64."""
+    try:
+        return msgspec.json.Encoder(enc_hook=_plain).encode_lines(batch.to_pylist())
+    except (ValueError, OverflowError) as error:
+        raise ValueError(f"{name} has a row that cannot be written as JSON: {error}") from None
+
+
+def _plain(value: Any) -> str:
+    return str(value.isoformat() if hasattr(value, "isoformat") else value)
 
 
 @contextmanager

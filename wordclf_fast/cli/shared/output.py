@@ -13,6 +13,7 @@ from wordclf_fast.readers.files import Input, encode_again
 from wordclf_fast.readers.streams import PAUSE, STANDARD_INPUT, compression_for, files_in, name_of
 
 STANDARD_OUTPUT = "(standard output)"
+LINE_ENDS = b"\n\r"
 
 
 class WriteError(OSError):
@@ -77,9 +78,15 @@ def _write_standard_output(data: bytes | memoryview) -> None:
 
 
 class Output:
-    """Standard output, or a file that is compressed as its name says. It is given UTF-8."""
+    """Standard output, or a file that is compressed as its name says. It is given UTF-8.
 
-    def __init__(self, path: str | None = None) -> None:
+    ``before`` is called ahead of each write.
+    """
+
+    def __init__(
+        self, path: str | None = None, before: Callable[[], object] = lambda: None
+    ) -> None:
+        self._before = before
         self._name, self._open = path or STANDARD_OUTPUT, ExitStack()
         self._send: Callable[[bytes | memoryview], object] = _write_standard_output
         if path is not None:
@@ -89,15 +96,16 @@ class Output:
         self._encoder: codecs.IncrementalEncoder | None = None
         self._decoder = codecs.getincrementaldecoder("utf-8")("surrogatepass")
         self._mark = b""
-        self._started = self._new_input = self._mid_line = False
+        self._last = self._ends = b""
 
-    def follow(self, source: Input) -> None:
+    def follow(self, source: Input, ends: bytes = LINE_ENDS) -> None:
         """Say that what comes next is from this input, and should be written as it was encoded.
 
         The inputs join into one text, with the first one's byte order and no later one's mark.
+        If what came before lacks one of ``ends``, the first of those is put between them.
         """
-        self._new_input = True
-        if not self._started and source.encoding != "utf-8":
+        self._ends = ends
+        if not self._last and source.encoding != "utf-8":
             self._encoder = codecs.getincrementalencoder(source.encoding)()
             self._mark = source.mark
 
@@ -105,20 +113,26 @@ class Output:
         """Write at once, so that a reader at the end of a pipe need not wait."""
         if not len(data):
             return
-        if self._new_input and self._started:
-            data = b"\n" * self._mid_line + bytes(data).removeprefix(codecs.BOM_UTF8)
-        self._started, self._new_input = True, False
-        self._mid_line = bytes(data[-1:]) not in b"\r\n\f"
+        if self._ends and self._last:
+            between = b"" if self._last in self._ends else self._ends[:1]
+            data = between + bytes(data).removeprefix(codecs.BOM_UTF8)
+        self._last, self._ends = bytes(data[-1:]) or self._last, b""
         if self._encoder:
             data = self._mark + encode_again(self._decoder.decode(bytes(data)), self._encoder)
             self._mark = b""
+        self._before()
         with self._naming_errors():
             self._send(data)
 
     def write_lines(self, data: bytes | memoryview) -> None:
         """End the last line if it has no end, as grep does."""
         self.write(data)
-        if len(data) and data[-1] not in b"\r\n":
+        if len(data):
+            self.end_line()
+
+    def end_line(self) -> None:
+        """Add a line end, unless one was the last thing written."""
+        if self._last not in LINE_ENDS:
             self.write(b"\n")
 
     def close(self) -> None:

@@ -13,13 +13,13 @@ from functools import partial
 from typing import TypeAlias
 
 from wordclf_fast.cli.shared.messages import ERROR, progress_bar, report
-from wordclf_fast.cli.shared.output import Output, WriteError, check_side_output
+from wordclf_fast.cli.shared.output import LINE_ENDS, Output, WriteError, check_side_output
 from wordclf_fast.readers.files import Input, codec_name
 from wordclf_fast.readers.streams import STANDARD_INPUT, files_in
 
 _MOST_MESSAGES = 20
 _MOST_THREADS = 8  # reading and writing take turns, so more would only cost memory
-_LONG_IN_A_LOG = 30  # seconds
+_LONG_AMONG_RESULTS, _LONG_IN_A_LOG = 1, 30  # seconds before a run is worth a bar, or a tally
 
 Finish: TypeAlias = Callable[[], object]
 Task: TypeAlias = Callable[[], Finish]
@@ -39,16 +39,19 @@ class Run:
         self._encoding, self._items = codec_name(options.encoding), items
         rejected = getattr(options, "rejected", None)
         check_side_output(rejected, *self.files, options.model, *other_files)
-        self.output = Output()
+        is_watched = os.isatty(1)
+        self.output = Output(before=self._clear_bar) if is_watched else Output()
         self.rejected = None if rejected is None else Output(rejected)
         self.read = self.kept = self.broken = self._errors = 0
         self._started = time.monotonic()
         self._bar = None
         is_typed = STANDARD_INPUT in self.files and os.isatty(0)
-        if os.isatty(2) and not (is_typed or os.isatty(1)):
+        self._long = _LONG_IN_A_LOG
+        if os.isatty(2) and not is_typed:
             sizes = [os.path.getsize(path) for path in self.files if os.path.isfile(path)]
             total = sum(sizes) if len(sizes) == len(self.files) else None
-            self._bar = progress_bar(total=total, unit="B", unit_scale=True)
+            self._long = _LONG_AMONG_RESULTS if is_watched else 0
+            self._bar = progress_bar(total=total, unit="B", unit_scale=True, delay=self._long)
 
     def __enter__(self) -> Run:
         return self
@@ -58,8 +61,8 @@ class Run:
             self._bar.close()
         if self.rejected:
             self.rejected.close()
-        is_long = time.monotonic() - self._started > _LONG_IN_A_LOG
-        if not failure and (self._bar is not None or is_long or self._errors > _MOST_MESSAGES):
+        is_long = time.monotonic() - self._started >= self._long
+        if not failure and (is_long or self._errors > _MOST_MESSAGES):
             tally = f"{self.read:,} {self._items} read, {self.kept:,} kept, {self.broken:,} broken"
             print(f"wordclf: {tally}", file=sys.stderr)
 
@@ -77,17 +80,20 @@ class Run:
         if self._bar is not None:
             self._bar.update(size)
 
-    def follow(self, source: Input) -> None:
-        """Say that the outputs will now be given this input's own text."""
+    def _clear_bar(self) -> None:
+        if self._bar is not None:
+            self._bar.clear()
+
+    def follow(self, source: Input, ends: bytes = LINE_ENDS) -> None:
+        """Say that the outputs will now be given this input's own text: see ``Output.follow``."""
         for output in filter(None, (self.output, self.rejected)):
-            output.follow(source)
+            output.follow(source, ends)
 
     def complain(self, error: BaseException | str) -> None:
         """Report a problem and go on. Only the first few are shown."""
         self._errors += 1
         if self._errors <= _MOST_MESSAGES + 1:
-            if self._bar is not None:
-                self._bar.clear()
+            self._clear_bar()
             report(error if self._errors <= _MOST_MESSAGES else "further errors are not shown")
 
     def reject(self, place: str, problem: str) -> None:

@@ -1,0 +1,1 @@
+"""Corpora as batches of documents: running text, JSON Lines, Parquet, ALTO and hOCR."""
