@@ -2,7 +2,6 @@
 
 cimport cython
 from cpython.bytearray cimport PyByteArray_AS_STRING
-from cpython.pycapsule cimport PyCapsule_GetPointer
 from cpython.ref cimport PyObject
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
@@ -10,7 +9,7 @@ from libc.string cimport memcpy, memset
 from dictionary.bloom cimport Bloom, bloom_add
 from dictionary.lookup cimport has_filter, look_up, look_up_plain
 from documents.tokenise cimport last_cut as find_last_cut
-from input.column cimport OBJECTS, Column, Text, holds_objects, locate_short_ascii
+from input.column cimport OBJECTS, Column, Text, column_of, holds_objects, locate_short_ascii
 from input.job cimport HASH, PLAUSIBILITY, PREDICT, PROBABILITY, Job, Kind, count_work, work_of
 from input.lines cimport find_lines, join_lines
 from pipeline cimport Model, Workspace, answer_size, bind_model, read_words, run_rows
@@ -18,10 +17,6 @@ from support.block cimport Ranges
 from support.buffers cimport address, readable, reserve
 from support.scratch cimport release_scratch, take_scratch
 from text.symbols cimport Symbols, pick_all, to_symbols
-
-
-cdef const Column* column_of(source) except NULL:
-    return <const Column*>PyCapsule_GetPointer(source.capsule, "wordclf_fast.Column")
 
 
 cdef int refuse_bare_classifier() except -1:

@@ -3,10 +3,11 @@
 The owner of a column may change it during a call, so every offset is copied, then checked.
 """
 
+from cpython.pycapsule cimport PyCapsule_GetPointer
 from cpython.ref cimport PyObject
 from libc.math cimport isnan
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
-from libc.string cimport memcpy, strcmp
+from libc.string cimport memcpy, strcmp, strncmp
 
 from support.simd cimport bytes_between, leading_zeros, load64, prefetch, unlikely
 from support.utf8 cimport encode_all
@@ -45,7 +46,7 @@ cdef enum:
 cdef enum Layout:
     OFFSETS  # UTF-8 bytes, and int32 or int64 offsets into them
     VIEWS  # Arrow's 16-byte string views
-    FIXED_BYTES  # NumPy's S
+    FIXED_BYTES  # NumPy's S, and Arrow's fixed-size binary
     FIXED_UCS4  # NumPy's U
     OBJECTS  # a strided array of object pointers
     SEQUENCE  # a list or tuple
@@ -72,6 +73,10 @@ cdef struct Text:
     Py_ssize_t length  # in units
     int unit  # bytes per code point, or 0 for UTF-8
     Py_ssize_t before  # how many bytes ahead of `data` may be read
+
+
+cdef inline Column* column_of(source) except NULL:
+    return <Column*>PyCapsule_GetPointer(source.capsule, "wordclf_fast.Column")
 
 
 cdef inline bint holds_objects(const Column* column) noexcept nogil:
@@ -111,7 +116,8 @@ cdef inline int changed_size() except -1 with gil:
 cdef inline bint is_missing(PyObject* item) noexcept nogil:
     """None, NaN, pd.NA or pd.NaT. Runs no Python code, which could change the list."""
     cdef const char* name = Py_TYPE(item).tp_name
-    if PyFloat_Check(item) or not strcmp(name, "numpy.float32"):
+    cdef bint is_real = not (strncmp(name, "numpy.float", 11) and strcmp(name, "numpy.longdouble"))
+    if PyFloat_Check(item) or is_real:
         return isnan(PyFloat_AsDouble(item))
     return not strcmp(name, "NAType") or not strcmp(name, "NaTType")
 

@@ -251,6 +251,7 @@ cdef inline int read_cells(
                 text = Text(data=&narrow[32], length=text.length, unit=0, before=32)
         cursor = prepend(reader, i, cursor, &text)
         i += 1
+    mark_absent(reader, column, row, i)
     finish_copy(reader, i, cursor)
     return 0
 

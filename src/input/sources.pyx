@@ -4,11 +4,12 @@ cimport cython
 cimport numpy as cnp
 from cpython.bytearray cimport PyByteArray_AS_STRING
 from cpython.exc cimport PyErr_CheckSignals
-from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from cpython.memoryview cimport PyMemoryView_FromObject, PyMemoryView_GET_BUFFER
 from cpython.pycapsule cimport PyCapsule_New
+from cpython.pyport cimport PY_SSIZE_T_MAX
 from cpython.ref cimport PyObject
-from libc.stdint cimport int64_t, uint8_t
+from cpython.unicode cimport PyUnicode_DecodeUTF8, PyUnicode_New
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
 from support.buffers cimport address, reserve
@@ -18,8 +19,8 @@ from input.column cimport (
     OBJECTS,
     OFFSETS,
     SEQUENCE,
-    VIEWS,
     Column,
+    PyUnicode_DATA,
     Text,
     fetch_object,
     holds_objects,
@@ -27,11 +28,11 @@ from input.column cimport (
     object_pointers,
     write_utf8,
 )
-from support.simd cimport pad32_backwards
+from support.simd cimport load64, pad32_backwards
 
 
 # NumPy's own declarations of these start at 2.3, which Python 3.10 cannot have.
-cdef extern from "numpy/arrayobject.h":
+cdef extern from "numpy/arrayobject.h" nogil:
     ctypedef struct PyArray_StringDTypeObject
     ctypedef struct npy_string_allocator
     ctypedef struct npy_packed_static_string
@@ -49,22 +50,23 @@ cdef extern from "numpy/arrayobject.h":
 
 cnp.import_array()
 
-cdef int64_t NO_BYTES = 0
+cdef enum:
+    STRINGS_AT_ONCE = 4096
+
+cdef uint64_t TOP_BITS = 0x8080808080808080
 
 
+@cython.final
 cdef class Source:
     cdef Column column
     cdef list held
     cdef readonly object capsule
 
-    def __cinit__(self, Py_ssize_t count, Py_ssize_t first_row):
+    def __cinit__(self, Py_ssize_t count, Py_ssize_t first_row, owner=None):
         self.column.count = count
         self.column.first_row = first_row
-        self.held = []
+        self.held = [owner]
         self.capsule = PyCapsule_New(&self.column, "wordclf_fast.Column", NULL)
-
-    def __dealloc__(self):
-        PyMem_Free(self.column.buffers)
 
     def __len__(self):
         return self.column.count
@@ -88,23 +90,11 @@ cdef class Source:
         self.held.append(view)
         return <const uint8_t*>address(view, size, False)
 
-    cdef Py_ssize_t hold_whole(self, buffer, const uint8_t** start) except -1:
-        """Set `start`, and return the buffer's size."""
-        start[0] = self.hold(buffer, 0)
-        return PyMemoryView_GET_BUFFER(self.held[len(self.held) - 1]).len
-
-    cdef int set_validity(self, validity, Py_ssize_t offset) except -1:
-        if validity is not None:
-            self.column.validity = self.hold(validity, (offset + self.column.count + 7) // 8)
-            self.column.validity_offset = offset
-        return 0
-
 
 def from_sequence(items, Py_ssize_t first_row):
     if type(items) not in (list, tuple):
         raise TypeError("expected a list or tuple")
-    cdef Source source = Source(len(items), first_row)
-    source.held.append(items)
+    cdef Source source = Source(len(items), first_row, items)
     source.column.layout = SEQUENCE
     source.column.sequence = <PyObject*>items
     source.column.stride = sizeof(PyObject*)
@@ -113,8 +103,7 @@ def from_sequence(items, Py_ssize_t first_row):
 
 def from_array(cnp.ndarray array not None, Py_ssize_t first_row):
     """Wrap a one-dimensional array of kind S, U or O, in native byte order."""
-    cdef Source source = Source(len(array), first_row)
-    source.held.append(array)
+    cdef Source source = Source(len(array), first_row, array)
     source.column.layout = {"S": FIXED_BYTES, "U": FIXED_UCS4, "O": OBJECTS}[array.dtype.kind]
     source.column.rows = <const uint8_t*>cnp.PyArray_DATA(array)
     source.column.stride = cnp.PyArray_STRIDE(array, 0)
@@ -130,28 +119,46 @@ def from_offsets(
     source.column.layout = OFFSETS
     source.column.rows = source.hold(offsets, (skip + count + 1) * width) + skip * width
     source.column.stride = width
-    source.column.data_size = source.hold_whole(data, &source.column.data)
-    source.set_validity(validity, skip)
+    source.column.data = source.hold(data, 0)
+    source.column.data_size = PyMemoryView_GET_BUFFER(source.held[len(source.held) - 1]).len
+    if validity is not None:
+        source.column.validity = source.hold(validity, (skip + count + 7) // 8)
+        source.column.validity_offset = skip
     return source
 
 
-def from_views(
-    views, list buffers, validity, Py_ssize_t skip, Py_ssize_t count, Py_ssize_t first_row
-):
-    cdef Source source = Source(count, first_row)
-    cdef Py_ssize_t i, slots = max(len(buffers), 1)  # inline strings read slot 0
-    source.column.layout = VIEWS
-    source.column.rows = source.hold(views, 16 * (skip + count)) + 16 * skip
-    source.column.buffers = <const uint8_t**>PyMem_Calloc(slots, 16)
-    if source.column.buffers == NULL:
-        raise MemoryError
-    cdef int64_t* sizes = <int64_t*>(source.column.buffers + slots)
-    for i in range(len(buffers)):
-        sizes[i] = source.hold_whole(buffers[i], &source.column.buffers[i])
-    source.column.buffer_sizes = <const uint8_t*>sizes
-    source.column.buffer_count = slots
-    source.set_validity(validity, skip)
-    return source
+cdef struct Strings:
+    const PyArray_StringDTypeObject* dtype
+    const uint8_t* first
+    Py_ssize_t stride
+    npy_static_string absent  # for a missing value; its buf is NULL if that stays missing
+    Py_ssize_t wanted  # the size of the string that did not fit
+
+
+cdef Py_ssize_t copy_strings(
+    uint8_t* data, Py_ssize_t room, int64_t* offsets, uint8_t* present, Strings* strings,
+    Py_ssize_t count,
+) noexcept nogil:
+    """Copy as many as fit, from `offsets[0]` on. Return how many, or -1 if one is damaged."""
+    cdef npy_string_allocator* allocator = NpyString_acquire_allocator(strings.dtype)
+    cdef npy_static_string string
+    cdef Py_ssize_t i = 0
+    cdef int outcome = 0
+    while i < count:
+        outcome = NpyString_load(
+            allocator, <npy_packed_static_string*>(strings.first + i * strings.stride), &string
+        )
+        if outcome:
+            string = strings.absent
+        strings.wanted = string.size
+        if outcome < 0 or strings.wanted > room - offsets[i]:
+            break
+        if string.size:
+            memcpy(data + offsets[i], string.buf, string.size)
+        offsets[i + 1], present[i] = offsets[i] + string.size, not outcome or string.buf != NULL
+        i += 1
+    NpyString_release_allocator(allocator)
+    return -1 if outcome < 0 else i
 
 
 @cython.final
@@ -189,7 +196,10 @@ cdef class Packer:
         memcpy(PyByteArray_AS_STRING(self.offsets) + 8 * self.count, &end, 8)
         return 0
 
-    def add(self, Source source not None, Py_ssize_t first, Py_ssize_t end, Py_ssize_t limit):
+    def add(
+        self, Source source not None, Py_ssize_t first, Py_ssize_t end,
+        Py_ssize_t limit=PY_SSIZE_T_MAX,
+    ):
         """Copy rows until `end`, or until there are `limit` bytes. Return the next row."""
         cdef Text text
         cdef const Column* column = &source.column
@@ -206,8 +216,8 @@ cdef class Packer:
                 PyErr_CheckSignals()
         return first
 
-    def add_chosen(self, Source source not None, rows):
-        """Copy the rows that an int64 array lists, with -1 for a missing value."""
+    def add_chosen(self, Source source not None, rows, Py_ssize_t limit=PY_SSIZE_T_MAX):
+        """As `add`, for the rows that an int64 array lists, with -1 for a missing value."""
         cdef Py_ssize_t i, count = len(rows)
         cdef const int64_t* chosen = <const int64_t*>address(rows, 8 * count, False)
         cdef int64_t row
@@ -220,42 +230,45 @@ cdef class Packer:
             if row >= 0:
                 locate(&text, &source.column, row)
             self.append(&text)
+            if self.size >= limit:
+                return i + 1
             if not i & 4095:
                 PyErr_CheckSignals()
+        return count
 
     def add_strings(self, cnp.ndarray array not None, Py_ssize_t first, Py_ssize_t limit):
-        """As `add`, from an array of StringDType."""
+        """As `add`, from an array of StringDType.
+
+        No Python may run while NumPy's allocator is held, so all room is made beforehand.
+        """
         if array.dtype.kind != "T":
             raise TypeError("expected StringDType")
         # A string as the missing value's marker stands for itself.
         marker = getattr(array.dtype, "na_object", "")
         cdef bytes default = marker.encode() if isinstance(marker, str) else None
-        cdef npy_static_string string
-        cdef int outcome
-        cdef Text text
-        cdef npy_string_allocator* allocator = NpyString_acquire_allocator(
-            <PyArray_StringDTypeObject*>cnp.PyArray_DESCR(array)
-        )
-        text.unit = text.before = 0
-        try:
-            while first < cnp.PyArray_DIM(array, 0) and self.size + 9 * self.count < limit:
-                outcome = NpyString_load(
-                    allocator, <npy_packed_static_string*>cnp.PyArray_GETPTR1(array, first),
-                    &string,
-                )
-                if outcome < 0:
-                    raise ValueError(f"row {first} of the array cannot be read")
-                text.data = <const uint8_t*>(string.buf if string.size else <char*>&NO_BYTES)
-                text.length = string.size
-                if outcome and default is None:
-                    text.data = NULL
-                elif outcome:
-                    text.data = default
-                    text.length = len(default)
-                self.append(&text)
-                first += 1
-        finally:
-            NpyString_release_allocator(allocator)
+        cdef Strings strings
+        strings.dtype = <PyArray_StringDTypeObject*>cnp.PyArray_DESCR(array)
+        strings.stride, strings.wanted = cnp.PyArray_STRIDE(array, 0), 0
+        strings.absent = npy_static_string(0, NULL)
+        if default is not None:
+            strings.absent = npy_static_string(len(default), default)
+        cdef Py_ssize_t count, room
+        cdef uint8_t* data
+        cdef uint8_t* present
+        cdef int64_t* offsets
+        while 0 <= first < cnp.PyArray_DIM(array, 0) and self.size + 9 * self.count < limit:
+            count = min(cnp.PyArray_DIM(array, 0) - first, <Py_ssize_t>STRINGS_AT_ONCE)
+            self.make_room(count)
+            reserve(self.data, self.size + max(strings.wanted, 16 * count))
+            data, room = self.data, len(self.data)
+            offsets = <int64_t*>PyByteArray_AS_STRING(self.offsets) + self.count
+            present = <uint8_t*>PyByteArray_AS_STRING(self.present) + self.count
+            strings.first = <const uint8_t*>cnp.PyArray_GETPTR1(array, first)
+            with nogil:  # whoever holds the allocator may be waiting for the GIL
+                count = copy_strings(data, room, offsets, present, &strings, count)
+            if count < 0:
+                raise ValueError("a string of the array cannot be read")
+            self.size, self.count, first = offsets[count], self.count + count, first + count
         return first
 
     def finish(self):
@@ -278,13 +291,24 @@ def decode_rows(Source source not None):
     """The rows of a UTF-8 source as str or None."""
     cdef Text text
     cdef Py_ssize_t row
-    cdef list rows = []
+    cdef list rows = [None] * source.column.count
     for row in range(source.column.count):
         locate(&text, &source.column, row)
-        if text.data == NULL:
-            rows.append(None)
-        else:
-            rows.append(text.data[:text.length].decode("utf-8", "surrogateescape"))
+        if text.data != NULL:
+            rows[row] = decode(&text)
         if not row & 4095:
             PyErr_CheckSignals()
     return rows
+
+
+cdef inline str decode(const Text* text):
+    """Python's decoder takes longer to set itself up than to read a word of ASCII."""
+    cdef const uint8_t* p
+    cdef str ascii
+    if 1 < text.length <= 32 and text.before + text.length >= 32:
+        p = text.data + text.length - 32  # a fixed width needs no loop, and neighbours do no harm
+        if not (load64(p) | load64(p + 8) | load64(p + 16) | load64(p + 24)) & TOP_BITS:
+            ascii = PyUnicode_New(text.length, 127)
+            memcpy(PyUnicode_DATA(<PyObject*>ascii), text.data, text.length)
+            return ascii
+    return PyUnicode_DecodeUTF8(<char*>text.data, text.length, "surrogateescape")

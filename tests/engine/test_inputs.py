@@ -1,10 +1,12 @@
 import pickle
 from collections import deque
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyarrow.compute as pc
 import pytest
 from strings import varied
 
@@ -19,6 +21,11 @@ def encoded(strings):
 
 def sliced(make):
     return lambda strings: make(["skipped", None, "x" * 20, *strings, "end"])[3:-1]
+
+
+def in_chunks(array):
+    ends = np.cumsum(np.resize([0, 1, 1, 2, 0, 64, 65, 1, 700], 300)).tolist()
+    return pa.chunked_array([array[start:end] for start, end in pairwise(ends)], array.type)
 
 
 class Text(str):
@@ -52,6 +59,18 @@ NULLABLE = {
     "arrow null in dictionary": lambda strings: pa.array(strings, pa.string()).dictionary_encode(
         "encode"
     ),
+    "arrow runs": sliced(lambda strings: pc.run_end_encode(pa.array(strings, pa.string()))),
+    "arrow small chunks": lambda strings: in_chunks(pa.array(strings, pa.string_view())),
+    "arrow shared dictionary": lambda strings: in_chunks(
+        pa.array(strings, pa.string()).dictionary_encode()
+    ),
+    "arrow own dictionaries": lambda strings: pa.chunked_array(
+        pa.array(strings[row : row + 70], pa.string()).dictionary_encode()
+        for row in range(0, len(strings) + 1, 70)
+    ),
+    "few of many categories": lambda strings: pd.Series(
+        [*strings, *map(str, range(30_000))], dtype="category"
+    )[: len(strings)],
     "polars": sliced(pl.Series),
     "polars categorical": lambda strings: pl.Series(strings, dtype=pl.Categorical),
 }
@@ -112,6 +131,53 @@ def test_missing_values(en):
         assert en.classify(column).tolist() == [wf.Verdict.MISSING] * 3
 
 
+@pytest.mark.parametrize("kind", [np.float16, np.float32, np.float64, np.longdouble])
+def test_nan_of_any_float_type_is_missing(en, kind):
+    nans = np.full(2, np.nan, kind)
+    for column in nans, list(nans), *([pa.array(nans)] if kind is not np.longdouble else []):
+        assert en.classify(column).tolist() == [wf.Verdict.MISSING] * 2
+
+
+def test_fixed_size_binary(en):
+    column = pa.array([b"skip", b"cats", None, b"xqzk", b"dog\0"], pa.binary(4))[1:]
+    assert_same_answers(en, lambda _: column, ["cats", None, "xqzk", "dog"])
+
+
+@pytest.mark.parametrize("ends", [pa.int16(), pa.int32(), pa.int64()])
+@pytest.mark.parametrize("encode", [False, True])
+def test_runs(en, ends, encode):
+    values = pa.array(["skip", "cat", None, "xqzk", "cat"])
+    values = (values.dictionary_encode() if encode else values)[1:]
+    column = pa.RunEndEncodedArray.from_arrays(pa.array([3, 4, 20_000, 20_002], ends), values)[2:-1]
+    assert_same_answers(en, lambda _: column, ["cat", None, *["xqzk"] * 19_996, "cat"])
+
+
+@pytest.mark.parametrize("kind", ["int8", "uint8", "int16", "uint16", "uint32", "uint64"])
+def test_dictionary_codes_of_any_width(kind):
+    highest = min(np.iinfo(kind).max, 40_000)
+    values = pa.array(map(str, range(highest + 1)))
+    column = pa.DictionaryArray.from_arrays(pa.array([highest, None, 0], kind), values)
+    assert wf.pack(column).tolist() == [str(highest), None, "0"]
+    with pytest.raises(ValueError, match="outside its dictionary"):
+        wf.pack(pa.DictionaryArray.from_arrays(column.indices, values[:9], safe=False))
+
+
+def test_arrow_memory_is_given_back(en):
+    before = pa.total_allocated_bytes()
+    column = pa.array(["cat", None, "x" * 99] * 500)
+    for kind in column, in_chunks(column), in_chunks(column.dictionary_encode()):
+        assert en.predict(kind).sum() == 500
+    del column, kind
+    assert pa.total_allocated_bytes() <= before
+
+
+@pytest.mark.parametrize("marker", [None, "n/a"])
+def test_string_dtype_with_long_strings_and_any_marker(marker):
+    strings = ["", marker, "é" * 400_000, "cat", "x" * 70] * 3
+    array = np.array(strings[::-1], np.dtypes.StringDType(na_object=marker))[::-1]
+    assert wf.pack(array).tolist() == strings
+
+
 def test_sets_and_dictionary_keys(en):
     assert en.predict({"cat"}).tolist() == en.predict({"cat": 1}.keys()).tolist() == [True]
 
@@ -129,6 +195,10 @@ def test_sets_and_dictionary_keys(en):
         (pl.DataFrame({"a": ["x"]}), "one column"),
         (pa.table({"a": ["x"]}), "one column"),
         (pa.array([1]), "not an Arrow int64"),
+        (pa.array([1]).dictionary_encode(), "not an Arrow int64"),
+        (pa.array([np.nan, 1.0]), "not an Arrow float64"),
+        (pa.array([["a"]]), "not an Arrow list"),
+        (["a", np.float16(1)], "row 1 has type float16"),
     ],
 )
 def test_wrong_types_say_what_to_pass(en, words, message):

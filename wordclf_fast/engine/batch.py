@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordclf_fast._native import constants, kernel, sources
+from wordclf_fast._native.arrow import Coded
 from wordclf_fast._native.sources import Source
-from wordclf_fast.engine.inputs import Coded, Words, parts_of
+from wordclf_fast.engine.inputs import Words, parts_of, positions_in
 
 
 class Job(NamedTuple):
@@ -73,26 +74,18 @@ def _run_in_turn(call: _Call, parts: Iterable[Source | Coded]) -> NDArray[Any]:
 
 def stream(engine: kernel.Engine, job: Job, words: Words) -> Iterator[NDArray[Any]]:
     """The answers a piece at a time, for callers that must not hold them all."""
+    call = _Call(engine, job, 1, None)
     for part in parts_of(words):
         if isinstance(part, Coded):
-            yield from (out for _, out in _decoded(_Call(engine, job, 1, None), part))
+            for positions in positions_in(part):
+                out = np.empty(len(positions), job.dtype)
+                call.fill_coded(part, positions, out)
+                yield out
             continue
         for row in range(0, len(part), job.grain):
             out = np.empty(min(job.grain, len(part) - row), job.dtype)
             engine.run(job.kind, part, row, row + len(out), out, None)
             yield out
-
-
-def _decoded(call: _Call, part: Coded) -> Iterator[tuple[int, NDArray[Any]]]:
-    """Answer each value of a categorical column once, and last of all a missing one."""
-    answers = np.concatenate(
-        [
-            run(call.engine, call.job, values, call.threads, call.argument)
-            for values in (part.values, [None])
-        ]
-    )
-    for row, positions in part.positions(len(answers) - 1):
-        yield row, answers.take(positions, axis=0)
 
 
 class _Call:
@@ -101,17 +94,44 @@ class _Call:
     def __init__(self, engine: kernel.Engine, job: Job, threads: int, argument: Any) -> None:
         self.engine, self.job, self.threads, self.argument = engine, job, threads, argument
         self.tasks: list[tuple[Source, int, NDArray[Any]]] = []
+        # The latest dictionary, how many of its rows have come, and its answers once they pay.
+        self.values: Source | None = None
+        self.rows = 0
+        self.answers: NDArray[Any] | None = None
 
     def fill(self, part: Source | Coded, out: NDArray[Any]) -> None:
         if isinstance(part, Coded):
-            for row, answers in _decoded(self, part):
-                out[row : row + len(answers)] = answers
+            for positions in positions_in(part):
+                self.fill_coded(part, positions, out[: len(positions)])
+                out = out[len(positions) :]
         elif self.threads == 1 or (part.needs_gil and self.job is not SCAN):
             # To copy words out of their objects for other threads costs more than the job itself.
             self.engine.run(self.job.kind, part, 0, len(out), out, self.argument)
         else:
             step = max(self.job.grain, len(out) // (16 * self.threads))
             self.tasks += [(part, row, out[row : row + step]) for row in range(0, len(out), step)]
+
+    def fill_coded(self, part: Coded, positions: NDArray[np.int64], out: NDArray[Any]) -> None:
+        """Answer each value once, unless the rows are fewer. Chunks may share a dictionary."""
+        values = part.values
+        if values is not self.values:
+            self.values, self.rows, self.answers = values, 0, None
+        if self.answers is None and self.rows + len(part) >= len(values):
+            self.answers = np.empty(len(values) + 1, self.job.dtype)
+            self.fill(values, self.answers[:-1])
+            self.fill(sources.from_sequence([None], 0), self.answers[-1:])
+            self.wait()
+        self.rows += len(out)
+        if self.answers is not None:
+            self.answers.take(positions, 0, out, "wrap")
+            return
+        row = 0
+        while row < len(out):
+            packer = sources.Packer()
+            count = packer.add_chosen(values, positions[row:], _COPY_BYTES)
+            self.fill(packer.source(0), out[row : row + count])
+            self.wait()
+            row += count
 
     def work(self, tasks: Iterator[tuple[Source, int, NDArray[Any]]]) -> None:
         for source, first, out in tasks:

@@ -11,14 +11,14 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclf_fast._native import sources
+from wordclf_fast._native import arrow, sources
+from wordclf_fast._native.arrow import Coded
 from wordclf_fast._native.sources import Source
 from wordclf_fast.engine.packed import Packed, finish, source_of
 
 _FIRST_ROWS = 256
 _CHUNK_ROWS = 1 << 14
 _CHUNK_BYTES = 1 << 19
-_STRING_TYPES = {"u": 4, "z": 4, "U": 8, "Z": 8, "vu": 0, "vz": 0}  # Arrow's, with offset widths
 
 
 class ArrowArray(Protocol):
@@ -30,28 +30,6 @@ class ArrowStream(Protocol):
 
 
 Words: TypeAlias = Iterable[Any] | ArrowArray | ArrowStream
-
-
-class Coded:
-    """A categorical column: each row is a position in ``values``, or missing."""
-
-    def __init__(self, values: Words, codes: NDArray[Any], validity: Any = None, skip: int = 0):
-        self.values, self._codes, self._validity, self._skip = values, codes, validity, skip
-
-    def __len__(self) -> int:
-        return len(self._codes) - self._skip
-
-    def positions(self, value_count: int) -> Iterator[tuple[int, NDArray[np.int64]]]:
-        """Yield runs of positions, -1 where missing, each with its first row."""
-        for start in range(self._skip, len(self._codes), _CHUNK_ROWS):
-            codes = self._codes[start : start + _CHUNK_ROWS].astype(np.int64)
-            if self._validity is not None:
-                bits = np.frombuffer(self._validity, np.uint8)[start // 8 :][: _CHUNK_ROWS // 8 + 1]
-                valid = np.unpackbits(bits, bitorder="little")[start % 8 :][: len(codes)]
-                codes |= valid.view(np.int8) - 1
-            if codes.min() < -1 or codes.max() >= value_count:
-                raise ValueError("a categorical column has a code outside its dictionary")
-            yield start - self._skip, codes
 
 
 Parts: TypeAlias = list[Source | Coded] | Iterator[Source]
@@ -80,15 +58,17 @@ def _reader(kind: type) -> Callable[[Any], Parts]:
         if issubclass(kind, (pandas.Series, pandas.Index)):
             return lambda column: parts_of(column.values)
         if issubclass(kind, pandas.Categorical):
-            return lambda column: [Coded(column.categories, column.codes)]
+            return _from_categorical
         if issubclass(kind, pandas.arrays.ArrowExtensionArray):
-            return lambda column: _from_arrow(column.__arrow_array__())
+            return lambda column: arrow.from_stream(column.__arrow_array__())
         if issubclass(kind, pandas.api.extensions.ExtensionArray):
             return lambda column: _from_numpy(np.asarray(column))
     if hasattr(kind, "columns"):
         raise TypeError("expected one column, not a whole table: pass df['name']")
-    if hasattr(kind, "__arrow_c_stream__") or hasattr(kind, "__arrow_c_array__"):
-        return _from_arrow
+    if hasattr(kind, "__arrow_c_stream__"):
+        return arrow.from_stream
+    if hasattr(kind, "__arrow_c_array__"):
+        return arrow.from_array
     if not issubclass(kind, Iterable):
         raise TypeError(f"expected a collection of strings, not {kind.__name__}")
     return _from_iterable
@@ -101,11 +81,10 @@ def pack(words: Words) -> Packed:
     packer = sources.Packer()
     for part in parts_of(words):
         if isinstance(part, Coded):
-            values = source_of(pack(part.values))
-            for _, positions in part.positions(len(values)):
-                packer.add_chosen(values, positions)
+            for positions in positions_in(part):
+                packer.add_chosen(part.values, positions)
         else:
-            packer.add(part, 0, len(part), sys.maxsize)
+            packer.add(part, 0, len(part))
     return finish(packer)
 
 
@@ -145,37 +124,14 @@ def _from_string_dtype(array: NDArray[Any]) -> Iterator[Source]:
         yield packer.source(first)
 
 
-def _from_arrow(column: Any) -> Parts:
-    import nanoarrow
-
-    if hasattr(column, "__arrow_c_stream__"):
-        chunks = nanoarrow.c_array_stream(column)
-        schema = chunks.get_schema()
-    else:
-        chunks = [nanoarrow.c_array(column)]
-        schema = chunks[0].schema
-    values = schema.dictionary or schema
-    layout = values.format
-    if layout not in _STRING_TYPES and layout != "n":
-        found = nanoarrow.schema(values).type.name.lower()
-        raise TypeError(f"expected one column of strings, not an Arrow {found}")
-    parts: list[Source | Coded] = []
-    rows = 0
-    for chunk in chunks:
-        if count := len(chunk):
-            parts.append(_arrow_part(chunk, layout, rows))
-            rows += count
-    return parts
+def _from_categorical(column: Any) -> Parts:
+    parts = parts_of(column.categories)
+    if not (type(parts) is list and len(parts) == 1 and type(values := parts[0]) is Source):
+        values = source_of(pack(column.categories))
+    return [arrow.from_codes(values, np.ascontiguousarray(column.codes))]
 
 
-def _arrow_part(chunk: Any, layout: str, first_row: int) -> Source | Coded:
-    count, skip = len(chunk), chunk.offset
-    if layout == "n":
-        return sources.from_array(np.broadcast_to(np.array(None), count), first_row)
-    validity, rows, *data = chunk.view().buffers
-    bitmap = validity if chunk.null_count and validity.size_bytes else None
-    if chunk.dictionary is not None:
-        return Coded(chunk.dictionary, np.asarray(memoryview(rows))[: skip + count], bitmap, skip)
-    if width := _STRING_TYPES[layout]:
-        return sources.from_offsets(data[0], rows, width, bitmap, skip, count, first_row)
-    return sources.from_views(rows, data[:-1], bitmap, skip, count, first_row)
+def positions_in(part: Coded) -> Iterator[NDArray[np.int64]]:
+    """Where the rows are among the part's values, or -1 if missing, a bounded run at a time."""
+    for start in range(0, len(part), _CHUNK_ROWS):
+        yield part.positions(start, min(start + _CHUNK_ROWS, len(part)))
