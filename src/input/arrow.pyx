@@ -92,7 +92,7 @@ def from_codes(values, codes):
     coded.values, coded.owner = values, memoryview(codes)
     coded.count, coded.codes.stride = len(codes), coded.owner.itemsize
     coded.codes.rows = <const uint8_t*>readable(coded.owner, coded.count * coded.codes.stride)
-    return coded
+    return copy(Packer(), coded).source(0) if is_small(coded) else coded
 
 
 @cython.final
@@ -125,7 +125,7 @@ cdef class Reader:
         if not array.length:
             return 0
         part = self.part(array, schema, owner, self.rows)
-        if (self.packer is not None or self.parts) and is_small(part):
+        if (self.rows or type(part) is Coded) and is_small(part):
             if self.packer is None:
                 self.packer, self.first_copied = Packer(), self.rows
             copy(self.packer, part)

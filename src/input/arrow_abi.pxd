@@ -76,5 +76,6 @@ cdef inline int point_at_strings(
     else:
         column.layout, column.data = OFFSETS, buffer_of(array, 2)
         point_at_rows(column, array, 8 if format[0] in b"UZ" else 4)
-        column.data_size = offset_at(column.rows, column.stride, array.length) if array.length else 0
+        if array.length:
+            column.data_size = offset_at(column.rows, column.stride, array.length)
     return 0

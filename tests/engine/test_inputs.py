@@ -197,6 +197,7 @@ def test_sets_and_dictionary_keys(en):
         (pa.array([1]), "not an Arrow int64"),
         (pa.array([1]).dictionary_encode(), "not an Arrow int64"),
         (pa.array([np.nan, 1.0]), "not an Arrow float64"),
+        (pl.Series([None, 1], dtype=pl.Int8), "not an Arrow int8"),
         (pa.array([["a"]]), "not an Arrow list"),
         (["a", np.float16(1)], "row 1 has type float16"),
     ],

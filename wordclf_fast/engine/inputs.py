@@ -19,6 +19,7 @@ from wordclf_fast.engine.packed import Packed, finish, source_of
 _FIRST_ROWS = 256
 _CHUNK_ROWS = 1 << 14
 _CHUNK_BYTES = 1 << 19
+_FEW_CODED_ROWS = 100_000
 
 
 class ArrowArray(Protocol):
@@ -63,6 +64,8 @@ def _reader(kind: type) -> Callable[[Any], Parts]:
             return lambda column: arrow.from_stream(column.__arrow_array__())
         if issubclass(kind, pandas.api.extensions.ExtensionArray):
             return lambda column: _from_numpy(np.asarray(column))
+    if (polars := sys.modules.get("polars")) and issubclass(kind, polars.Series):
+        return _from_polars
     if hasattr(kind, "columns"):
         raise TypeError("expected one column, not a whole table: pass df['name']")
     if hasattr(kind, "__arrow_c_stream__"):
@@ -122,6 +125,18 @@ def _from_string_dtype(array: NDArray[Any]) -> Iterator[Source]:
         packer = sources.Packer()
         first, row = row, packer.add_strings(array, row, _CHUNK_BYTES)
         yield packer.source(first)
+
+
+def _from_polars(column: Any) -> Parts:
+    """polars copies every category of an Enum to export it, and even to give its dtype.
+
+    So a short column of strings that is small enough to be 32-bit codes is decoded first.
+    """
+    rows = len(column)
+    may_be_coded = rows < _FEW_CODED_ROWS and column.estimated_size() < 5 * rows
+    if may_be_coded and isinstance(column[0] or column.min(), str):
+        column = column.cast(str)
+    return arrow.from_stream(column)
 
 
 def _from_categorical(column: Any) -> Parts:
