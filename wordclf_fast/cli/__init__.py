@@ -1,9 +1,11 @@
 """The ``wordclf`` command. Each subcommand is a module with ``configure`` and ``run``."""
 
 import argparse
+import gc
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -63,6 +65,17 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     return parser.parse_args(arguments)
 
 
+@contextmanager
+def _importing() -> Iterator[None]:
+    """Modules last to the end, so the collector would search them in vain, now and at exit."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def _stop(number: int, frame: object) -> NoReturn:
     """Unwind, so that state is saved and temporary files are removed."""
     raise SystemExit(_SIGNALLED + number)
@@ -86,7 +99,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             raise OSError("standard output is closed")
         try:
             with on_stop(_stop):
-                options = _parse(sys.argv[1:] if arguments is None else arguments)
+                with _importing():
+                    options = _parse(sys.argv[1:] if arguments is None else arguments)
                 status: int = options.run(options)
         finally:
             _flush()

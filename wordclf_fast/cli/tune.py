@@ -32,8 +32,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     log = options.log or f"{options.output}.trials"
+    check_output(log, *options.words, options.recipe)
     check_output(options.output, *options.words, log)
-    check_output(options.plot, *options.words, log)
+    check_output(options.plot, *options.words, options.recipe, log, options.output)
     if options.plot:
         from wordclf_fast.lab import plots
 

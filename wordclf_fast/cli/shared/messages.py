@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -60,4 +59,6 @@ def printable(text: str) -> str:
 
 
 def print_json(record: dict[str, Any]) -> None:
+    import json
+
     print(json.dumps({key: None if value != value else value for key, value in record.items()}))

@@ -26,7 +26,7 @@ from wordclf_fast.readers.files import (
     invalid_lines,
 )
 
-PART = 4 << 20
+PART = 2 << 20
 _OVERLAP = 1 << 17  # twice the longest stretch of a token that the kernel looks at
 _JSON_LINES = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{"[^\r\n]*\}[ \t]*(?:[\r\n]|\Z)')
 _MARKUP = re.compile(r"\ufeff?\s*<(?:\?xml|!doctype|!--|html|div|(?:\w+:)?alto)", re.IGNORECASE)

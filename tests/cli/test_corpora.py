@@ -1,0 +1,191 @@
+"""wordclf scan"""
+
+import datetime
+import gzip
+import json
+import random
+
+import numpy as np
+import pytest
+from conftest import DATA, error_line, wordclf
+from processes import errors, records
+
+from wordclf_fast._native import score_lines
+from wordclf_fast.readers.corpora.text import PART
+
+GOOD = b'{"id": 1, "text": "The quick brown fox"}\r\n'
+BAD = b'{"id": 2, "text": "xq zzkw fox blorf blorf"}\n'
+
+
+def scores_of(scan):
+    columns = {
+        key: np.where(column == column, column, None).tolist()
+        for key, column in scan.to_dict().items()
+    }
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def scores_in(done):
+    places = "file", "line", "page"
+    return [{key: row[key] for key in row if key not in places} for row in records(done)]
+
+
+def test_scan_scores_files(tmp_path):
+    (tmp_path / "page.gz").write_bytes(gzip.compress(b"an exam-\nple xqzk here\n" * 60_000))
+    (record,) = records(wordclf("scan", "--json", tmp_path / "page.gz"))
+    assert (record["tokens"], record["known_share"]) == (240_000, 0.75)
+    assert wordclf("scan", stdin=b"one xqzk").stdout == b"0.5000\t2\t(standard input)\n"
+    assert wordclf("scan", "--min-known", "0.5", stdin=b"one xqzk").stdout == b"one xqzk"
+    assert (
+        wordclf("scan", "--lines", "--min-known", "1", stdin=b"xqzk\none two\n").stdout
+        == b"one two\n"
+    )
+
+
+def test_scan_json_lines():
+    corpus = b"\xef\xbb\xbf" + BAD + b"\n" + GOOD + b'{"text": null}'
+    scores = records(wordclf("scan", "--field", "text", "--json", stdin=corpus))
+    assert [(score["line"], score["known_share"]) for score in scores] == [
+        (1, 0.2),
+        (3, 1),
+        (4, None),
+    ]
+    assert wordclf("scan", "--field", "text", "--min-known", "0.9", stdin=corpus).stdout == GOOD
+    assert (
+        wordclf("scan", "--field", "text", "--unknown", stdin=corpus).stdout
+        == b"2\tblorf\n1\txq\n1\tzzkw\n"
+    )
+    assert "--field" in error_line(wordclf("scan", stdin=corpus))
+    assert "JSON array" in error_line(
+        wordclf("scan", "--field", "text", stdin=b"[\n" + GOOD + b"]")
+    )
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        b"{oops\n",
+        b"[1]\n",
+        b'{"body": "a"}\n',
+        b'{"text": 5}\n',
+        b'{"text": "caf\xe9"}\n',
+        b'{"text": "a", "b": "\xe9"}\n',
+    ],
+)
+def test_scan_reports_a_broken_record_and_goes_on(broken):
+    done = wordclf("scan", "--field", "text", "--min-known", "0.9", stdin=GOOD + broken + GOOD)
+    assert "(standard input), line 2: " in error_line(done)
+    assert done.stdout == GOOD + GOOD
+
+
+def test_good_records_come_out_after_any_number_of_broken_ones(tmp_path):
+    options = ["--field", "text", "--min-known", "0.9", "--rejected", tmp_path / "rest.gz"]
+    done = wordclf("scan", *options, stdin=b"{oops\n" * 50 + GOOD + BAD)
+    assert done.stdout == GOOD
+    assert errors(done)[-1] == "wordclf: 52 documents read, 1 kept, 50 broken"
+    assert gzip.decompress((tmp_path / "rest.gz").read_bytes()) == b"{oops\n" * 50 + BAD
+
+
+def test_records_stay_in_order_on_many_threads(en, family_words):
+    rng = random.Random(1)
+    texts = [" ".join(rng.choices([*family_words[:9], "xqzk"], k=n % 9 + 1)) for n in range(60_000)]
+    scan = en.scan(texts)
+    rows = enumerate(zip(scan.known_share, scan.tokens, strict=True), 1)
+    expected = [f"{share:.4f}\t{tokens}\t(standard input):{line}" for line, (share, tokens) in rows]
+    for option, form in ("--lines", str), ("--field=a.b", lambda b: json.dumps({"a": {"b": b}})):
+        done = wordclf("scan", option, "--workers", 4, stdin="\n".join(map(form, texts)).encode())
+        assert done.stdout.decode().splitlines() == expected
+
+
+def test_shares_are_rounded_as_python_rounds_them():
+    shares = np.concatenate([np.arange(count + 1) / count for count in (7, 32, 160, 20_000)])
+    zeros = np.zeros(len(shares), np.int64)
+    printed = bytes(score_lines.format_scores(shares, zeros, b"", zeros)).decode()
+    assert printed == "".join(f"{share:.4f}\t0\t\n" for share in shares)
+
+
+def test_annotating_changes_no_other_field(en):
+    record = b'{"n": 1e400, "id": 123456789012345678901234567890, "text": "caf\\u00e9 xqzk" }'
+    done = wordclf("scan", "--field", "text", "--annotate", stdin=record + b"\r\n" + GOOD[:-2])
+    assert done.stdout.startswith(record[:-1] + b',"wordclf":{')
+    texts = ["café xqzk", "The quick brown fox"]
+    assert [row["wordclf"] for row in records(done)] == scores_of(en.scan(texts))
+    again = wordclf("scan", "--field", "text", "--annotate", stdin=done.stdout)
+    assert (records(again), again.stdout.count(b"wordclf")) == (records(done), 2)
+
+
+def test_files_that_pass_are_not_glued_together(tmp_path):
+    for name, text in {"a": "one", "b": "xqzk", "c": "\ufefftwo", "d": "zzxq\n"}.items():
+        (tmp_path / name).write_bytes(text.encode())
+    done = wordclf("scan", *"abcd", "--min-known", "1", "--rejected", "rest", cwd=tmp_path)
+    assert (done.stdout, (tmp_path / "rest").read_bytes()) == (b"one\ntwo", b"xqzk\nzzxq\n")
+
+
+def test_pages():
+    text = b"one\ntwo\n\f\fxqzk\nf\xffur\n\ffive xqzk\n\f\n"
+    done = wordclf("scan", "--pages", "--json", stdin=text)
+    found = [(row["page"], row["words"], row["tokens"]) for row in records(done)]
+    assert found == [(1, 2, 2), (2, 0, 0), (3, 0, 2), (4, 1, 2)]
+    assert "line 4: the text is not valid UTF-8" in error_line(done)
+    done = wordclf("scan", "--pages", "--min-known", "0.5", stdin=text)
+    assert done.stdout == b"one\ntwo\n\ffive xqzk\n\f"
+
+
+@pytest.mark.parametrize(
+    "unit", ["an exam\uff0d\nple xqzk ", "café\u3000xqzk\u3000", "one,two,", "é"]
+)
+def test_a_file_in_parts_scores_as_a_whole(en, unit, tmp_path):
+    text = "a " + unit * (2 * PART // len(unit.encode()) + 99)
+    (tmp_path / "a").write_bytes(text.encode())
+    (found,) = scores_in(wordclf("scan", "--json", tmp_path / "a"))
+    (expected,) = scores_of(en.scan([text]))
+    if "repeated_share" in expected:
+        assert found.pop("repeated_share") == pytest.approx(expected.pop("repeated_share"), abs=0.1)
+    assert found == expected
+
+
+@pytest.mark.parametrize(("option", "end"), [("--lines", b"\r\n"), ("--pages", b"\f")])
+def test_a_long_document_passes_whole(option, end):
+    good, bad = b"good," * PART + end, b"xqzk " * (PART // 2) + end
+    done = wordclf("scan", option, "--min-known", "1", stdin=bad + good + b"one" + end)
+    assert done.stdout == good + b"one" + end
+
+
+def test_parquet(en, tmp_path):
+    pa, pq = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    texts = ["one two", "xqzk", None] * 100
+    columns = {
+        "page.text": pa.array(texts).dictionary_encode(),
+        "meta": [text and {"body": text} for text in texts],
+        "day": [datetime.date(2001, 2, 3)] * len(texts),
+    }
+    path = tmp_path / "a.parquet"
+    pq.write_table(pa.table(columns), path, row_group_size=70)
+    for field in "page.text", "meta.body":
+        done = wordclf("scan", "--field", field, "--json", stdin=path.read_bytes())
+        assert scores_in(done) == scores_of(en.scan(texts))
+    kept = {"page.text": "one two", "meta": {"body": "one two"}, "day": "2001-02-03"}
+    assert records(wordclf("scan", "--field=meta.body", "--min-known=1", path)) == [kept] * 100
+    assert "no column 'text'" in error_line(wordclf("scan", "--field", "text", path))
+    assert "not strings" in error_line(wordclf("scan", "--field", "day", path))
+    assert "--field" in error_line(wordclf("scan", path))
+    cut = path.read_bytes()[:-9]
+    assert "cannot be read as Parquet" in error_line(wordclf("scan", "--field=day", stdin=cut))
+
+
+@pytest.mark.parametrize("name", ["alto.xml", "page.hocr"])
+def test_ocr_files_are_scored_by_their_text(en, name):
+    path = DATA / "ocr" / name
+    pages = ["The parlia-\nment & café\n\f", "xqzk met\n\f"]
+    assert scores_in(wordclf("scan", "--json", path)) == scores_of(en.scan(["".join(pages)]))
+    assert wordclf("scan", "--pages", "--min-known=0", path).stdout.decode() == "".join(pages)
+    assert wordclf("scan", "--min-known", "0.7", path).stdout == path.read_bytes()
+
+
+def test_alto_expands_no_entity(tmp_path):
+    (tmp_path / "other").write_text("elsewhere")
+    for entity in '"many words"', f'SYSTEM "{(tmp_path / "other").as_uri()}"':
+        alto = f'<!DOCTYPE alto [<!ENTITY e {entity}>]><alto>&e;<String CONTENT="a"/></alto>'
+        done = wordclf("scan", stdin=alto.encode())
+        assert "declares an entity" in error_line(done)
+        assert done.stdout == b""

@@ -1,0 +1,130 @@
+"""Compression, formats that are not text, folders, and independence from where reads fall."""
+
+import io
+import os
+import random
+import tarfile
+import zipfile
+import zlib
+
+import pytest
+from processes import posix_only
+
+from wordclf_fast.readers import streams
+from wordclf_fast.readers.corpora import text
+from wordclf_fast.readers.files import Input
+
+SUFFIXES = [".gz", ".bz2", ".xz", ".zst"]
+LINES = b"".join(b"%d\n" % random.Random(row).getrandbits(40) for row in range(90_000))
+
+
+@pytest.fixture
+def opened(tmp_path):
+    def open_bytes(data, encoding="utf-8"):
+        (tmp_path / "file").write_bytes(data)
+        return Input(tmp_path / "file", encoding)
+
+    return open_bytes
+
+
+def compressed(suffix, data):
+    try:
+        return streams.compression_for(suffix).compress(data)
+    except ImportError as error:
+        pytest.skip(str(error))
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize("block", [1, 7, streams.BLOCK])
+def test_joined_archives_are_read_by_their_content(opened, monkeypatch, suffix, block):
+    monkeypatch.setattr(streams, "BLOCK", block)
+    data = compressed(suffix, b"cat\nd") + compressed(suffix, b"") + compressed(suffix, b"og\n")
+    assert b"".join(opened(data).pieces()) == b"cat\ndog\n"
+    with pytest.raises(ValueError, match="cut short or damaged"):
+        list(opened(data + b"more" * 9999).pieces())
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_a_cut_archive_gives_its_whole_lines_first(opened, suffix):
+    data, pieces = compressed(suffix, LINES)[:-2000], []
+    with pytest.raises(ValueError, match="cut short"):
+        pieces += opened(data).pieces()
+    found = b"".join(pieces)
+    assert LINES.startswith(found)
+    assert found.endswith(b"\n")
+    if suffix == ".gz":
+        assert found.count(b"\n") == zlib.decompressobj(31).decompress(data).count(b"\n")
+
+
+def zipped(name):
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        archive.writestr(name, "cat\n")
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("data", "name"),
+    [
+        (b"%PDF-1.4\n", "PDF"),
+        (zipped("words.txt"), "zip"),
+        (zipped("[Content_Types].xml"), "DOCX"),
+        (tarfile.TarInfo("words.txt").tobuf(), "tar"),
+        (b"\x89PNG\r\n\x1a\n", "image"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_other_formats_are_named(opened, data, name):
+    for form in data, compressed(".gz", data):
+        with pytest.raises(ValueError, match=f"file is an? .*{name}"):
+            opened(form)
+
+
+@pytest.mark.parametrize("data", [b"PAR1\n", b"BZh9\n", b"PK\n", b"GIF\n", b"%PDF\n", b"a\0\n"])
+def test_words_that_look_like_magic_are_text(opened, data):
+    assert list(opened(data).pieces()) == [data]
+
+
+@posix_only
+def test_links_are_followed_but_not_in_circles(tmp_path):
+    for name in "ab":
+        (tmp_path / name).mkdir()
+    (tmp_path / "b" / "file").touch()
+    (tmp_path / "a" / "across").symlink_to(tmp_path / "b")
+    (tmp_path / "a" / "up").symlink_to(tmp_path / "a")
+    assert streams.files_in([str(tmp_path / "a")]) == [os.fspath(tmp_path / "a/across/file")]
+
+
+def split(source, unit):
+    """Each document's number, problems and parts."""
+    found, parts = [], []
+    for pending in text.text_documents(source, unit, False):
+        batch = pending()
+        for row, part in enumerate(batch.texts):
+            part = part if isinstance(part, bytes) else part.encode("utf-8", "surrogateescape")
+            parts.append((part[len(batch.overlap) :], batch.problems.get(row)))
+            if not batch.unfinished:
+                found.append((batch.first + row, parts))
+                parts = []
+    return found
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("unit", [None, text.LINES, text.PAGES], ids=["file", "lines", "pages"])
+@pytest.mark.parametrize("seed", range(10))
+def test_documents_do_not_depend_on_the_reads(opened, monkeypatch, encoding, unit, seed):
+    monkeypatch.setattr(text, "PART", 64)
+    monkeypatch.setattr(text, "_OVERLAP", 8)
+    chosen = random.Random(seed).choices(
+        ["é", "ab", " ", "\r", "\n", "\r\n", "\f", "\udcff"], [40, 40, seed, 1, 1, 1, 1, 1], k=900
+    )
+    content = "".join(["start", *chosen, "end"])
+    data = content.encode(encoding, "surrogatepass")
+    results = []
+    for block in 1, 2, 5, 31:
+        monkeypatch.setattr(streams, "BLOCK", block)
+        results.append(split(opened(data, encoding), unit))
+    assert results == results[:1] * 4
+    documents = [b"".join(part for part, _ in parts) for _, parts in results[0]]
+    if encoding == "utf-8":
+        assert b"".join(documents) == data
+        assert unit is not text.LINES or documents == data.splitlines(keepends=True)
