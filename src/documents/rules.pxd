@@ -7,6 +7,10 @@ from dictionary.bloom cimport Bloom, bind_bloom
 
 cdef enum:
     SHORT = 3  # a token of up to this many characters must also be common
+    RARE = 1
+    UNRATED = 7
+    TIER_BITS = 3
+    TIER_WINDOW = 16
 
 # The characters, other than letters, marks and digits, that occur in the model's words.
 cdef struct Punctuation:

@@ -70,6 +70,10 @@ OTHER_SCRIPT: int
 NO_LETTERS: int
 
 SHORT: int
+RARE: int
+UNRATED: int
+TIER_BITS: int
+TIER_WINDOW: int
 
 COUNTS: int
 SPAN_FIELDS: int

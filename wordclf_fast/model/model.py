@@ -16,6 +16,7 @@ from wordclf_fast.model.stages.akimov import Shape, Votes
 from wordclf_fast.model.stages.base import Tables, require
 from wordclf_fast.model.stages.language import Language
 from wordclf_fast.model.stages.ribbon import Calibration, Grader, Ribbon
+from wordclf_fast.model.stages.text import Rules, Tiers
 from wordclf_fast.model.stages.words import Bloom, Common, Joined, Listed
 
 STAGES: dict[str, Any] = {
@@ -31,6 +32,8 @@ STAGES: dict[str, Any] = {
     "recipe": Recipe,
     "listed": Listed,
     "common": Common,
+    "tiers": Tiers,
+    "rules": Rules,
 }
 _DESIGNS = (
     {"bloom"},
@@ -57,6 +60,8 @@ class Model:
     recipe: Recipe | None = None
     listed: Listed | None = None
     common: Common | None = None
+    tiers: Tiers | None = None
+    rules: Rules | None = None
 
     def stages(self) -> dict[str, Any]:
         return {name: stage for name in STAGES if (stage := getattr(self, name)) is not None}

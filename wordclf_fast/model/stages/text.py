@@ -1,0 +1,72 @@
+"""The stages that only running text uses: how common words are, and a language's rules."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordclf_fast._native.constants import RARE, TIER_WINDOW, UNRATED
+from wordclf_fast.model.stages.base import Tables, require
+from wordclf_fast.model.stages.language import Language
+
+_LONGEST_AFFIX = 8  # in bytes: the kernel compares each as one number
+_MOST_AFFIXES = 256
+
+# What may follow digits in a number. The letters that OCR leaves after misreading a word's start,
+# as in "1n" and "0f", are absent.
+_NUMBER_ENDINGS = (
+    "st nd rd th s 's ths d e er ère re nde ème eme es èmes ers te ten ter tes ste de o a x "
+    "am pm h hr hrs min mins sec ms ns yr yrs k m bn mn p c "
+    "nm μm mm cm km ft yd mi m2 m3 km2 ha μg mg g kg oz lb lbs ml cl dl l cc mph kph rpm "
+    "kb mb gb tb kib mib gib bit kbps mbps gbps hz khz mhz ghz v kv w kw mw kwh mah db "
+    "px pt em dpi fps г гг м км см мм кг мл л й го х"
+)
+# The domains that make an address of a bare name.
+_DOMAINS = "com org net edu gov mil int info io ai dev app eu uk us ca au de fr it nl ch ru jp cn"
+
+
+@dataclass(frozen=True)
+class Tiers:
+    """How common each word is. src/documents/lexicon.pxd reads the table."""
+
+    table: bytes
+    rest: int = RARE  # the tier of the words that the table lacks
+
+    def __post_init__(self) -> None:
+        require(len(self.table) % 4 == 0 and len(self.table) >= 4 * TIER_WINDOW, "the tiers' size")
+        require(RARE <= self.rest <= UNRATED, "the tier of the other words")
+
+    def tables(self, language: Language) -> Tables:
+        return {"tiers": (self.table, self.rest)}
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What else counts as a word in running text. Lists are separated by spaces."""
+
+    language: str = ""  # as it was given; only the fields below have any effect
+    elided: str = ""  # what may come before an apostrophe and a word, as in l'homme
+    enclitic: str = "s"  # what may come after a word and an apostrophe
+    any_enclitic: bool = False
+    compounds: bool = False
+    links: str = ""  # what may come between the parts of a compound
+    ligature: bool = False  # oe may stand for œ
+    dotless: bool = False  # I is the capital of a dotless i
+
+    def __post_init__(self) -> None:
+        for affixes in (self.elided.split(), self.enclitic.split(), self.links.split()):
+            require(len(affixes) <= _MOST_AFFIXES, "the number of affixes")
+            require(all(len(affix.encode()) <= _LONGEST_AFFIX for affix in affixes), "an affix")
+
+    def tables(self, language: Language) -> Tables:
+        lists = self.elided, self.enclitic, self.links, _NUMBER_ENDINGS, _DOMAINS
+        switches = self.any_enclitic, self.compounds, self.ligature, self.dotless
+        return {"rules": (*map(_as_numbers, lists), *switches)}
+
+
+@lru_cache(64)
+def _as_numbers(affixes: str) -> NDArray[np.uint64]:
+    return np.array([affix.encode() for affix in affixes.split()], "S8").view(np.uint64)
