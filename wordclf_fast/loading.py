@@ -4,32 +4,67 @@ from __future__ import annotations
 
 import errno
 import os
+import threading
+from functools import cache
 
 from wordclf_fast.classifier import Classifier
+from wordclf_fast.languages import LANGUAGES, codes_in
 from wordclf_fast.model.file import FRAME
 from wordclf_fast.model.frame import ModelError, StrPath
 
 BUNDLED = ("en", "en-64k")
-_bundled: dict[StrPath, Classifier] = {}
+_building = threading.Lock()  # threads that ask for a language at once wait for one build
 
 
 def load(model: StrPath = "en") -> Classifier:
-    """Load a bundled model by its name, ``"en"`` or ``"en-64k"``, or a saved one by its path."""
+    """Load a model by its name or its path.
+
+    A name is ``"en"`` or ``"en-64k"``, which are bundled, a language such as ``"fr"``, or several
+    such as ``"en+fr"``. A path leads to a saved model, or to a Hunspell ``.dic``.
+    """
     if model in BUNDLED:
-        if model not in _bundled:
-            _bundled[model] = load(
-                os.path.join(os.path.dirname(__file__), "models", f"{model}.wclf")
-            )
-        return _bundled[model]
-    try:
-        return Classifier.from_bytes(FRAME.read(os.fspath(model)))
-    except FileNotFoundError:
-        reason = f"no such model file, and the bundled models are {' and '.join(BUNDLED)}"
-        raise FileNotFoundError(errno.ENOENT, reason, os.fspath(model)) from None
-    except ModelError as error:
-        raise ModelError(f"{os.fspath(model)}: {error}") from None
+        return _bundled(model)
+    if isinstance(model, str) and (codes := codes_in(model)) and not os.path.isfile(model):
+        with _building:
+            return _ready(codes)
+    return _from_file(os.fspath(model))
 
 
 def is_word(word: str | bytes | None) -> bool:
     """Whether a string is in the default English dictionary."""
-    return word in (_bundled.get("en") or load())
+    return word in _bundled("en")
+
+
+@cache
+def _bundled(name: str) -> Classifier:
+    return _from_file(os.path.join(os.path.dirname(__file__), "models", f"{name}.wclf"))
+
+
+@cache
+def _ready(codes: tuple[str, ...]) -> Classifier:
+    from wordclf_fast.languages.building import build
+
+    english = _bundled("en") if "en" in codes else None
+    return english if english and len(codes) == 1 else build(codes, english)
+
+
+def _from_file(path: str) -> Classifier:
+    if path.lower().endswith(".dic"):
+        from wordclf_fast.readers.hunspell import is_hunspell, read_hunspell
+        from wordclf_fast.training import train
+
+        if is_hunspell(path):
+            words, language = read_hunspell(path)
+            return train(words, language=language)
+    try:
+        return Classifier.from_bytes(FRAME.read(path))
+    except FileNotFoundError:
+        reason = "no such model file"
+        if not os.path.dirname(path):
+            reason += (
+                f", and the bundled models are {' and '.join(BUNDLED)}. These languages are "
+                f"served, alone or joined as in en+fr: {' '.join(LANGUAGES)}"
+            )
+        raise FileNotFoundError(errno.ENOENT, reason, path) from None
+    except ModelError as error:
+        raise ModelError(f"{path}: {error}") from None
