@@ -26,6 +26,7 @@ cpdef enum:  # a row's state
 
 cdef enum:
     UNFINISHED = -1  # a quote is open at the end of the piece
+    MOST_CELLS = 1 << 20  # with a row as 32 more, since short rows are padded and all have results
     TAB = 9
     LF = 10
     CR = 13
@@ -48,13 +49,14 @@ FIELDS = ("start", "cut", "end", "line", "first_cell", "cells", "state", "quoted
 
 @cython.final
 cdef class Rows:
-    """The rows of some whole lines. With no delimiter, each line is one cell, quotes and all.
+    """Some rows of a piece of whole lines, from `start` up to `used`.
 
-    Unless the piece is the `last`, a row that may go on in the next is left after `used`.
+    Unless the piece is the `last`, they stop at a row that may go on in the next. With no
+    delimiter, each line is one cell, quotes and all.
     """
 
     cdef readonly bytes piece
-    cdef readonly int32_t used, lines
+    cdef readonly int32_t start, used, lines
     cdef bytearray rows, cell_ends
     cdef const uint8_t* data  # ends in a NUL, as bytes do
     cdef int32_t size, count, width, breaks
@@ -62,17 +64,18 @@ cdef class Rows:
     cdef uint8_t ends_cell[256]
 
     def __cinit__(
-        self, bytes piece not None, str delimiter not None, int32_t width, bytes header not None,
-        bint last,
+        self, bytes piece not None, int32_t start, str delimiter not None, int32_t width,
+        bytes header not None, bint last,
     ):
         self.piece, self.data, self.size, self.width = piece, piece, <object>len(piece), width
+        self.start = self.used = max(0, min(start, self.size))
         self.rows, self.cell_ends = bytearray(), bytearray()
         self.delimiter = ord(delimiter.encode("ascii")) if delimiter else -1
         self.ends_cell[0] = self.ends_cell[LF] = self.ends_cell[CR] = True
         self.ends_cell[max(self.delimiter, 0)] = True
         cdef Row row
         row.first_cell = 0
-        while self.used < self.size:
+        while self.used < self.size and self.count <= MOST_CELLS // (max(width, 0) + 32):
             row.start, row.line = self.used, self.lines
             self.read(&row, self.delimiter >= 0)
             if row.state == UNFINISHED and not last:
@@ -168,7 +171,7 @@ cdef class Rows:
 
     def cells(self, int32_t column):
         """Each row's cell without its quotes, as UTF-8 and int32 offsets. Empty if it has none."""
-        cdef bytes text = PyBytes_FromStringAndSize(NULL, self.used)
+        cdef bytes text = PyBytes_FromStringAndSize(NULL, self.used - self.start)
         cdef bytearray offsets = bytearray(4 * (<Py_ssize_t>self.count + 1))
         cdef uint8_t* out = text
         cdef const Row* row = <Row*>PyByteArray_AS_STRING(self.rows)

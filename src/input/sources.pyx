@@ -26,9 +26,10 @@ from input.column cimport (
     holds_objects,
     locate,
     object_pointers,
+    offset_at,
     write_utf8,
 )
-from support.simd cimport load64, pad32_backwards
+from support.simd cimport load64, pad32_backwards, prefetch
 
 
 # NumPy's own declarations of these start at 2.3, which Python 3.10 cannot have.
@@ -52,6 +53,7 @@ cnp.import_array()
 
 cdef enum:
     STRINGS_AT_ONCE = 4096
+    ROWS_AHEAD = 16
 
 cdef uint64_t TOP_BITS = 0x8080808080808080
 
@@ -222,7 +224,10 @@ cdef class Packer:
         cdef const int64_t* chosen = <const int64_t*>address(rows, 8 * count, False)
         cdef int64_t row
         cdef Text text
+        self.make_room(min(count, limit // 8))
         for i in range(count):
+            if i + 2 * ROWS_AHEAD < count:
+                fetch_rows(&source.column, chosen[i + ROWS_AHEAD], chosen[i + 2 * ROWS_AHEAD])
             row = chosen[i]
             text.data = NULL
             if not -1 <= row < source.column.count:
@@ -285,6 +290,15 @@ cdef class Packer:
         for row in range(self.count):
             bits[row >> 3] |= PyByteArray_AS_STRING(self.present)[row] << (row & 7)
         return from_offsets(self.data, self.offsets, 8, validity, 0, self.count, first_row)
+
+
+cdef inline void fetch_rows(const Column* column, size_t near, size_t far) noexcept:
+    """Rows in a random order miss the cache twice: fetch one's bytes, and a later one's offset."""
+    if column.layout == OFFSETS and max(near, far) < <size_t>column.count:
+        prefetch(column.rows + far * column.stride)
+        near = <size_t>column.data + offset_at(column.rows, column.stride, near + 1)
+        prefetch(<void*>(near - 1))
+        prefetch(<void*>(near - 32))
 
 
 def decode_rows(Source source not None):

@@ -97,6 +97,7 @@ def test_what_is_unclear_is_refused(data, options, message):
 
 
 def test_lines_may_look_like_a_table():
+    assert classify("1,000\n2,000\ncat\n").count("\n") == 3
     assert classify("a,b\nc,d\n", "--lines").split("\n")[0] == "a,b" + added("a,b", "\t")
 
 

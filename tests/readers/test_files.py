@@ -99,6 +99,9 @@ def test_other_ways_to_save_a_list(tmp_path, text, column):
         ("word\n", {"column": "word"}, "empty"),
         ("cat,dog,cow\n", {}, "--column"),
         ("cat dog cow\n", {}, "one line"),
+        ("term,n\ncat,1\nword,2\ndog,3\n", {"column": "word"}, "no column 'word'"),
+        ("a,b\nc,d\ne,f\nword,g\nh,i\n", {"column": "word"}, "no column 'word'"),
+        ('{"word": "cat"}\n{"id": 2}\n', {"column": "word"}, "line 2: no field 'word'"),
         ("[]", {}, "empty"),
         ("```\ncat\n```\n", {}, "line 1: a Markdown fence"),
         ("Text,Values\nword,n\ncat,1\ndog,2\n", {"column": 1}, "several header rows"),
@@ -194,6 +197,7 @@ def test_a_case_may_be_the_word_word(tmp_path):
     ("text", "settings"),
     [
         ("the 5000\nice cream 40\n", {}),
+        ("the 5000\nice cream 40\n", {"column": 1}),
         ("the\t5,000\nice cream\t40\n", {}),
         ("the 5.000\nice cream 40\n", {}),
         ("   5000 the\n     40 ice cream\n", {}),
@@ -203,6 +207,7 @@ def test_a_case_may_be_the_word_word(tmp_path):
         ("the: 5000\nice cream: 40\n", {}),
         ("- the = 5000  # so common\n- ice cream = 40\n", {}),
         ('{"the": 5000, "ice cream": 40.0}', {}),
+        ('{"the": 5000, "ice cream": 40}', {"column": "w", "may_be_plain": True}),
         ('[["the", 5000], ["ice cream", 40]]', {}),
         (
             '{"w": "the", "n": 5000}\n{"w": "ice cream", "n": 40}',

@@ -60,7 +60,7 @@ def test_any_bytes_give_the_same_rows_wherever_the_pieces_end(delimiter):
     for _ in range(500):
         data = f"a{delimiter}b\n{''.join(rng.choices(PARTS, k=40))}".encode()
         assert read(in_pieces(data, rng), "b") == read([data], "b")
-        split = rows.Rows(data, delimiter, 2, b"", True)
+        split = rows.Rows(data, 0, delimiter, 2, b"", True)
         count = len(split)
         scores = np.full(count, np.nan, np.float32)
         joined = split.join(np.ones(count, bool), np.zeros(count, np.uint8), [b"@"], scores, b"")
@@ -85,6 +85,6 @@ def test_scores_are_written_with_two_decimals():
     scores = np.random.default_rng(0).standard_cauchy(5000).astype(np.float32)
     scores[:6] = 0, 0.004, -0.996, 3e38, -np.inf, 999999.9
     count = len(scores)
-    split = rows.Rows(b"a\n" * count, "", 1, b"", True)
+    split = rows.Rows(b"a\n" * count, 0, "", 1, b"", True)
     joined = split.join(np.ones(count, bool), np.zeros(count, np.uint8), [b"V"], scores, b"\n")
     assert joined.decode().splitlines() == [f"a\tV\t{score:.2f}" for score in scores.tolist()]

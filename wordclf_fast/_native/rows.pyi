@@ -10,10 +10,12 @@ FIELDS: tuple[str, ...]
 
 class Rows:
     def __init__(
-        self, piece: bytes, delimiter: str, width: int, header: bytes, last: bool
+        self, piece: bytes, start: int, delimiter: str, width: int, header: bytes, last: bool
     ) -> None: ...
     @property
     def piece(self) -> bytes: ...
+    @property
+    def start(self) -> int: ...
     @property
     def used(self) -> int: ...
     @property

@@ -72,15 +72,10 @@ class _Classify:
         return verdicts, self.clf.plausibility(texts)
 
     def tasks(self, source: Input) -> Iterator[Task]:
-        column = self.options.column
-        if source.is_parquet:
-            from wordclf_fast.readers.parquet import batches
+        return self.parquet_tasks(source) if source.is_parquet else self.table_tasks(source)
 
-            if column is None:
-                raise ValueError(f"{source.name} is Parquet: name the column with --column")
-            for texts, records in batches(source, column, whole_rows=True):
-                yield partial(self.add_to_records, texts, records)
-            return
+    def table_tasks(self, source: Input) -> Iterator[Task]:
+        column = self.options.column
         columns = [] if column is None else [column]
         table = Table(
             source.pieces(), source.name, columns, self.options.delimiter, source.encoding
@@ -115,18 +110,22 @@ class _Classify:
 
         return finish
 
-    def add_to_records(self, texts: Any, records: Any) -> Finish:
-        import msgspec
+    def parquet_tasks(self, source: Input) -> Iterator[Task]:
+        from wordclf_fast.readers import parquet
 
-        verdicts, scores = self.judge(texts)
-        kept = self.wanted[verdicts]
-        verdict_key, score_key = _new_names(records.schema.names)
-        rows = records.filter(kept).to_pylist()
-        rounded = scores[kept].astype(float).round(2).tolist()
-        for row, verdict, score in zip(rows, verdicts[kept].tolist(), rounded, strict=True):
-            row[verdict_key], row[score_key] = _NAMES[verdict], score
-        text = msgspec.json.Encoder(enc_hook=str).encode_lines(rows)
-        return partial(self.print, text, len(kept), len(rows))
+        def add_to_records(texts: Any, records: Any) -> Finish:
+            verdicts, scores = self.judge(texts)
+            added = wf.Verdict.names(verdicts).tolist(), scores.astype(float).round(2).tolist()
+            for name, values in zip(_new_names(records.schema.names), added, strict=True):
+                records = records.append_column(name, values)
+            kept = records.filter(self.wanted[verdicts])
+            text = parquet.json_lines(kept, source.name)
+            return partial(self.print, text, len(records), len(kept))
+
+        if self.options.column is None:
+            raise ValueError(f"{source.name} is Parquet: name the column with --column")
+        for texts, records in parquet.batches(source, self.options.column, whole_rows=True):
+            yield partial(add_to_records, texts, records)
 
     def print(self, text: bytes | bytearray, read: int, kept: int) -> None:
         self.run.read += read

@@ -8,7 +8,7 @@ from wordclf_fast.cli.shared.lists import read_lists
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("words", nargs="+", metavar="WORDS", help="word lists, one word a line")
+    parser.add_argument("words", nargs="+", metavar="WORDS", help="word lists, or .dic files")
     parser.add_argument("-o", "--output", required=True, metavar="MODEL")
     goal = parser.add_mutually_exclusive_group()
     goal.add_argument(
@@ -23,12 +23,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--common", metavar="FILE", help="the short words that count in running text"
     )
+    parser.add_argument("--count-column", help="of counts in a table, as --column")
+    parser.add_argument(
+        "--language", metavar="CODE", help="whose rules for running text to use, as fr or de"
+    )
     add_options(parser, "--recipe", "--seed", "--encoding", "--column", "--delimiter")
 
 
 def run(options: argparse.Namespace) -> int:
     check_output(options.output, *options.words, options.nonwords, options.common, options.recipe)
-    words = read_lists(options.words, options).words
+    words, counts, language = read_lists(options.words, options)
+    if counts is not None and counts.min() == counts.max():  # a set, saved as an object of ones
+        counts = None
     nonwords, common = (
         read_lists([path], options, main=False).words if path else None
         for path in (options.nonwords, options.common)
@@ -36,6 +42,8 @@ def run(options: argparse.Namespace) -> int:
     with show_progress() as progress:
         clf = wf.train(
             words,
+            counts=counts,
+            language=options.language or language,
             error_rate=options.error_rate,
             budget=options.budget,
             nonwords=nonwords,

@@ -10,6 +10,7 @@ import numpy as np
 from wordclf_fast.engine.packed import concatenate
 from wordclf_fast.readers.streams import files_in
 from wordclf_fast.readers.wordlists import WordList, read_word_list
+from wordclf_fast.readers.wordlists.lines import LineReader, words_of_lines
 
 
 def files_of(paths: Sequence[str]) -> list[str]:
@@ -19,7 +20,13 @@ def files_of(paths: Sequence[str]) -> list[str]:
     return files
 
 
-def read_lists(paths: Sequence[str], options: argparse.Namespace, *, main: bool = True) -> WordList:
+def read_lists(
+    paths: Sequence[str],
+    options: argparse.Namespace,
+    *,
+    main: bool = True,
+    read_lines: LineReader = words_of_lines,
+) -> WordList:
     """The lists as one. ``--column`` must fit the first of the ``main`` ones, and any table."""
     lists = [
         read_word_list(
@@ -29,6 +36,7 @@ def read_lists(paths: Sequence[str], options: argparse.Namespace, *, main: bool 
             delimiter=options.delimiter,
             count_column=getattr(options, "count_column", None) if main else None,
             may_be_plain=bool(row) or not main,
+            read_lines=read_lines,
         )
         for row, path in enumerate(files_of(paths))
     ]

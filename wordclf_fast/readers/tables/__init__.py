@@ -17,13 +17,13 @@ from wordclf_fast.readers.items import JSON_START
 from wordclf_fast.readers.streams import suffix_of
 from wordclf_fast.readers.tables.layout import (
     USE_DELIMITER,
-    Layout,
     MissingColumnError,
     find_layout,
     refuse_table,
 )
 
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_LINES_AHEAD = 100_000  # to find the layout in
 _RECORD = np.dtype([(field, np.int32) for field in rows.FIELDS])
 
 
@@ -50,7 +50,7 @@ class Batch:
             f"columns; check its quotes, and {USE_DELIMITER}"
             for row in np.flatnonzero(~self.is_data & ~self.is_blank).tolist()
         }
-        if invalid := invalid_lines(split.piece[: split.used]):
+        if invalid := invalid_lines(split.piece[split.start : split.used]):
             broken = np.searchsorted(self.records["line"], invalid, "right") - 1
             self.is_data[broken] = False
             self.problems |= dict.fromkeys(broken.tolist(), encoding_problem(encoding))
@@ -83,19 +83,17 @@ class Table:
     ) -> None:
         self.name, self._encoding, self._pieces = name, encoding, iter(pieces)
         first = next(self._pieces, b"")
-        self._held = [first.removeprefix(codecs.BOM_UTF8)]
+        mark = codecs.BOM_UTF8 * first.startswith(codecs.BOM_UTF8)
+        self._held = [first.removeprefix(mark)]
         try:
-            self.layout = (
-                find_layout(self._text(), name, columns, delimiter) if columns else Layout()
-            )
-        except MissingColumnError:
-            self._explain_missing_column()
+            self.layout = find_layout(self._text(), name, columns, delimiter)
+        except MissingColumnError:  # there may be a deeper cause
+            decode(next(self._lines(), b""), name, 1, encoding)
+            self._refuse_json()
             raise
         span = self.layout.header_lines
         lines = list(islice(self._lines(), span.stop))
-        self.top = codecs.BOM_UTF8 * first.startswith(codecs.BOM_UTF8) + b"".join(
-            lines[: span.start]
-        )
+        self.top = b"".join([mark, *lines[: span.start]])
         self.header = b"".join(lines[span.start :])
         line = lines[-1] if lines else next(self._lines(), b"")
         self.ending = line[len(line.rstrip(b"\r\n")) :] or b"\n"
@@ -111,12 +109,12 @@ class Table:
             yield from (line[0] for line in _LINE.finditer(piece))
 
     def _text(self) -> Iterator[str]:
-        # Before Python 3.11, the csv module refuses a NUL.
-        return (line.replace(b"\0", b"?").decode(errors="replace") for line in self._lines())
-
-    def _explain_missing_column(self) -> None:
-        decode(next(self._lines(), b""), self.name, 1, self._encoding)
-        self._refuse_json()
+        size = 0
+        for line in islice(self._lines(), _LINES_AHEAD):
+            # Before Python 3.11, the csv module refuses a NUL.
+            yield line.replace(b"\0", b"?").decode(errors="replace")
+            if (size := size + len(line)) > rows.LONGEST_ROW:
+                return
 
     def _refuse_json(self) -> None:
         first = next(filter(str.strip, self._text()), "")
@@ -134,17 +132,12 @@ class Table:
     def __iter__(self) -> Iterator[Batch]:
         delimiter, width, _, header_lines = self.layout
         repeat = self.header.rstrip(b"\r\n") if width > 1 else b""
-        line, rest = header_lines.stop + 1, b""
-        piece: bytes | None = b"".join(self._held)
-        self._held.clear()
-        while True:
-            split = rows.Rows(rest + (piece or b""), delimiter, width, repeat, piece is None)
-            if len(split):
+        line, text, start = header_lines.stop + 1, b"", 0
+        for piece in chain([b"".join(self._held)], self._pieces, [None]):
+            text, start = text[start:] + (piece or b""), 0
+            while split := rows.Rows(text, start, delimiter, width, repeat, piece is None):
                 yield Batch(split, line, width, self._encoding)
-            if piece is None:
-                return
-            line, rest = line + split.lines, split.piece[split.used :]
-            piece = next(self._pieces, None)
+                line, start = line + split.lines, split.used
 
     def read(self, *positions: int) -> tuple[list[int], list[list[str]]]:
         """Each row's line, and these whole columns. A row that may not be data is an error."""

@@ -10,7 +10,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, takewhile, tee, zip_longest
+from itertools import islice, tee, zip_longest
 from typing import NamedTuple
 
 from wordclf_fast._native.rows import LONGEST_ROW
@@ -23,7 +23,9 @@ USE_COLUMN = (
     "or give its number from 1 if there is no header"
 )
 USE_DELIMITER = "--delimiter (delimiter= in Python)"
+_CHECK = "check --column and --delimiter"
 _FIRST_ROWS = 60  # a title and notes may stand above the header
+_MOST_NOTES = 2  # of those, that are as full as a row of the table
 _TELLING_LINES = 5
 _TIGHT_MARK = re.compile(f"[{DELIMITERS}](?! )")
 _QUOTED = re.compile(r'"[^"]*"')
@@ -62,7 +64,7 @@ class Layout(NamedTuple):
             raise ValueError(f"{name} has more than one column named {column!r}: give its number")
         if wanted not in self.header:
             found = f"its header is {self.header}" if self.header else f"its width is {self.width}"
-            raise MissingColumnError(f"{name} has no column {column!r}: {found}")
+            raise MissingColumnError(f"{name} has no column {column!r}: {found}; {_CHECK}")
         return self.header.index(wanted)
 
 
@@ -70,6 +72,8 @@ def find_layout(
     lines: Iterable[str], name: str, columns: Sequence[str], delimiter: str | None
 ) -> Layout:
     """The layout under which the file has these columns. It takes no more lines than it needs."""
+    if not columns:
+        return Layout()
     if delimiter is not None and (
         len(delimiter) != 1 or not delimiter.isascii() or delimiter in '"\r\n\0'
     ):
@@ -90,12 +94,12 @@ def refuse_table(lines: Iterable[str], name: str) -> None:
 
     Text has commas too, but not as many in each line, and it puts a space after them.
     """
-    bare = (_QUOTED.sub("_", line.strip()) for line in lines if line.strip())
-    marks = list(takewhile(len, map(_TIGHT_MARK.findall, islice(bare, _TELLING_LINES))))
-    is_even = len(marks) > 1 and any(
-        len({found.count(mark) for found in marks}) == 1 for mark in marks[0]
-    )
-    if is_even or suffix_of(name) in TABLE_SUFFIXES:
+    counts: list[set[tuple[str, int]]] = []
+    for line in islice(filter(str.strip, lines), _TELLING_LINES):
+        counts.append(set(Counter(_TIGHT_MARK.findall(_QUOTED.sub("_", line.strip()))).items()))
+        if not set.intersection(*counts):
+            break
+    if suffix_of(name) in TABLE_SUFFIXES or (len(counts) > 1 and set.intersection(*counts)):
         raise ValueError(f"{name} is a table: {USE_COLUMN}; or give --lines to take whole lines")
 
 
@@ -126,15 +130,15 @@ def _by_names(lines: Iterable[str], name: str, names: set[str], marks: str) -> L
     readings: dict[str, list[_Row]] = {mark: [] for mark in marks}
     for rows in zip_longest(*map(_first_rows, tee(lines, len(readings)), readings)):
         for mark, row in zip(readings, rows, strict=True):
-            if row and names <= set(row.cells) and not row.is_title:
+            if row and not row.is_title and _holds(row, names, readings[mark]):
                 return Layout(mark, len(row.cells), row.cells, row.lines)
             readings[mark] += filter(None, [row])
 
     # One column. In a plain list, a word further down that equals its name is no header.
     within = None if suffix_of(name) in TABLE_SUFFIXES else 1
     for mark, found in sorted(readings.items(), key=lambda item: _splits(item[1])):
-        for row in found[:within]:
-            if names <= set(row.cells):
+        for at, row in enumerate(found[:within]):
+            if _holds(row, names, found[:at]):
                 return Layout(mark, len(row.cells), row.cells, row.lines)
     found = max(readings.values(), key=_splits)
     if not found:
@@ -142,8 +146,17 @@ def _by_names(lines: Iterable[str], name: str, names: set[str], marks: str) -> L
     first = next((row for row in found if not row.is_title), found[0])
     raise MissingColumnError(
         f"{name} has no column {' and '.join(map(repr, sorted(names)))}: "
-        f"line {first.lines.start + 1} holds {first.cells[:20]}; check --column and --delimiter"
+        f"line {first.lines.start + 1} holds {first.cells[:20]}; {_CHECK}"
     )
+
+
+def _holds(row: _Row, names: set[str], above: list[_Row]) -> bool:
+    """Whether a row is the header of these columns, and not data that has their names as words."""
+    if not names <= set(row.cells):
+        return False
+    alike = [cells for cells, _ in above if len(cells) == len(row.cells) and all(cells)]
+    notes = sum(not cells[0].startswith("#") for cells in alike)
+    return notes <= (0 if any(map(_VALUE.fullmatch, row.cells)) else _MOST_NOTES)
 
 
 def _splits(rows: list[_Row]) -> float:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from wordclf_fast.readers.items import JSON_START, LONGEST_JSON_LINE, read_items
 from wordclf_fast.readers.streams import name_of, suffix_of
 from wordclf_fast.readers.tables import Table
 from wordclf_fast.readers.tables.layout import USE_COLUMN, MissingColumnError
-from wordclf_fast.readers.wordlists.lines import counts_of, words_of_lines
+from wordclf_fast.readers.wordlists.lines import LineReader, counts_of, words_of_lines
 
 
 class WordList(NamedTuple):
@@ -49,10 +50,12 @@ def read_word_list(
     delimiter: str | None = None,
     count_column: str | int | None = None,
     may_be_plain: bool = False,
+    read_lines: LineReader = words_of_lines,
 ) -> WordList:
     """As ``read_words``, with what ``train`` takes as ``counts`` and ``language``.
 
     If it ``may_be_plain``, a list that has no columns is read whole, whatever ``column`` says.
+    ``read_lines`` reads a file that is neither a table nor JSON.
     """
     if suffix_of(path) == ".dic":
         from wordclf_fast.readers.hunspell import is_hunspell, read_hunspell
@@ -64,29 +67,32 @@ def read_word_list(
         raise ValueError(f"a delimiter or a column of counts is for a table: {USE_COLUMN}")
     name, text = name_of(path), read_text(path, encoding, LONGEST_JSON_LINE)
     columns = [str(given) for given in (column, count_column) if given is not None]
+    try:
+        return _read(text, name, columns, delimiter, read_lines)
+    except ValueError as error:
+        if may_be_plain and (isinstance(error, MissingColumnError) or JSON_START.match(text)):
+            with suppress(ValueError):
+                return _read(text, name, [], None, read_lines)
+        raise
+
+
+def _read(
+    text: str, name: str, columns: list[str], delimiter: str | None, read_lines: LineReader
+) -> WordList:
     if JSON_START.match(text):
         found = _from_json(text, name, columns)
-    elif columns:
-        try:
-            found = _from_table(Table([text.encode()], name, columns, delimiter))
-        except MissingColumnError as missing:
-            if not may_be_plain:
-                raise
-            try:
-                found = _from_lines(text, name)
-            except ValueError:
-                raise missing from None
+    elif columns and _is_table(table := Table([text.encode()], name, columns, delimiter)):
+        found = _from_table(table)
     else:
-        found = _from_lines(text, name)
+        found = WordList(*read_lines(text, name))
     if not len(found.words):
         raise ValueError(f"{name} is empty: it holds no words")
     return found
 
 
-def _from_lines(text: str, name: str) -> WordList:
-    if suffix_of(name) == ".csv":
-        raise ValueError(f"{name} is a table, which may have a header: {USE_COLUMN}")
-    return WordList(*words_of_lines(text, name))
+def _is_table(table: Table) -> bool:
+    """Column 1 of a plain list is its words, without their counts and comments."""
+    return bool(table.layout.width > 1 or table.header or suffix_of(table.name) == ".csv")
 
 
 def _from_table(table: Table) -> WordList:
@@ -114,12 +120,12 @@ def _json_entries(text: str, name: str, columns: list[str]) -> Iterator[tuple[st
         value = item.value
         if type(value) is not tuple:
             pairs = [value if type(value) is list and len(value) == 2 else (value, None)]
-        elif all(type(count) in (int, float) for _, count in value):
-            pairs = list(value)
         elif columns:
             words, *counted = (item.field(column, "--column") for column in columns)
             count = counted[0] if counted else None
             pairs = [(word, count) for word in (words if type(words) is list else [words])]
+        elif all(type(count) in (int, float) for _, count in value):
+            pairs = list(value)
         else:
             keys = [key for key, _ in value[:20]]
             raise item.error(f"name the field of words, among {keys}, with --column (column=)")

@@ -4,27 +4,43 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wordclf_fast.engine.inputs import pack
 from wordclf_fast.engine.packed import Packed, from_sizes
+from wordclf_fast.readers.streams import suffix_of
 from wordclf_fast.readers.tables import number
-from wordclf_fast.readers.tables.layout import DELIMITERS, USE_COLUMN
+from wordclf_fast.readers.tables.layout import DELIMITERS, USE_COLUMN, refuse_table
 
 _SAMPLE = 1000  # lines that settle a list's form
+_LONGEST = 1000  # characters in a line with numbers; the patterns are slow on longer ones
 _NUMBER = r"[-+]?\d[\d.,]*(?:[eE][-+]?\d+|[%)])?"
 _COMMENT = r"(?m)^[ \t]*# .*|(?<=[^\d\s])[ \t]+#(?![ \t]*\d).*|[ \t]#[ ]+[^\d\s].*"
 _BULLET = r"[-*+•]\s+(\S.*)"
 _FORM = rf"((?:{_NUMBER}\s+)*)\S.*?(?:(\s*[:=]\s*|\s+(?:- )?)({_NUMBER}(?:\s+{_NUMBER})*))?"
 _GROUPED = r"0|[1-9]\d{0,2}(?:[., \xa0\u202f']\d{3})*"  # 1,234 and 1.234 are both over 999
 
+_Counted: TypeAlias = tuple[Packed, NDArray[np.float64] | None]
+LineReader: TypeAlias = Callable[[str, str], _Counted]
 
-def words_of_lines(text: str, name: str) -> tuple[Packed, NDArray[np.float64] | None]:
+
+def whole_lines(text: str, name: str, *, always: bool = False) -> _Counted:
+    """Free text, in which numbers and marks mean nothing. A table is refused, unless ``always``."""
+    lines = list(filter(str.strip, text.split("\n")))
+    if not always:
+        refuse_table(lines, name)
+    return pack(lines), None
+
+
+def words_of_lines(text: str, name: str) -> _Counted:
     """The words, and their counts if they have any. Every line must have the form that most do."""
+    if suffix_of(name) == ".csv":
+        raise ValueError(f"{name} is a table, which may have a header: {USE_COLUMN}")
     if not any(mark in text for mark in DELIMITERS + ' /":=`\xa0'):
         return _split_lines(text.encode()), None
     if "#" in text:
@@ -34,7 +50,7 @@ def words_of_lines(text: str, name: str) -> tuple[Packed, NDArray[np.float64] | 
     if lines.mostly(_BULLET):
         lines.texts = lines.match(_BULLET, "a bullet")[0]
     counts = lines.take_numbers()
-    lines.refuse_table()
+    lines.refuse_columns()
     return pack(lines.unquoted() if '"' in text else lines.texts), counts
 
 
@@ -68,7 +84,7 @@ class _Lines:
 
     def match(self, pattern: str, what: str) -> list[Sequence[str]]:
         """Each group of the pattern, for every line."""
-        whole = re.compile(rf"(?m)^(?:{pattern})$".replace(r"\s", r"[^\S\n]"))
+        whole = re.compile(rf"(?m)^(?=.{{1,{_LONGEST}}}$)(?:{pattern})$".replace(r"\s", r"[^\S\n]"))
         found = whole.findall("\n".join(self.texts))
         if len(found) < len(self.texts):
             row, text = next(pair for pair in enumerate(self.texts) if not whole.match(pair[1]))
@@ -81,7 +97,7 @@ class _Lines:
 
     def take_numbers(self) -> NDArray[np.float64] | None:
         """Take off the numbers around each word. Return the first that are counts, not ranks."""
-        sample = [text for text in self.texts[:_SAMPLE] if len(text) < 1000]
+        sample = [text for text in self.texts[:_SAMPLE] if len(text) <= _LONGEST]
         forms = Counter(_form(text) for text in sample if any(map(str.isalpha, text)))
         voters, _ = forms.total(), forms.pop((0, "", 0), None)
         (before, mark, after), votes = (forms.most_common(1) or [((0, "", 0), 0)])[0]
@@ -112,7 +128,7 @@ class _Lines:
                 "name it NAME.dic, with its NAME.aff beside it"
             )
 
-    def refuse_table(self) -> None:
+    def refuse_columns(self) -> None:
         bare = re.sub(r'(?m)^"[^"\n]*"$', "", "\n".join(self.texts))
         for mark in (*DELIMITERS, ": "):
             if mark in bare:

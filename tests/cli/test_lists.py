@@ -1,0 +1,77 @@
+"""The commands that read word lists and examples."""
+
+import json
+
+import pytest
+from conftest import DATA, error_line, wordclf
+
+import wordclf_fast as wf
+
+LISTS = DATA / "lists"
+WORDS = ["apple", "Straße", "don't", "café", "nan"]
+
+
+@pytest.fixture
+def make(tmp_path):
+    """Write some files, run a command among them, and return the bytes of its model."""
+
+    def run(files, *arguments):
+        for name, text in files.items():
+            (tmp_path / name).write_bytes(text.encode())
+        done = wordclf(*arguments, "-o", "model", cwd=tmp_path)
+        assert done.returncode == 0, done.stderr
+        return (tmp_path / "model").read_bytes()
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("arguments", "settings"),
+    [
+        (["indented.json"], {}),
+        (["table.csv", "--column", "word"], {}),
+        (["clean.txt", "--language", "de"], {"language": "de"}),
+        (["counts.json"], {"counts": [10, 20, 30, 40, 50]}),
+        (["counts-space.txt"], {"counts": range(900, 895, -1)}),
+        (["table.csv", "--column=1", "--count-column=2"], {"counts": range(900, 895, -1)}),
+    ],
+)
+def test_train_passes_on_counts_and_language(make, arguments, settings):
+    name, *options = arguments
+    assert make({}, "train", LISTS / name, *options) == wf.train(WORDS, **settings).to_bytes()
+
+
+def test_a_column_leaves_plain_lists_alone(make):
+    files = {"more.txt": "cat 5\ndog 3\n", "common.txt": "a\nword\nthe\n"}
+    options = ["more.txt", "--column", "word", "--common", "common.txt"]
+    expected = wf.train([*WORDS, "cat", "dog"], counts=[0] * 5 + [5, 3], common=["a", "the"])
+    assert make(files, "train", LISTS / "table.csv", *options) == expected.to_bytes()
+
+
+def test_train_expands_a_hunspell_dictionary(make):
+    files = {"de_DE.dic": "1\nHund/E\n", "de_DE.aff": "SFX E Y 1\nSFX E 0 e .\n"}
+    assert (
+        make(files, "train", "de_DE.dic") == wf.train(["Hund", "Hunde"], language="de").to_bytes()
+    )
+
+
+def test_evaluate_reads_a_folder(tmp_path):
+    (tmp_path / "a.txt").write_text("cat:1\ndog:0\n")
+    (tmp_path / "b.jsonl").write_text(
+        '{"word": "cow", "label": 1}\n{"word": "xkqzvbwp", "label": 0}\n'
+    )
+    done = wordclf("evaluate", tmp_path, "--delimiter", ":", "--json")
+    assert json.loads(done.stdout)["accuracy"] == 0.75
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["train", "hunspell.dic"], ".aff"),
+        (["train", "clean.txt", "--column", "word"], "no column 'word'"),
+        (["train", "table.csv", "counts-tab.txt", "--column", "wrd"], "no column 'wrd'"),
+    ],
+)
+def test_errors_name_the_cause_and_write_nothing(tmp_path, arguments, message):
+    assert message in error_line(wordclf(*arguments, "-o", tmp_path / "model", cwd=LISTS))
+    assert not list(tmp_path.iterdir())
