@@ -213,10 +213,8 @@ cdef class Rows:
                 out = append_score(out + 1, score[i])
             out = append(out, self.data + row.cut, row.end - row.cut)
             size = out - <uint8_t*>PyByteArray_AS_STRING(joined)
-        del joined[size:]
-        if size and joined[size - 1] not in b"\r\n":
-            joined += ending
-        return joined
+        cdef bytes text = PyByteArray_AS_STRING(joined)[:size]
+        return text + ending if size and text[size - 1] not in b"\r\n" else text
 
 
 cdef int32_t unquote(uint8_t* out, const uint8_t* p, const uint8_t* end, bint quoted) noexcept:

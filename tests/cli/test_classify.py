@@ -120,3 +120,14 @@ def test_parquet(en, tmp_path):
         {"id": 2, "name": None, "verdict": "MISSING", "score": None},
     ]
     assert "--column" in error_line(wordclf("classify", tmp_path / "a"))
+
+
+def test_json_lines_keep_their_bytes():
+    data = b'{"a": {"b": "cat"} }\r\n\n{"a": "caf\xe9"}\n{"score": 1.50, "a.b": null}'
+    done = wordclf("classify", "--column", "a.b", stdin=data)
+    assert "line 3: " in error_line(done)
+    _, verdict, score = added("cat").split(",")
+    assert done.stdout.decode() == (
+        f'{{"a": {{"b": "cat"}} ,"verdict":"{verdict}","score":{score}}}\r\n'
+        '{"score": 1.50, "a.b": null,"verdict_2":"MISSING","score_2":null}\n'
+    )

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Iterator, Sequence
+import math
+import re
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,9 +19,14 @@ from wordclf_fast.cli.shared.run import Finish, Task, in_turn
 from wordclf_fast.engine.batch import thread_count
 from wordclf_fast.engine.inputs import Words
 from wordclf_fast.readers.files import Input
+from wordclf_fast.readers.items import JSON_START
 from wordclf_fast.readers.tables import Batch, Table
 
+if TYPE_CHECKING:
+    from wordclf_fast.readers.corpora.documents import Pending
+
 _NAMES = [verdict.name for verdict in wf.Verdict]
+_ENCODED_NAMES = [name.encode() for name in _NAMES]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -55,10 +62,28 @@ def run(options: argparse.Namespace) -> int:
     return rows.status
 
 
-def _new_names(taken: Sequence[str]) -> list[str]:
-    """Names for the two new columns, numbered if the table has been through here before."""
+def _new_names(is_taken: Callable[[str], bool]) -> list[str]:
+    """Names for the two new columns, numbered if the table has such columns already."""
     pairs = ([f"{name}_{n}" if n > 1 else name for name in ("verdict", "score")] for n in count(1))
-    return next(pair for pair in pairs if set(pair).isdisjoint(taken))
+    return next(pair for pair in pairs if not any(map(is_taken, pair)))
+
+
+def _with_fields(record: bytes, verdict: int, score: float) -> bytes:
+    """A JSON record's own bytes, with two more fields."""
+    start, _, end = record.rpartition(b"}")
+    keys = [b"verdict", b"score"]
+    if b'"verdict"' in start or b'"score"' in start:
+        names = _new_names(lambda name: bool(re.search(rb'"%b"\s*:' % name.encode(), start)))
+        keys = [name.encode() for name in names]
+    shown = b"%.2f" % score if math.isfinite(score) else b"null"
+    return b'%b,"%b":"%b","%b":%b}%b' % (
+        start,
+        keys[0],
+        _ENCODED_NAMES[verdict],
+        keys[1],
+        shown,
+        end,
+    )
 
 
 class _Classify:
@@ -72,7 +97,12 @@ class _Classify:
         return verdicts, self.clf.plausibility(texts)
 
     def tasks(self, source: Input) -> Iterator[Task]:
-        return self.parquet_tasks(source) if source.is_parquet else self.table_tasks(source)
+        if self.options.column is None:
+            if source.is_parquet:
+                raise ValueError(f"{source.name} is Parquet: name the column with --column")
+        elif source.is_parquet or JSON_START.match(source.head.decode("utf-8-sig", "replace")):
+            return self.record_tasks(source)
+        return self.table_tasks(source)
 
     def table_tasks(self, source: Input) -> Iterator[Task]:
         column = self.options.column
@@ -92,7 +122,7 @@ class _Classify:
         delimiter, _, header, _ = table.layout
         if self.last_columns != (delimiter, header):
             self.last_columns = delimiter, header
-            added = "".join(delimiter + name for name in _new_names(header)).encode()
+            added = "".join(delimiter + name for name in _new_names(header.__contains__)).encode()
             line = table.header.rstrip(b"\r\n") + added + table.ending
             self.run.output.write(table.top + line * bool(header))
 
@@ -100,34 +130,37 @@ class _Classify:
         verdicts, scores = self.judge(batch.column(table.positions[0]))
         kept = batch.is_data & self.wanted[verdicts]
         shown = kept if self.options.only else kept | batch.is_blank
-        names = [name.encode() for name in _NAMES]
-        text = batch.rows.join(shown, verdicts, names, scores, table.ending)
+        text = batch.rows.join(shown, verdicts, _ENCODED_NAMES, scores, table.ending)
+        problems = [(batch.lines[row], problem) for row, problem in batch.problems.items()]
+        good = int(batch.is_data.sum())
+        return partial(self.print, table.name, text, good, int(kept.sum()), problems)
 
-        def finish() -> None:
-            for row in sorted(batch.problems):
-                self.run.reject(f"{table.name}, line {batch.lines[row]}", batch.problems[row])
-            self.print(text, int(batch.is_data.sum()) + len(batch.problems), int(kept.sum()))
+    def record_tasks(self, source: Input) -> Iterator[Task]:
+        from wordclf_fast.readers.corpora.fields import json_documents, parquet_documents
 
-        return finish
+        if source.is_parquet:
+            batches = parquet_documents(source, self.options.column, with_originals=True)
+        else:
+            batches = json_documents(source, self.options.column)
+            yield in_turn(self.run.follow, source)
+        yield from (partial(self.add_to_records, source.name, pending) for pending in batches)
 
-    def parquet_tasks(self, source: Input) -> Iterator[Task]:
-        from wordclf_fast.readers import parquet
+    def add_to_records(self, name: str, pending: Pending) -> Finish:
+        records = pending()
+        assert records.bounds is not None
+        verdicts, scores = self.judge(records.texts)
+        rows = np.flatnonzero(records.scored & self.wanted[verdicts])
+        spans = map(slice, records.bounds[rows].tolist(), records.bounds[rows + 1].tolist())
+        chosen = (records.data[span] for span in spans)
+        text = b"".join(map(_with_fields, chosen, verdicts[rows].tolist(), scores[rows].tolist()))
+        problems = list(records.problems.values())
+        return partial(self.print, name, text, int(records.scored.sum()), len(rows), problems)
 
-        def add_to_records(texts: Any, records: Any) -> Finish:
-            verdicts, scores = self.judge(texts)
-            added = wf.Verdict.names(verdicts).tolist(), scores.astype(float).round(2).tolist()
-            for name, values in zip(_new_names(records.schema.names), added, strict=True):
-                records = records.append_column(name, values)
-            kept = records.filter(self.wanted[verdicts])
-            text = parquet.json_lines(kept, source.name)
-            return partial(self.print, text, len(records), len(kept))
-
-        if self.options.column is None:
-            raise ValueError(f"{source.name} is Parquet: name the column with --column")
-        for texts, records in parquet.batches(source, self.options.column, whole_rows=True):
-            yield partial(add_to_records, texts, records)
-
-    def print(self, text: bytes | bytearray, read: int, kept: int) -> None:
-        self.run.read += read
+    def print(
+        self, name: str, text: bytes, good: int, kept: int, problems: list[tuple[int, str]]
+    ) -> None:
+        for line, problem in sorted(problems):
+            self.run.reject(f"{name}, line {line}", problem)
+        self.run.read += good + len(problems)
         self.run.kept += kept
-        self.run.output.write(memoryview(text))
+        self.run.output.write_lines(text)

@@ -120,8 +120,8 @@ class Table:
         first = next(filter(str.strip, self._text()), "")
         if JSON_START.match(first) or suffix_of(self.name) == ".json":
             raise ValueError(
-                f"{self.name} is JSON, not lines of text or a table: save it as CSV, "
-                "or score its records with `wordclf scan --field`"
+                f"{self.name} is JSON, not a table or lines of text. "
+                "If it has one record a line, name their field with --column"
             )
 
     def require_plain_lines(self) -> None:
