@@ -7,7 +7,7 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import count
+from itertools import count, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -20,6 +20,7 @@ from wordclf_fast.engine.batch import thread_count
 from wordclf_fast.engine.inputs import Words
 from wordclf_fast.readers.files import Input
 from wordclf_fast.readers.items import JSON_START
+from wordclf_fast.readers.records import field_of
 from wordclf_fast.readers.tables import Batch, Table
 
 if TYPE_CHECKING:
@@ -148,10 +149,14 @@ class _Classify:
     def add_to_records(self, name: str, pending: Pending) -> Finish:
         records = pending()
         assert records.bounds is not None
+        lines = [records.data[start:end] for start, end in pairwise(records.bounds.tolist())]
         verdicts, scores = self.judge(records.texts)
+        # The fast reader of JSON gives a null as an empty string.
+        for row in np.flatnonzero(records.scored & (verdicts == wf.Verdict.NO_LETTERS)).tolist():
+            if b"null" in lines[row] and field_of(lines[row], self.options.column) is None:
+                verdicts[row], scores[row] = wf.Verdict.MISSING, math.nan
         rows = np.flatnonzero(records.scored & self.wanted[verdicts])
-        spans = map(slice, records.bounds[rows].tolist(), records.bounds[rows + 1].tolist())
-        chosen = (records.data[span] for span in spans)
+        chosen = [lines[row] for row in rows.tolist()]
         text = b"".join(map(_with_fields, chosen, verdicts[rows].tolist(), scores[rows].tolist()))
         problems = list(records.problems.values())
         return partial(self.print, name, text, int(records.scored.sum()), len(rows), problems)
