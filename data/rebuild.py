@@ -1,6 +1,7 @@
 """Rebuild the bundled models from the lists in this folder: python data/rebuild.py [NAME...]"""
 
 import lzma
+import re
 import sys
 from pathlib import Path
 
@@ -9,17 +10,41 @@ from wordclf_fast.cli.shared import show_progress
 
 DATA = Path(__file__).parent
 
+# A typical count in 10^9 words of text, for the words that enter SCOWL at each size. They fall as
+# Zipf's law has it, and add up to about 10^9.
+COUNTS = {10: 190_000, 20: 8000, 35: 1400, 40: 500, 50: 300, 55: 300, 60: 300}
+RECENT_SIZE = 40
+SHORT_SIZE = 50
+
+
+def read(name: str) -> list[str]:
+    data = (DATA / name).read_bytes()
+    return (lzma.decompress(data) if name.endswith(".xz") else data).decode().splitlines()
+
 
 def scowl(variety: str) -> list[str]:
-    return (
-        lzma.decompress((DATA / f"{variety}-english-insane.txt.xz").read_bytes()).decode().split()
-    )
+    return read(f"{variety}-english-insane.txt.xz")
+
+
+def english() -> dict[str, int]:
+    """The words of `en`, in lower case, with their counts."""
+    listed = [word.lower() for word in scowl("american") + scowl("british")]
+    sizes = {
+        **dict.fromkeys(read("common-short.txt"), SHORT_SIZE),
+        **dict.fromkeys(recent := read("recent-words.txt"), RECENT_SIZE),
+        **{word: int(size) for word, size in map(str.split, read("scowl-sizes.txt.xz"))},
+    }
+    return {
+        word: COUNTS[sizes[word]] if word in sizes else 0
+        for word in listed + recent
+        if not re.fullmatch(r"(.)\1{3,}", word)
+    }
 
 
 def build(name: str) -> wf.Classifier:
     if name == "en":
-        common = wf.read_words(DATA / "common-short.txt")
-        return wf.train(scowl("american") + scowl("british"), common=common)
+        counts, common = english(), read("common-short.txt")
+        return wf.train(list(counts), counts=list(counts.values()), common=common, language="en")
     if name == "en-64k":
         with show_progress() as progress:
             return wf.train(scowl("american"), budget=65536, progress=progress)

@@ -5,8 +5,9 @@ cimport dictionary.evidence as evidence
 cimport dictionary.grader as grader
 cimport dictionary.key as key
 cimport dictionary.ribbon as ribbon
+cimport documents.columns as columns
+cimport documents.kinds as kinds
 cimport documents.rules as rules
-cimport documents.scan as scan
 cimport input.job as job
 cimport input.rows as rows
 cimport junk.verdict as verdict
@@ -88,13 +89,21 @@ OTHER_SCRIPT = verdict.OTHER_SCRIPT
 NO_LETTERS = verdict.NO_LETTERS
 
 SHORT = rules.SHORT
-RARE = rules.RARE
-UNRATED = rules.UNRATED
 TIER_BITS = rules.TIER_BITS
 TIER_WINDOW = rules.TIER_WINDOW
 
-COUNTS = scan.COUNTS
-SPAN_FIELDS = scan.SPAN_FIELDS
+RARE = kinds.RARE
+UNRATED = kinds.UNRATED
+ADDRESS = kinds.ADDRESS
+SHREDDED = kinds.SHREDDED
+BROKEN = kinds.BROKEN
+FOREIGN = kinds.FOREIGN
+KINDS = kinds.KINDS
+LENGTHS = kinds.LENGTHS
+ERROR_STEPS = kinds.ERROR_STEPS
+
+COUNTS = columns.COUNTS
+ERRORS = columns.ERRORS
 
 cdef Trace example
 TRACE_DTYPE = np.asarray(<Trace[:1]>&example).dtype

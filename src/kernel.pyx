@@ -8,7 +8,7 @@ from libc.string cimport memcpy, memset
 
 from dictionary.bloom cimport Bloom, bloom_add
 from dictionary.lookup cimport has_filter, look_up, look_up_plain
-from documents.tokenise cimport last_cut as find_last_cut
+from documents.cuts cimport last_cut as find_last_cut
 from input.column cimport OBJECTS, Column, Text, column_of, holds_objects, locate_short_ascii
 from input.job cimport HASH, PLAUSIBILITY, PREDICT, PROBABILITY, Job, Kind, count_work, work_of
 from input.lines cimport find_lines, join_lines
@@ -55,13 +55,13 @@ cdef class Engine:
             release_scratch(space)
 
     def run(
-        self, Kind kind, source, Py_ssize_t first, Py_ssize_t end, out, argument, spans=None
+        self, Kind kind, source, Py_ssize_t first, Py_ssize_t end, out, argument, listing=None
     ):
         """Write a job's answers for some rows. Return whether all were valid and read whole."""
         cdef const Column* column = column_of(source)
         cdef Job job = Job(kind, NULL, NULL, 0, 0, False)
-        if spans is not None:
-            job.spans = <PyObject*>spans
+        if listing is not None:
+            job.listing = <PyObject*>listing
         if not 0 <= first <= end <= column.count:
             raise IndexError("the rows are out of range")
         if kind == PLAUSIBILITY:

@@ -5,9 +5,11 @@ from libc.string cimport memcpy
 
 from dictionary.lookup cimport Dictionary, Lookup, bind_dictionary, hash_ranges, look_up
 from dictionary.trace cimport Trace, write_observations, write_traces
+from documents.columns cimport COUNTS
+from documents.judge cimport Judges
+from documents.lexicon cimport Lexicon
 from documents.rules cimport TextRules, bind_text_rules
-from documents.scan cimport COUNTS, Judges, Scanner, scan_rows
-from documents.tokenise cimport Vocabulary
+from documents.scan cimport Scanner, scan_rows
 from input.column cimport Column
 from input.job cimport (
     CLASSIFY,
@@ -108,8 +110,9 @@ cdef inline int run_rows(
     cdef Words* words = &space.words
     cdef Judges judges
     if job.kind == SCAN:
-        judges.known = Vocabulary(&model.dictionary, &model.rules.punctuation, words, &space.found)
-        judges.rules, judges.junk, judges.verdicts = &model.rules, &model.junk, &space.verdicts
+        judges.lexicon = Lexicon(&model.dictionary, &model.rules, &space.scanner.question)
+        judges.junk, judges.junk_below = &model.junk, job.junk_below
+        judges.words, judges.found, judges.verdicts = words, &space.found, &space.verdicts
         return scan_rows(<int64_t*>out, &space.scanner, &judges, job, column, row, end)
     while row < end:
         read_words(space, column, row, end)

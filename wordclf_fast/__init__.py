@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from wordclf_fast.model.frame import ModelError
     from wordclf_fast.model.recipe import Recipe
     from wordclf_fast.readers.wordlists import read_words
-    from wordclf_fast.scanning import Scan, Span
+    from wordclf_fast.scanning import Scan, Span, Tokens
     from wordclf_fast.training import train
     from wordclf_fast.training.cases import Cases, contest_cases
     from wordclf_fast.verdict import Verdict
@@ -40,6 +40,7 @@ __all__ = [
     "Scan",
     "Span",
     "StreamLearner",
+    "Tokens",
     "Tuning",
     "Verdict",
     "contest_cases",
@@ -66,7 +67,7 @@ _MODULES = {
     "model.frame": "ModelError",
     "model.recipe": "Recipe",
     "readers.wordlists": "read_words",
-    "scanning": "Scan Span",
+    "scanning": "Scan Span Tokens",
     "training": "train",
     "training.cases": "Cases contest_cases",
     "verdict": "Verdict",

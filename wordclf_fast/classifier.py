@@ -20,7 +20,7 @@ from wordclf_fast.model.frame import VERSION, StrPath, version_of, write_atomica
 from wordclf_fast.model.model import Model
 from wordclf_fast.model.recipe import Recipe
 from wordclf_fast.model.stages.words import Listed
-from wordclf_fast.scanning import Scan, Span, spans_of
+from wordclf_fast.scanning import Scan, Span, Tokens, spans_of, tokens_of
 
 
 class Classifier(kernel.EngineHolder):
@@ -86,12 +86,16 @@ class Classifier(kernel.EngineHolder):
         return explain(self._model, self.engine, word)
 
     def scan(self, texts: Words, *, junk_below: float | None = None, workers: int = 1) -> Scan:
-        """Split each document into tokens, and count their verdicts."""
+        """Split each document into tokens, count their verdicts, and score it."""
         return Scan(batch.run(self.engine, batch.SCAN, texts, workers, self._threshold(junk_below)))
 
     def spans(self, text: str | bytes | None, *, junk_below: float | None = None) -> list[Span]:
         """Each token of one document, as ``text[start:end]``, and its verdict."""
         return spans_of(self.engine, text, self._threshold(junk_below))
+
+    def tokens(self, texts: Words, *, junk_below: float | None = None, workers: int = 1) -> Tokens:
+        """What ``spans`` gives for each document of a column, as arrays."""
+        return tokens_of(self.engine, texts, self._threshold(junk_below), workers)
 
     def _threshold(self, junk_below: float | None) -> float:
         if junk_below is None:

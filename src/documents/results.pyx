@@ -2,36 +2,55 @@
 
 cimport numpy as cnp
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint8_t
 
-from documents.scan cimport COUNTS, SPAN_FIELDS
+from documents.columns cimport CHARACTERS, COUNTS, ERRORS, REPEATED
+from documents.kinds cimport ERROR_STEPS
 from junk.verdict cimport NO_LETTERS, WORD
-from support.buffers cimport address
+from support.buffers cimport readable
+
+cdef extern from "Python.h":
+    void PyObject_GC_UnTrack(void* tracked)
 
 cnp.import_array()
 
 
-def known_shares(counts):
-    """From the rows of counts that a scan writes."""
-    cdef cnp.npy_intp row, count = len(counts)
-    cdef const int64_t* numbers = <const int64_t*>address(counts, 8 * COUNTS * count, False)
-    shares = cnp.PyArray_EMPTY(1, &count, cnp.NPY_FLOAT64, False)
-    cdef double* out = <double*>cnp.PyArray_DATA(shares)
-    for row in range(count):
-        out[row] = <double>numbers[WORD] / (numbers[0] - numbers[NO_LETTERS])
-        numbers += COUNTS
-    return shares
+cdef double quality(const int64_t* row) noexcept:
+    """The chance that five characters in a row, which is about a word, are all right."""
+    cdef double right = max(1 - row[ERRORS] / (<double>ERROR_STEPS * row[CHARACTERS]), 0)
+    return right * right * right * right * right
 
 
-def make_spans(rows, type span, tuple verdicts not None):
-    """Turn rows of three int64 into named tuples, whose last field is one of `verdicts`."""
-    cdef Py_ssize_t i, count = len(rows)
-    cdef const int64_t* numbers = <const int64_t*>address(rows, 8 * SPAN_FIELDS * count, False)
+def shares(counts):
+    """known_share, quality and repeated_share, from the rows of counts that a scan writes."""
+    cdef cnp.npy_intp i, count = len(counts)
+    cdef const int64_t* row = <const int64_t*>readable(counts, sizeof(int64_t) * COUNTS * count)
+    known = cnp.PyArray_ZEROS(1, &count, cnp.NPY_FLOAT64, False)
+    qualities = cnp.PyArray_ZEROS(1, &count, cnp.NPY_FLOAT32, False)
+    repeated = cnp.PyArray_ZEROS(1, &count, cnp.NPY_FLOAT32, False)
+    for i in range(count):
+        if row[0] > row[NO_LETTERS]:
+            (<double*>cnp.PyArray_DATA(known))[i] = <double>row[WORD] / (row[0] - row[NO_LETTERS])
+            (<float*>cnp.PyArray_DATA(qualities))[i] = quality(row)
+        if row[0]:
+            (<float*>cnp.PyArray_DATA(repeated))[i] = <double>row[REPEATED] / row[0]
+        row += COUNTS
+    return known, qualities, repeated
+
+
+def make_spans(starts, ends, codes, type span, tuple verdicts not None):
+    """Turn three columns into named tuples, whose last field is one of `verdicts`."""
+    cdef Py_ssize_t i, count = len(codes)
+    cdef const int64_t* start = <const int64_t*>readable(starts, sizeof(int64_t) * count)
+    cdef const int64_t* end = <const int64_t*>readable(ends, sizeof(int64_t) * count)
+    cdef const uint8_t* code = <const uint8_t*>readable(codes, count)
     cdef list spans = []
     new = tuple.__new__
     for i in range(count):
-        spans.append(new(span, (numbers[0], numbers[1], verdicts[numbers[2]])))
-        numbers += SPAN_FIELDS
+        made = new(span, (start[i], end[i], verdicts[code[i]]))
+        # It can be in no cycle, and collections that went over every span would not be linear.
+        PyObject_GC_UnTrack(<void*>made)
+        spans.append(made)
         if not i & 4095:
             PyErr_CheckSignals()
     return spans

@@ -1,39 +1,100 @@
 """What a model says about running text."""
 
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from dictionary.bloom cimport Bloom, bind_bloom
+from documents.kinds cimport KINDS, LENGTHS, UNRATED
+from support.buffers cimport readable
+from support.simd cimport load64, low_bits
 
 
 cdef enum:
     SHORT = 3  # a token of up to this many characters must also be common
-    RARE = 1
-    UNRATED = 7
     TIER_BITS = 3
-    TIER_WINDOW = 16
+    TIER_WINDOW = 16  # a word's entry is in one of this many slots
+    HELD_POINTS = 1 << 14  # all code points from here on share one flag
 
 # The characters, other than letters, marks and digits, that occur in the model's words.
 cdef struct Punctuation:
-    uint8_t ascii[128]
-    uint8_t lowest
+    uint8_t held[HELD_POINTS + 1]
+    uint8_t lowest  # of those in ASCII
     uint8_t highest
-    bint wide
 
+cdef struct Tiers:
+    const uint32_t* slots  # the low half of a word's hash, with its tier as the lowest bits; or 0
+    uint64_t windows
+    uint8_t rest  # the tier of the other words
+
+# A few strings of up to 8 bytes, each held as a number.
+cdef struct Strings:
+    const uint64_t* items
+    Py_ssize_t count
+
+# model/stages/text.py explains the fields.
 cdef struct TextRules:
     Punctuation punctuation
     Bloom common
+    Tiers tiers
+    Strings elided
+    Strings enclitic
+    Strings links
+    Strings number_endings
+    Strings domains
+    bint any_enclitic
+    bint compounds
+    bint ligature
+    bint dotless
+    const uint64_t* costs  # [length][kind]: characters << 32 | expected errors
+    uint32_t stray_errors
+
+
+cdef inline bint among(const Strings* strings, const uint8_t* text, uint32_t size) noexcept nogil:
+    cdef uint64_t found = 0, wanted = load64(text) & low_bits(8 * min(size, 8u))
+    cdef Py_ssize_t i
+    for i in range(strings.count if size <= 8 else 0):
+        found |= strings.items[i] == wanted
+    return found
+
+
+cdef inline bint is_held(const TextRules* rules, uint32_t point) noexcept nogil:
+    return rules.punctuation.held[min(point, <uint32_t>HELD_POINTS)]
+
+
+cdef inline int bind_strings(Strings* strings, numbers) except -1:
+    strings.count = len(numbers)
+    strings.items = <uint64_t*>readable(numbers, sizeof(uint64_t) * strings.count)
+    return 0
+
+
+cdef inline int bind_punctuation(Punctuation* punctuation, str characters) except -1:
+    cdef Py_UCS4 character
+    for character in characters:
+        punctuation.held[min(<uint32_t>character, <uint32_t>HELD_POINTS)] = True
+    held = [point for point in range(33, 128) if punctuation.held[point]] or [0]
+    punctuation.lowest, punctuation.highest = min(held), max(held)
+    return 0
 
 
 cdef inline int bind_text_rules(TextRules* rules, dict tables) except -1:
-    cdef Py_UCS4 character
-    cdef str punctuation = tables.get("punctuation", "") + tables.get("listed punctuation", "")
-    for character in punctuation:
-        if character < 128:
-            rules.punctuation.ascii[<int>character] = True
-        else:
-            rules.punctuation.wide = True
-    held = [point for point in range(33, 128) if rules.punctuation.ascii[point]] or [0]
-    rules.punctuation.lowest, rules.punctuation.highest = min(held), max(held)
+    bind_punctuation(
+        &rules.punctuation, tables.get("punctuation", "") + tables.get("listed punctuation", "")
+    )
     if "common" in tables:
         bind_bloom(&rules.common, tables["common"])
+    rules.tiers.rest = UNRATED
+    if "tiers" in tables:
+        slots, rules.tiers.rest = tables["tiers"]
+        rules.tiers.slots = <uint32_t*>readable(slots, sizeof(uint32_t) * TIER_WINDOW)
+        rules.tiers.windows = len(slots) // sizeof(uint32_t) - (TIER_WINDOW - 1)
+    if "rules" in tables:
+        elided, enclitic, links, endings, domains, switches = tables["rules"]
+        bind_strings(&rules.elided, elided)
+        bind_strings(&rules.enclitic, enclitic)
+        bind_strings(&rules.links, links)
+        bind_strings(&rules.number_endings, endings)
+        bind_strings(&rules.domains, domains)
+        rules.any_enclitic, rules.compounds, rules.ligature, rules.dotless = switches
+    if "costs" in tables:
+        costs, rules.stray_errors = tables["costs"]
+        rules.costs = <uint64_t*>readable(costs, sizeof(uint64_t) * LENGTHS * KINDS)
     return 0

@@ -22,7 +22,7 @@ cdef enum:
 cdef struct Job:
     Kind kind
     const float* by_code  # PROBABILITY: the answer for each evidence code
-    PyObject* spans  # SCAN: a bytearray to append to, or NULL
+    PyObject* listing  # SCAN: where to append the tokens, or NULL
     float junk_below  # in nats
     Py_ssize_t work
     bint unreadable  # some row was not UTF-8, or was cut short

@@ -48,7 +48,7 @@ def test_scan_json_lines():
     assert [(score["line"], score["known_share"]) for score in scores] == [
         (1, 0.2),
         (3, 1),
-        (4, None),
+        (4, 0),
     ]
     assert wordclf("scan", "--field", "text", "--min-known", "0.9", stdin=corpus).stdout == GOOD
     assert (

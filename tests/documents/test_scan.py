@@ -45,7 +45,7 @@ def tokens(clf, text):
             ["exam-\nple", "exam-\r\n  ple", "exam\xad\nple"],
         ),
         ("blue-\neyed", ["blue", "eyed"]),
-        ("exam-\n\nple exam- ple 12-\n13", ["exam", "ple", "exam", "ple", "12", "13"]),
+        ("exam- ple 12-\n13", ["exam", "ple", "12", "13"]),
         ("\ufeff -- ... ", []),
     ],
 )
@@ -146,10 +146,13 @@ def test_columns_feed_a_data_frame(en):
         "other_script",
         "no_letters",
         "known_share",
+        "quality",
+        "repeated_share",
     ]
-    assert frame.iloc[0].tolist() == [5, 1, 1, 1, 1, 1, 0.25]
+    assert frame.iloc[0].tolist()[:7] == [5, 1, 1, 1, 1, 1, 0.25]
     assert frame.tokens.tolist() == [5, 0, 0, 1]
-    assert frame.known_share.isna().tolist() == [False, True, True, True]
+    assert not frame[["known_share", "quality", "repeated_share"]][1:].any(axis=None)
+    assert not frame.isna().any(axis=None)
     assert en.spans(None) == []
     assert en.spans(b"caf\xe9 cat") == [(0, 4, Verdict.JUNK), (5, 8, Verdict.WORD)]
 

@@ -70,12 +70,20 @@ OTHER_SCRIPT: int
 NO_LETTERS: int
 
 SHORT: int
-RARE: int
-UNRATED: int
 TIER_BITS: int
 TIER_WINDOW: int
 
+RARE: int
+UNRATED: int
+ADDRESS: int
+SHREDDED: int
+BROKEN: int
+FOREIGN: int
+KINDS: int
+LENGTHS: int
+ERROR_STEPS: int
+
 COUNTS: int
-SPAN_FIELDS: int
+ERRORS: int
 
 TRACE_DTYPE: np.dtype[np.void]

@@ -16,7 +16,7 @@ class Engine:
         end: int,
         out: NDArray[Any],
         argument: Any,
-        spans: bytearray | None = None,
+        listing: Any = None,
     ) -> bool: ...
     def collect(
         self, source: Source, as_symbols: bool

@@ -5,7 +5,13 @@ from numpy.typing import NDArray
 
 _Span = TypeVar("_Span")
 
-def known_shares(counts: NDArray[np.int64]) -> NDArray[np.float64]: ...
+def shares(
+    counts: NDArray[np.int64],
+) -> tuple[NDArray[np.float64], NDArray[np.float32], NDArray[np.float32]]: ...
 def make_spans(
-    rows: NDArray[np.int64], span: type[_Span], verdicts: tuple[Any, ...]
+    starts: NDArray[np.int64],
+    ends: NDArray[np.int64],
+    codes: NDArray[np.uint8],
+    span: type[_Span],
+    verdicts: tuple[Any, ...],
 ) -> list[_Span]: ...

@@ -15,6 +15,7 @@ from wordclf_fast.model.stages.affixes import Key
 from wordclf_fast.model.stages.akimov import Shape, Votes
 from wordclf_fast.model.stages.base import Tables, require
 from wordclf_fast.model.stages.language import Language
+from wordclf_fast.model.stages.quality import fitted_costs
 from wordclf_fast.model.stages.ribbon import Calibration, Grader, Ribbon
 from wordclf_fast.model.stages.text import Rules, Tiers
 from wordclf_fast.model.stages.words import Bloom, Common, Joined, Listed
@@ -67,7 +68,7 @@ class Model:
         return {name: stage for name in STAGES if (stage := getattr(self, name)) is not None}
 
     def engine(self) -> kernel.Engine:
-        tables: Tables = {}
+        tables: Tables = fitted_costs() | Rules().tables(self.language)
         for stage in self.stages().values():
             if hasattr(stage, "tables"):
                 tables |= stage.tables(self.language)

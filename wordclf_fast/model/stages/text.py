@@ -64,7 +64,7 @@ class Rules:
     def tables(self, language: Language) -> Tables:
         lists = self.elided, self.enclitic, self.links, _NUMBER_ENDINGS, _DOMAINS
         switches = self.any_enclitic, self.compounds, self.ligature, self.dotless
-        return {"rules": (*map(_as_numbers, lists), *switches)}
+        return {"rules": (*map(_as_numbers, lists), switches)}
 
 
 @lru_cache(64)

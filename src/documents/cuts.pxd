@@ -1,0 +1,60 @@
+"""Where a document can be cut, so that its pieces' counts add up to its own.
+
+Three rules look past white space: those for a hyphen at a line's end, for letters that stand
+alone, and for private characters that do. Any other chunk's end is a safe place.
+"""
+
+from libc.stdint cimport uint8_t, uint32_t
+
+from documents.marks cimport decode_before, is_hyphen, is_private
+from support.utf8 cimport Decoded
+from text.characters cimport DIGIT, LETTER, SPACE, character, flags, is_space
+
+
+cdef enum:
+    FIRST_SYLLABLE = 0x3000  # from here, in Chinese, Japanese and Korean, one letter can be a word
+    SHREDDED_RUN = 3  # so many letters in a row, each alone, are a word that was spaced out
+
+cdef enum Ending:
+    SAFE
+    UNSAFE
+    LONE_LETTER
+    PRIVATE
+
+
+cdef inline int may_be_shred(uint32_t point) except -1 nogil:
+    return point < FIRST_SYLLABLE and flags(character(point)) & LETTER != 0
+
+
+cdef inline int ending_of(const uint8_t* text, Py_ssize_t end, Decoded last) except -1 nogil:
+    if is_hyphen(last.point) or flags(character(last.point)) & SPACE:
+        return UNSAFE
+    if is_private(last.point):
+        return PRIVATE
+    if may_be_shred(last.point):
+        if not flags(character(decode_before(text, end - last.size).point)) & (LETTER | DIGIT):
+            return LONE_LETTER
+    return SAFE
+
+
+cdef inline Py_ssize_t last_cut(
+    const uint8_t* text, Py_ssize_t first, Py_ssize_t end
+) except -1 nogil:
+    """The last safe place in a range, or 0. The middle of a long run of lone characters is one."""
+    cdef Py_ssize_t at, middle = 0, run = 0, run_start = 0
+    cdef int ending, run_of = SAFE
+    cdef bint goes_on
+    cdef Decoded last
+    for at in range(end - 1, max(first, 1) - 1, -1):
+        if not is_space(text[at]) or is_space(text[at - 1]):
+            continue
+        last = decode_before(text, at)
+        if (ending := ending_of(text, at, last)) == SAFE:
+            return at
+        goes_on = ending == run_of != UNSAFE and at + 1 == run_start and text[at] == c" "
+        run, run_of, run_start = run + 1 if goes_on else 1, ending, at - last.size
+        if run == SHREDDED_RUN + 1:
+            middle = at
+        elif run > 2 * SHREDDED_RUN:
+            return middle
+    return 0

@@ -1,0 +1,224 @@
+"""Tokens to their verdicts and kinds."""
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memchr, memcpy, memset
+
+from dictionary.evidence cimport ACCEPTED, LISTED
+from dictionary.lookup cimport Lookup
+from documents.cuts cimport SHREDDED_RUN, may_be_shred
+from documents.kinds cimport (
+    ADDRESS, CAPITALISED, CAPITALS, FOREIGN, INITIALS, LENGTHS, LIKELIHOODS, NUMBER, RARE,
+    RARE_NAME, SHREDDED, SMALL, UNKNOWN, UNLISTED, WITH_DIGITS,
+)
+from documents.lexicon cimport Lexicon, count_characters, rate_rows
+from documents.marks cimport BLANK, Marks, bitmap, in_token
+from documents.rules cimport TextRules, among, is_held
+from documents.tokenise cimport MOST_TOKENS, Tokens
+from documents.variants cimport Piece, places_of, rate_variants, rate_with_stop
+from input.rows cimport Rows
+from junk.compound cimport Junk
+from junk.verdict cimport (
+    JUNK, NO_LETTERS, OTHER_SCRIPT, PLAUSIBLE, WORD, Verdicts, give_verdicts
+)
+from support.bitmap cimport next_bit
+from support.block cimport ROOM, ROWS, Upcoming, rounded, rows_between
+from support.simd cimport bytes_between, low_bits, trailing_zeros
+from support.utf8 cimport Decoded, decode
+from text.characters cimport UPPER, character, flags
+from text.normalise cimport Words, normalise
+
+
+cdef enum:
+    RECORD_SEPARATOR = 0x1E  # white space, but no rule looks across it
+    WIDEST_SPACING = 8  # bytes between the letters of a word that was spaced out
+
+# The model, and the stages that tokens go through.
+cdef struct Judges:
+    Lexicon lexicon
+    const Junk* junk
+    float junk_below
+    Words* words
+    Lookup* found
+    Verdicts* verdicts
+
+# A column for each thing that is known of the tokens.
+cdef struct Judged:
+    Rows rows  # the block being judged
+    uint8_t verdicts[MOST_TOKENS]
+    uint8_t kinds[MOST_TOKENS]
+    uint8_t lengths[MOST_TOKENS]  # in characters of the normal form
+    uint64_t hashes[MOST_TOKENS]
+
+
+cdef inline int read_tokens(
+    Words* words, Rows* rows, const Tokens* tokens, Py_ssize_t first, int count
+) except -1 nogil:
+    cdef const uint32_t* edges = tokens.edges + 2 * first
+    cdef uint32_t start = edges[0]
+    cdef Py_ssize_t i
+    rows.count = count
+    rows.raw = tokens.marks.text + start
+    rows.raw_size = edges[2 * count - 1] - start
+    rows.upcoming = Upcoming(rows.raw, rows.raw, 0, 0)
+    memset(rows.state, 0, ROWS)
+    for i in range(rounded(count, 16)):
+        rows.given.start[i] = edges[2 * i] - start
+        rows.given.size[i] = edges[2 * i + 1] - edges[2 * i]
+    return normalise(words, rows, True)
+
+
+cdef inline void measure(uint8_t* lengths, const Words* words) noexcept nogil:
+    cdef Py_ssize_t i, count = words.count
+    if words.ascii_only:
+        for i in range(rounded(count, 64)):
+            lengths[i] = min(words.word.size[i], <uint32_t>LENGTHS - 1)
+        return
+    for i in range(count):
+        lengths[i] = count_characters(
+            words.text + words.word.start[i], min(words.word.size[i], <uint32_t>LENGTHS - 1)
+        )
+
+
+cdef inline int is_capital(const uint8_t* text, uint32_t size) except -1 nogil:
+    return size and flags(character(decode(text, size).point)) & UPPER != 0
+
+
+cdef inline int spelling_of(Piece given) except -1 nogil:
+    cdef uint32_t first = decode(given.text, given.size).size
+    if places_of(given, c"0", c"9"):
+        return WITH_DIGITS
+    if not is_capital(given.text, given.size):
+        return SMALL
+    return CAPITALS if is_capital(given.text + first, given.size - first) else CAPITALISED
+
+
+cdef inline bint is_number(const TextRules* rules, Piece word) noexcept nogil:
+    cdef uint32_t digits = trailing_zeros(~places_of(word, c"0", c"9") | 1ULL << 63)
+    return digits and (
+        digits == word.size or among(&rules.number_endings, word.text + digits, word.size - digits)
+    )
+
+
+cdef inline int reconsider(
+    Tokens* tokens, const Lexicon* lexicon, Py_ssize_t token, Piece normal, Piece given
+) except -1 nogil:
+    """The kind of word that an unlisted token is after all, or UNKNOWN. It may give it a shape."""
+    cdef uint32_t end = tokens.edges[2 * token + 1]
+    cdef int kind
+    if is_number(lexicon.rules, normal):
+        tokens.shapes[token] = NUMBER
+        return UNKNOWN
+    if kind := rate_variants(lexicon, normal, given):
+        return kind
+    if end == tokens.marks.size or tokens.marks.text[end] != c"." or in_token(&tokens.marks, end):
+        return UNKNOWN
+    if decode(given.text, given.size).size == given.size and is_capital(given.text, given.size):
+        tokens.shapes[token] = INITIALS
+    elif is_held(lexicon.rules, c".") and (kind := rate_with_stop(lexicon, normal)):
+        tokens.edges[2 * token + 1] += 1
+    return kind
+
+
+cdef inline Piece given_row(const Rows* rows, Py_ssize_t row) noexcept nogil:
+    return Piece(rows.raw + rows.given.start[row], rows.given.size[row])
+
+
+cdef inline int unlisted_kind(const Verdicts* verdicts, Piece given, int row) except -1 nogil:
+    if verdicts.verdict[row] >= OTHER_SCRIPT:
+        return FOREIGN if verdicts.verdict[row] == OTHER_SCRIPT else NUMBER
+    return UNLISTED + LIKELIHOODS * spelling_of(given) + (verdicts.verdict[row] == PLAUSIBLE)
+
+
+cdef inline uint8_t verdict_of_shape(uint8_t shape, uint8_t otherwise) noexcept nogil:
+    if shape == INITIALS:
+        return OTHER_SCRIPT if otherwise == OTHER_SCRIPT else WORD
+    return NO_LETTERS if shape == NUMBER else PLAUSIBLE if shape == ADDRESS else JUNK
+
+
+cdef inline int judge_block(
+    Judged* judged, Tokens* tokens, const Judges* judges, Py_ssize_t first, int count
+) except -1 nogil:
+    cdef const Words* words = judges.words
+    cdef uint8_t* evidence = judges.found.evidence
+    cdef uint8_t* kinds = judged.kinds + first
+    cdef uint8_t* verdicts = judged.verdicts + first
+    cdef const uint8_t* shapes = tokens.shapes + first
+    cdef uint32_t rows[ROOM]
+    cdef Py_ssize_t i, row
+    cdef Piece given
+    read_tokens(judges.words, &judged.rows, tokens, first, count)
+    measure(judged.lengths + first, words)
+    rate_rows(kinds, judges.found, &judges.lexicon, words, judged.lengths + first)
+    memcpy(judged.hashes + first, judges.found.hash, sizeof(uint64_t) * ROWS)
+
+    for i in range(rows_between(rows, kinds, count, UNKNOWN, RARE)):
+        row = rows[i]
+        given = given_row(&judged.rows, row)
+        if kinds[row] == UNKNOWN and not shapes[row]:
+            kinds[row] = reconsider(
+                tokens, &judges.lexicon, first + row,
+                Piece(&words.text[words.word.start[row]], words.word.size[row]), given,
+            )
+        if kinds[row] == RARE and is_capital(given.text, given.size):
+            kinds[row] = RARE_NAME
+        if not evidence[row] & 1 and (kinds[row] or shapes[row] > INITIALS):
+            evidence[row] = ACCEPTED  # so that it is not scored
+
+    give_verdicts(judges.verdicts, &judged.rows, words, evidence, judges.junk, judges.junk_below)
+    memcpy(verdicts, judges.verdicts.verdict, ROWS)
+    for i in range(rows_between(rows, verdicts, count, PLAUSIBLE, NO_LETTERS)):
+        kinds[rows[i]] = unlisted_kind(judges.verdicts, given_row(&judged.rows, rows[i]), rows[i])
+    for i in range(rows_between(rows, shapes, count, 1, 255)):
+        row = rows[i]
+        if evidence[row] != LISTED:
+            verdicts[row] = verdict_of_shape(shapes[row], verdicts[row])
+            kinds[row] = FOREIGN if verdicts[row] == OTHER_SCRIPT else shapes[row]
+    return 0
+
+
+cdef inline int is_shredded(const Marks* marks, const uint32_t* edges) except -1 nogil:
+    """Whether the next few tokens are single letters, with only a little space between them."""
+    cdef Decoded found
+    cdef uint32_t start, end
+    cdef int i
+    for i in range(SHREDDED_RUN):
+        start, end = edges[2 * i], edges[2 * i + 1]
+        found = decode(marks.text + start, end - start)
+        if start + found.size != end or not may_be_shred(found.point):
+            return False
+    for i in range(1, SHREDDED_RUN):
+        start, end = edges[2 * i - 1], edges[2 * i]
+        if end - start > WIDEST_SPACING or next_bit(bitmap(marks, BLANK), False, start, end) < end:
+            return False
+        if memchr(marks.text + start, RECORD_SEPARATOR, end - start):
+            return False
+    return True
+
+
+cdef inline int find_shreds(Judged* judged, const Tokens* tokens, Py_ssize_t count) except -1 nogil:
+    """Lists hold every letter, and some are common, so only their company gives them away."""
+    cdef Py_ssize_t base, i, token
+    cdef uint64_t runs
+    for base in range(0, count - (SHREDDED_RUN - 1), 64):
+        runs = low_bits(count - (SHREDDED_RUN - 1) - base)
+        for i in range(SHREDDED_RUN):
+            runs &= bytes_between(judged.lengths + base + i, 1, 1)
+        while runs:
+            token = base + trailing_zeros(runs)
+            runs &= runs - 1
+            if not is_shredded(&tokens.marks, tokens.edges + 2 * token):
+                continue
+            for i in range(token, token + SHREDDED_RUN):
+                if judged.verdicts[i] != OTHER_SCRIPT:
+                    judged.verdicts[i], judged.kinds[i] = JUNK, SHREDDED
+    return 0
+
+
+cdef inline int judge(
+    Judged* judged, Tokens* tokens, const Judges* judges, Py_ssize_t count
+) except -1 nogil:
+    cdef Py_ssize_t first = 0
+    while first < count:
+        judge_block(judged, tokens, judges, first, min(count - first, ROWS))
+        first += ROWS
+    return find_shreds(judged, tokens, count)

@@ -1,0 +1,165 @@
+"""Does a token count as a word in running text, and how common is it?
+
+Nine tokens in ten are settled by one slot of the table of tiers, which holds the common words
+alone. Only the others go on to the dictionary.
+"""
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+
+from dictionary.bloom cimport block_start, bloom_has
+from dictionary.evidence cimport ACCEPTED, IMPOSSIBLE, LISTED, REJECTED
+from dictionary.lookup cimport Dictionary, Lookup, hash_ranges, is_known, look_up
+from dictionary.wordset cimport set_has
+from dictionary.xxh3 cimport hash_key
+from documents.kinds cimport UNKNOWN, UNRATED
+from documents.rules cimport SHORT, TIER_BITS, TIER_WINDOW, TextRules, Tiers
+from support.block cimport LONGEST_KEY, ROOM, rounded, rows_between
+from support.simd cimport bytes_between, low_bits, popcount, prefetch
+from text.normalise cimport Words
+
+
+# Room to ask the dictionary about one string.
+cdef struct Question:
+    Words words
+    Lookup found
+
+cdef struct Lexicon:
+    const Dictionary* dictionary
+    const TextRules* rules
+    Question* question
+
+
+cdef inline int knows(const Lexicon* lexicon, const uint8_t* text, uint32_t size) except -1 nogil:
+    cdef Question* question = lexicon.question
+    return is_known(&question.found, &question.words, lexicon.dictionary, text, size)
+
+
+cdef inline uint32_t count_characters(const uint8_t* text, uint32_t size) noexcept nogil:
+    """Exact up to 64 bytes, past which a few more or less decide nothing."""
+    return size - popcount(bytes_between(text, 0x80, 0xBF) & low_bits(size))
+
+
+cdef inline uint32_t first_slot(const Tiers* tiers, uint64_t hash) noexcept nogil:
+    return (hash >> 32) * <uint32_t>tiers.windows >> 32
+
+
+cdef inline uint32_t tier_in(uint32_t entry, uint64_t hash) noexcept nogil:
+    cdef uint32_t tier = entry ^ (<uint32_t>hash >> TIER_BITS << TIER_BITS)
+    return tier if tier >> TIER_BITS == 0 else UNKNOWN
+
+
+cdef inline uint32_t find_tier(const Tiers* tiers, uint64_t hash) noexcept nogil:
+    cdef const uint32_t* window = tiers.slots + first_slot(tiers, hash)
+    cdef uint32_t tier = UNKNOWN
+    cdef int i
+    for i in range(TIER_WINDOW):
+        tier |= tier_in(window[i], hash)
+    return tier
+
+
+cdef inline bint holds_whole_words(const Dictionary* dictionary) noexcept nogil:
+    """Whether it accepts every word that it was trained on, so that its tiers may speak for it."""
+    return dictionary.bloom.blocks
+
+
+cdef inline uint8_t probe_filters(
+    const Dictionary* dictionary, uint64_t hash, const uint8_t* key, uint32_t size
+) noexcept nogil:
+    if dictionary.listed.count and set_has(&dictionary.listed, hash, key, size):
+        return LISTED
+    if dictionary.joined.blocks and bloom_has(&dictionary.joined, hash):
+        return ACCEPTED
+    return bloom_has(&dictionary.bloom, hash)
+
+
+cdef inline uint8_t tier_of(
+    const TextRules* rules, uint64_t hash, uint32_t length, uint8_t evidence
+) noexcept nogil:
+    """Big lists hold nearly every short string, so a short word must be common or added."""
+    cdef uint8_t tier = find_tier(&rules.tiers, hash) if rules.tiers.windows else UNKNOWN
+    if evidence == LISTED:
+        return tier or UNRATED
+    if rules.common.blocks and (length <= SHORT) & (tier == UNKNOWN):
+        evidence &= bloom_has(&rules.common, hash)
+    return (tier if tier else rules.tiers.rest) * (evidence & 1)
+
+
+cdef inline int rate_key(const Lexicon* lexicon, const uint8_t* key, uint32_t size) except -1 nogil:
+    """The tier of one string in normal form."""
+    cdef uint8_t evidence
+    if not 0 < size <= LONGEST_KEY:
+        return UNKNOWN
+    cdef uint64_t hash = hash_key(key, size)
+    if holds_whole_words(lexicon.dictionary):
+        evidence = probe_filters(lexicon.dictionary, hash, key, size)
+    else:
+        knows(lexicon, key, size)
+        evidence = lexicon.question.found.evidence[0]
+    if not evidence & 1:
+        return UNKNOWN
+    return tier_of(lexicon.rules, hash, count_characters(key, size), evidence)
+
+
+cdef inline void rate_by_tiers(
+    uint8_t* tiers, Lookup* found, const Lexicon* lexicon, const Words* words,
+    const uint8_t* lengths
+) noexcept nogil:
+    cdef Tiers table = lexicon.rules.tiers
+    cdef const Dictionary* dictionary = lexicon.dictionary
+    cdef uint32_t entries[ROOM]
+    cdef uint32_t rows[ROOM]
+    cdef Py_ssize_t i, row, count = words.count
+    hash_ranges(found.hash, found, words, &words.word)
+    for i in range(rounded(count, 16)):
+        entries[i] = first_slot(&table, found.hash[i])
+    for i in range(count):
+        entries[i] = table.slots[entries[i]]
+    for i in range(rounded(count, 64)):
+        tiers[i] = tier_in(entries[i], found.hash[i]) * (words.word.size[i] <= LONGEST_KEY)
+        found.evidence[i] = ACCEPTED
+    count = rows_between(rows, tiers, count, UNKNOWN, UNKNOWN)
+    for i in range(count):
+        prefetch(dictionary.bloom.words + block_start(&dictionary.bloom, found.hash[rows[i]]))
+    for i in range(count):
+        row = rows[i]
+        found.evidence[row] = IMPOSSIBLE
+        if words.word.size[row] <= LONGEST_KEY:
+            found.evidence[row] = probe_filters(
+                dictionary, found.hash[row], words.text + words.word.start[row],
+                words.word.size[row],
+            )
+        tiers[row] = tier_of(lexicon.rules, found.hash[row], lengths[row], found.evidence[row])
+
+
+cdef inline int rate_by_dictionary(
+    uint8_t* tiers, Lookup* found, const Lexicon* lexicon, const Words* words,
+    const uint8_t* lengths
+) except -1 nogil:
+    cdef const TextRules* rules = lexicon.rules
+    cdef uint32_t rows[ROOM]
+    cdef uint8_t longest = 255 if rules.tiers.windows else SHORT if rules.common.blocks else 0
+    cdef Py_ssize_t i, row, count = words.count
+    look_up(found, words, lexicon.dictionary, True)
+    for i in range(rounded(count, 64)):
+        tiers[i] = UNRATED * (found.evidence[i] & 1)
+    for i in range(rows_between(rows, lengths, count, 0, longest)):
+        row = rows[i]
+        tiers[row] = tier_of(rules, found.hash[row], lengths[row], found.evidence[row])
+    return 0
+
+
+cdef inline int rate_rows(
+    uint8_t* tiers, Lookup* found, const Lexicon* lexicon, const Words* words,
+    const uint8_t* lengths
+) except -1 nogil:
+    """Write each row's tier, hash and evidence. The evidence accepts just the rows with a tier."""
+    cdef Py_ssize_t i
+    cdef uint8_t evidence
+    if lexicon.rules.tiers.windows and holds_whole_words(lexicon.dictionary):
+        rate_by_tiers(tiers, found, lexicon, words, lengths)
+    else:
+        rate_by_dictionary(tiers, found, lexicon, words, lengths)
+    for i in range(rounded(words.count, 64)):
+        evidence = found.evidence[i]
+        found.evidence[i] = REJECTED if evidence & (tiers[i] == UNKNOWN) else evidence
+    return 0

@@ -1,0 +1,284 @@
+"""Running text to bitmaps, with one bit a byte.
+
+Vector compares set the bits of ASCII, and of accented Latin and Cyrillic letters. Bit arithmetic
+then finds the rare places that need a closer look. Other characters are visited one by one.
+"""
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memset
+
+from documents.kinds cimport BROKEN
+from documents.rules cimport TextRules, is_held
+from support.bitmap cimport bit_at, set_bits
+from support.block cimport RAW_BYTES
+from support.simd cimport bytes_between, low_bits, trailing_zeros
+from support.utf8 cimport REPLACEMENT, Decoded, continues, decode
+from text.characters cimport (
+    APOSTROPHE, DIGIT, HYPHEN, LETTER, MARK, SPACE, UPPER, character, flags, is_space, normal_size
+)
+
+
+cdef enum Bitmap:
+    TOKEN
+    BLANK
+    HYPHENS  # which may end a line
+    HELD  # punctuation that may be part of a word
+    SUSPECT  # a sign that the chunk may have a shape
+    STRAY  # what clean prose seldom has
+    SPLIT  # where a token starts, even if another ends there
+    SHAPED  # where `shapes` has an entry
+    EDGES
+    # Only for `mark`.
+    OTHERS
+    SMALL_LETTERS
+    CAPITAL_LETTERS
+    DIGITS
+    SIGNS
+    APOSTROPHES
+    STOPS  # and commas
+    QUERIES
+    SYMBOLS  # those that prose has no use for
+    BITMAPS
+
+cdef enum:
+    MARGIN = 8  # words ahead of a bitmap, so that a loop may look back
+    BITMAP_WORDS = (RAW_BYTES >> 6) + 2
+    LONGEST_UNREADABLE = 8  # characters; a longer run has lost its spaces, and is several tokens
+
+cdef struct Marks:
+    uint64_t bits[<int>BITMAPS][MARGIN + BITMAP_WORDS]
+    uint8_t shapes[RAW_BYTES]
+    uint8_t* text
+    uint32_t size
+
+
+cdef inline uint64_t* bitmap(const Marks* marks, Bitmap which) noexcept nogil:
+    return <uint64_t*>&marks.bits[<int>which][MARGIN]
+
+
+cdef inline bint in_token(const Marks* marks, uint32_t at) noexcept nogil:
+    return bit_at(bitmap(marks, TOKEN), at)
+
+
+cdef inline void set_bit(Marks* marks, Bitmap which, uint32_t at) noexcept nogil:
+    bitmap(marks, which)[at >> 6] |= 1ULL << (at & 63)
+
+
+cdef inline void set_shape(Marks* marks, uint32_t at, uint8_t shape) noexcept nogil:
+    if not bit_at(bitmap(marks, SHAPED), at) or marks.shapes[at] < shape:
+        marks.shapes[at] = shape
+    set_bit(marks, SHAPED, at)
+
+
+cdef inline uint64_t follows(const uint64_t* bits, Py_ssize_t i) noexcept nogil:
+    """The bytes that come just after one of `bits`."""
+    return bits[i] << 1 | bits[i - 1] >> 63
+
+
+cdef inline uint64_t precedes(const uint64_t* bits, Py_ssize_t i) noexcept nogil:
+    return bits[i] >> 1 | bits[i + 1] << 63
+
+
+cdef inline bint is_digit(uint8_t byte) noexcept nogil:
+    return <uint8_t>(byte - c"0") < 10
+
+
+cdef inline bint is_private(uint32_t point) noexcept nogil:
+    """A private-use character, or one of the boxes that stand for a missing glyph."""
+    return 0xE000 <= point < 0xF900 or point >= 0xF0000 or point in (0x25A0, 0x25A1, 0xFFFC)
+
+
+cdef inline bint is_unreadable(uint32_t point) noexcept nogil:
+    """A control character, or what is left of one that could not be decoded."""
+    if point < 0xA0:
+        return not is_space(point) if point < 32 else point >= 0x7F and point != 0x85
+    return REPLACEMENT <= point <= 0xFFFF
+
+
+cdef inline int is_hyphen(uint32_t point) except -1 nogil:
+    """Older print and its transcripts also end lines with these three."""
+    return point in (c"=", 0xAC, 0x2E17) or flags(character(point)) & HYPHEN != 0
+
+
+cdef inline uint32_t point_at(const Marks* marks, uint32_t at) noexcept nogil:
+    return decode(marks.text + at, marks.size - at).point if at < marks.size else c" "
+
+
+cdef inline Decoded decode_before(const uint8_t* text, Py_ssize_t end) noexcept nogil:
+    cdef Py_ssize_t start = end - 1
+    if end <= 0:
+        return Decoded(c" ", 0)
+    while start > max(end - 4, 0) and continues(text[start]):
+        start -= 1
+    cdef Decoded found = decode(text + start, end - start)
+    return found if start + found.size == end else Decoded(REPLACEMENT, 1)
+
+
+cdef inline int starts_token(uint32_t point) except -1 nogil:
+    return flags(character(point)) & (LETTER | DIGIT) != 0 or is_unreadable(point)
+
+
+cdef inline int is_bullet(const Marks* marks, uint32_t at, uint32_t end) except -1 nogil:
+    """Whether a private character that follows no token is no part of a damaged word."""
+    cdef uint32_t following = point_at(marks, end)
+    if at and marks.text[at - 1] == c" " and is_private(decode_before(marks.text, at - 1).point):
+        return False
+    if following == c" ":
+        return not is_private(point_at(marks, end + 1))
+    if flags(character(following)) & (UPPER | DIGIT):
+        return True
+    return not (starts_token(following) or is_private(following))
+
+
+cdef inline int mark_others(Marks* marks, const TextRules* rules) except -1 nogil:
+    """Mark the characters that the vector compares left."""
+    cdef const uint64_t* others = bitmap(marks, OTHERS)
+    cdef uint64_t entry, left
+    cdef uint32_t i, kind, at, end = 0, run = 0, run_end = 0
+    cdef bint joined
+    cdef Decoded found
+    for i in range(marks.size // 64 + 1):
+        left = others[i] & ~low_bits(end - min(end, 64 * i))
+        while left:
+            at = 64 * i + trailing_zeros(left)
+            found = decode(marks.text + at, marks.size - at)
+            entry = character(found.point)
+            kind, end = flags(entry), at + found.size
+            left &= ~low_bits(end - 64 * i)
+            if kind & (LETTER | DIGIT):
+                set_bits(bitmap(marks, TOKEN), at, end)
+                continue
+            joined = at > 0 and in_token(marks, at - 1)
+            if is_unreadable(found.point) or (
+                is_private(found.point) and (joined or not is_bullet(marks, at, end))
+            ):
+                joined, run = True, run + 1 if at == run_end else 1
+                if run > LONGEST_UNREADABLE and not continues(marks.text[at]):
+                    set_bit(marks, SPLIT, at)
+                    run = 1
+                if run == 1:
+                    set_shape(marks, at, BROKEN)
+                run_end = end
+            elif kind & APOSTROPHE:
+                joined = joined and starts_token(point_at(marks, end))
+            else:
+                joined = joined and (kind & MARK != 0 or normal_size(entry) == 0)
+                if is_hyphen(found.point):
+                    set_bit(marks, HYPHENS, at)
+            if joined:
+                set_bits(bitmap(marks, TOKEN), at, end)
+            elif kind & SPACE:
+                set_bits(bitmap(marks, BLANK), at, end)
+            elif is_held(rules, decode(<uint8_t*>&entry, 4).point):
+                set_bits(bitmap(marks, HELD), at, end)
+    return 0
+
+
+cdef inline bint mark_ascii(Marks* marks, const TextRules* rules, Py_ssize_t words) noexcept nogil:
+    """Return whether the text has anything else."""
+    cdef uint8_t lowest = rules.punctuation.lowest, highest = rules.punctuation.highest
+    cdef uint64_t inside, blank, printable, hyphens, others = 0
+    cdef uint32_t size = marks.size
+    cdef const uint8_t* text = marks.text
+    cdef const uint8_t* p
+    cdef Py_ssize_t i
+    for i in range(words):
+        p = text + 64 * i
+        inside = low_bits(size - 64 * i)
+        blank = bytes_between(p, 9, 13) | bytes_between(p, 28, 32) | ~inside
+        printable = bytes_between(p, 33, 126) & inside
+        hyphens = bytes_between(p, c"-", c"-")
+        bitmap(marks, SMALL_LETTERS)[i] = bytes_between(p, c"a", c"z")
+        bitmap(marks, CAPITAL_LETTERS)[i] = bytes_between(p, c"A", c"Z")
+        bitmap(marks, DIGITS)[i] = bytes_between(p, c"0", c"9")
+        bitmap(marks, BLANK)[i] = blank
+        bitmap(marks, SIGNS)[i] = printable & ~hyphens
+        bitmap(marks, APOSTROPHES)[i] = bytes_between(p, 39, 39)
+        bitmap(marks, STOPS)[i] = bytes_between(p, c",", c".") & ~hyphens
+        bitmap(marks, QUERIES)[i] = bytes_between(p, c"?", c"?")
+        bitmap(marks, HYPHENS)[i] = (hyphens | bytes_between(p, c"=", c"=")) & inside
+        bitmap(marks, SYMBOLS)[i] = bytes_between(p, c"{", c"~") | bytes_between(p, c"^", c"^")
+        bitmap(marks, HELD)[i] = bytes_between(p, lowest, highest) & printable
+        bitmap(marks, OTHERS)[i] = ~(blank | printable)
+        others |= ~(blank | printable)
+    return others != 0
+
+
+cdef inline void mark_pairs(Marks* marks, Py_ssize_t words) noexcept nogil:
+    """The two-byte letters from U+00C0 to U+027F, and from U+0400 to U+047F."""
+    cdef uint64_t leads, pairs, carry = 0
+    cdef const uint8_t* p
+    cdef Py_ssize_t i
+    for i in range(words):
+        p = marks.text + 64 * i
+        leads = bytes_between(p, 0xC4, 0xC9) | bytes_between(p, 0xD0, 0xD1) | (
+            bytes_between(p, 0xC3, 0xC3)
+            & ~(bytes_between(p + 1, 0x97, 0x97) | bytes_between(p + 1, 0xB7, 0xB7))  # × and ÷
+        )
+        leads &= bytes_between(p + 1, 0x80, 0xBF) & precedes(bitmap(marks, OTHERS), i)
+        pairs = leads | leads << 1 | carry
+        carry = leads >> 63
+        bitmap(marks, TOKEN)[i] |= pairs
+        bitmap(marks, OTHERS)[i] &= ~pairs
+
+
+cdef inline void relate_ascii(Marks* marks, Py_ssize_t words) noexcept nogil:
+    cdef const uint64_t* small = bitmap(marks, SMALL_LETTERS)
+    cdef const uint64_t* capitals = bitmap(marks, CAPITAL_LETTERS)
+    cdef const uint64_t* digits = bitmap(marks, DIGITS)
+    cdef const uint64_t* stops = bitmap(marks, STOPS)
+    cdef const uint64_t* blank = bitmap(marks, BLANK)
+    cdef const uint64_t* symbols = bitmap(marks, SYMBOLS)
+    cdef uint64_t humps, alphanumeric, adrift
+    cdef Py_ssize_t i
+    for i in range(words):
+        alphanumeric = small[i] | capitals[i] | digits[i]
+        humps = capitals[i] & follows(small, i)
+        adrift = stops[i] & follows(blank, i) & ~(precedes(stops, i) | precedes(digits, i))
+        bitmap(marks, TOKEN)[i] = alphanumeric & ~blank[i]
+        bitmap(marks, HYPHENS)[i] &= precedes(blank, i)
+        bitmap(marks, SIGNS)[i] &= ~(
+            alphanumeric | stops[i] & follows(digits, i) & precedes(digits, i)
+        )
+        bitmap(marks, STRAY)[i] = humps | adrift | symbols[i] & ~follows(symbols, i)
+        bitmap(marks, SUSPECT)[i] = ~blank[i] & (
+            humps
+            | digits[i] & (follows(small, i) | follows(capitals, i))
+            | (small[i] | capitals[i]) & follows(digits, i)
+            | bitmap(marks, QUERIES)[i] & follows(bitmap(marks, QUERIES), i)
+        )
+
+
+cdef inline void relate_tokens(Marks* marks, Py_ssize_t words) noexcept nogil:
+    cdef uint64_t* token = bitmap(marks, TOKEN)
+    cdef uint64_t* inner = bitmap(marks, APOSTROPHES)
+    cdef uint64_t ahead
+    cdef Py_ssize_t i
+    for i in range(words):
+        ahead = precedes(token, i)
+        inner[i] &= follows(token, i) & ahead
+        bitmap(marks, SUSPECT)[i] |= (
+            bitmap(marks, SIGNS)[i] & ~inner[i] & ahead & ~follows(bitmap(marks, BLANK), i)
+        )
+        # A word's own full stop is looked for later, and only if it is unknown without one.
+        bitmap(marks, HELD)[i] &= ~(token[i] | inner[i] | bitmap(marks, STOPS)[i] & ~ahead)
+    for i in range(words):
+        token[i] |= inner[i]
+
+
+cdef inline int mark(
+    Marks* marks, const TextRules* rules, uint8_t* text, uint32_t size
+) except -1 nogil:
+    cdef Py_ssize_t which, words = size // 64 + 1
+    marks.text, marks.size = text, size
+    for which in range(<int>BITMAPS):
+        marks.bits[which][MARGIN - 1] = marks.bits[which][MARGIN + words] = -(which == <int>BLANK)
+    memset(bitmap(marks, SPLIT), 0, sizeof(uint64_t) * words)
+    memset(bitmap(marks, SHAPED), 0, sizeof(uint64_t) * words)
+    cdef bint others = mark_ascii(marks, rules, words)
+    relate_ascii(marks, words)
+    if others:
+        mark_pairs(marks, words)
+        mark_others(marks, rules)
+    relate_tokens(marks, words)
+    return 0

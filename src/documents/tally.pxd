@@ -1,0 +1,67 @@
+"""Judged tokens to their document's row. Every column is a sum, so pieces add up."""
+
+from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.string cimport memset
+
+from documents.columns cimport CHARACTERS, ERRORS, REPEATED
+from documents.judge cimport Judged
+from documents.kinds cimport KINDS
+from junk.verdict cimport NO_LETTERS, WORD
+from support.simd cimport bytes_between, low_bits, popcount, unlikely
+
+
+cdef enum:
+    RUN = 4  # so many tokens in a row must have been seen before
+    MEMORY_BITS = 15
+
+# The runs seen so far. A new run takes an old one's slot, so the memory fades with distance.
+cdef struct Repeats:
+    uint32_t seen[1 << MEMORY_BITS]
+    uint32_t document  # is mixed into the entries, so that they need no clearing between documents
+    uint64_t run  # the hashes of the last tokens, each shifted further out
+    Py_ssize_t fresh  # the tokens since the last repeated one
+
+
+cdef inline void forget_all(Repeats* repeats) noexcept nogil:
+    memset(repeats, 0, sizeof(Repeats))
+
+
+cdef inline void forget_document(Repeats* repeats) noexcept nogil:
+    repeats.document += 0x9E3779B9u
+    repeats.run = repeats.fresh = 0
+
+
+cdef inline Py_ssize_t count_repeated(
+    Repeats* repeats, const uint64_t* hashes, Py_ssize_t count
+) noexcept nogil:
+    cdef uint64_t run = repeats.run
+    cdef uint32_t slot, entry, document = repeats.document
+    cdef Py_ssize_t i, repeated = 0, last = -1 - repeats.fresh
+    for i in range(count):
+        run = (run << 64 // RUN) + hashes[i]
+        slot, entry = run * 0x9E3779B97F4A7C15ULL >> 64 - MEMORY_BITS, (run >> 32) ^ document
+        if unlikely(repeats.seen[slot] == entry):
+            repeated += min(i - last, RUN)
+            last = i
+        repeats.seen[slot] = entry
+    repeats.run, repeats.fresh = run, count - 1 - last
+    return repeated
+
+
+cdef inline void tally(
+    int64_t* row, Repeats* repeats, const uint64_t* costs, const Judged* judged, Py_ssize_t first,
+    Py_ssize_t end,
+) noexcept nogil:
+    cdef Py_ssize_t at
+    cdef uint64_t inside, total = 0
+    cdef int verdict
+    row[0] += end - first
+    for at in range(first, end, 64):
+        inside = low_bits(end - at)
+        for verdict in range(WORD, NO_LETTERS + 1):
+            row[verdict] += popcount(bytes_between(judged.verdicts + at, verdict, verdict) & inside)
+    for at in range(first, end):
+        total += costs[KINDS * judged.lengths[at] + judged.kinds[at]]
+    row[CHARACTERS] += total >> 32
+    row[ERRORS] += <uint32_t>total
+    row[REPEATED] += count_repeated(repeats, judged.hashes + first, end - first)

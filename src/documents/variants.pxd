@@ -1,0 +1,169 @@
+"""A second chance for a token that is not listed: it may be a variant of words that are."""
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy
+
+from documents.kinds cimport COMPOUND, RARE, UNKNOWN
+from documents.lexicon cimport Lexicon, count_characters, knows, rate_key
+from documents.rules cimport TextRules, among
+from support.block cimport SLACK
+from support.simd cimport bytes_between, leading_zeros, low_bits, trailing_zeros
+from support.utf8 cimport Decoded, continues, decode, encode
+from text.normalise cimport Words
+
+
+cdef enum:
+    LONGEST_VARIED = 63  # bytes, so that one word of bits covers a token
+    SHORTEST_PART = 3  # letters in a part of a compound
+    LONGEST_LINK = 2
+    PART_TIER = RARE + 1  # what a part needs: the rare end of a list is full of fragments
+    SHORT_PART_TIER = RARE + 3
+
+cdef struct Piece:
+    const uint8_t* text
+    uint32_t size
+
+
+cdef inline uint64_t places_of(Piece piece, uint8_t low, uint8_t high) noexcept nogil:
+    return bytes_between(piece.text, low, high) & low_bits(piece.size)
+
+
+cdef inline Piece strip_clitics(const TextRules* rules, Piece word) noexcept nogil:
+    """What is left of l'homme, or of kubectl's. Elision happens only before a vowel or h."""
+    cdef uint64_t apostrophes = places_of(word, 39, 39)
+    cdef uint32_t at
+    while apostrophes:
+        at = trailing_zeros(apostrophes) + 1
+        if not (word.text[at] >= 0x80 or word.text[at] in b"aehiouy"):
+            break
+        if not among(&rules.elided, word.text, at - 1):
+            break
+        word = Piece(word.text + at, word.size - at)
+        apostrophes >>= at
+    if apostrophes:
+        at = 64 - leading_zeros(apostrophes)
+        if rules.any_enclitic or among(&rules.enclitic, word.text + at, word.size - at):
+            word.size = at - 1
+    return word
+
+
+cdef inline bint is_pointing(uint32_t point) noexcept nogil:
+    """The marks that word lists leave out: those of Hebrew and Arabic, stress, and joiners."""
+    return (
+        0x591 <= point <= 0x5C7
+        or 0x64B <= point <= 0x65F
+        or 0x6D6 <= point <= 0x6ED
+        or point in (0x300, 0x301, 0x640, 0x670, 0x200C, 0x200D)
+    )
+
+
+cdef inline uint32_t spell_plainly(uint8_t* out, Piece word) noexcept nogil:
+    """Drop pointing, and replace the forms of older print. The result is never longer."""
+    cdef uint32_t at = 0, size = 0
+    cdef Decoded found
+    while at < word.size:
+        found = decode(word.text + at, word.size - at)
+        at += found.size
+        if found.point in (0xE6, 0x153):  # æ and œ
+            out[size], out[size + 1] = c"a" if found.point == 0xE6 else c"o", c"e"
+            size += 2
+        elif found.point == 0x364 and size and out[size - 1] in b"aou":  # a small e for an umlaut
+            found.point = 0xE4 if out[size - 1] == c"a" else 0xF6 if out[size - 1] == c"o" else 0xFC
+            size += encode(out + size - 1, found.point) - 1
+        elif found.point in (0xA75B, 0x671):  # r rotunda, and alef wasla
+            size += encode(out + size, c"r" if found.point == 0xA75B else 0x627)
+        elif not is_pointing(found.point):
+            size += encode(out + size, found.point)
+    return size
+
+
+cdef inline int rate_with_ligature(const Lexicon* lexicon, Piece word) except -1 nogil:
+    cdef uint8_t joined[LONGEST_VARIED + SLACK]
+    cdef uint64_t pairs = places_of(word, c"o", c"o") & places_of(word, c"e", c"e") >> 1
+    if not pairs:
+        return UNKNOWN
+    memcpy(joined, word.text, word.size)
+    encode(joined + trailing_zeros(pairs), 0x153)
+    return rate_key(lexicon, joined, word.size)
+
+
+cdef inline int rate_dotless(const Lexicon* lexicon, Piece given) except -1 nogil:
+    """Normalisation makes I an i, so this starts from the token as it was given."""
+    cdef uint8_t lowered[2 * LONGEST_VARIED + SLACK]
+    cdef const Words* words = &lexicon.question.words
+    cdef uint32_t at, size = 0
+    if given.size > LONGEST_VARIED or not places_of(given, c"I", c"I"):
+        return UNKNOWN
+    for at in range(given.size):
+        if given.text[at] == c"I":
+            size += encode(lowered + size, 0x131)
+        else:
+            lowered[size] = given.text[at]
+            size += 1
+    knows(lexicon, lowered, size)
+    size = min(words.word.size[0], <uint32_t>LONGEST_VARIED)
+    memcpy(lowered, words.text + words.word.start[0], size)
+    cdef Piece word = strip_clitics(lexicon.rules, Piece(&lowered[0], size))
+    return rate_key(lexicon, word.text, word.size)
+
+
+cdef inline int is_part(const Lexicon* lexicon, const uint8_t* text, uint32_t size) except -1 nogil:
+    cdef uint32_t length = count_characters(text, size)
+    if length < SHORTEST_PART:
+        return False
+    return rate_key(lexicon, text, size) >= (
+        SHORT_PART_TIER if length == SHORTEST_PART else PART_TIER
+    )
+
+
+cdef inline int is_compound(const Lexicon* lexicon, Piece word) except -1 nogil:
+    """Whether it is words end to end, with the language's links between them."""
+    cdef uint64_t starts = 1  # where a part may start
+    cdef uint32_t start, end, link
+    while starts:
+        start = trailing_zeros(starts)
+        starts &= starts - 1
+        if start and is_part(lexicon, word.text + start, word.size - start):
+            return True
+        for end in range(start + SHORTEST_PART, max(word.size + 1, SHORTEST_PART) - SHORTEST_PART):
+            if continues(word.text[end]) or not is_part(lexicon, word.text + start, end - start):
+                continue
+            starts |= 1ULL << end
+            for link in range(1, LONGEST_LINK + 1):
+                starts |= <uint64_t>among(&lexicon.rules.links, word.text + end, link) << end + link
+    return False
+
+
+cdef inline int rate_variants(const Lexicon* lexicon, Piece normal, Piece given) except -1 nogil:
+    """The kind of word that a token is a variant of, or UNKNOWN."""
+    cdef const TextRules* rules = lexicon.rules
+    cdef uint8_t respelled[LONGEST_VARIED + SLACK]
+    cdef Piece plain
+    cdef int tier = UNKNOWN
+    if normal.size > LONGEST_VARIED:
+        return UNKNOWN
+    cdef Piece word = strip_clitics(rules, normal)
+    if word.size < normal.size:
+        tier = rate_key(lexicon, word.text, word.size)
+    if not tier and places_of(word, 0x80, 0xFF):
+        plain = Piece(&respelled[0], spell_plainly(respelled, word))
+        tier = rate_key(lexicon, plain.text, plain.size)
+        if not places_of(word, 0xA6, 0xA6):  # where compounds are made, æ is a letter of its own
+            word = plain
+    if not tier and rules.ligature:
+        tier = rate_with_ligature(lexicon, word)
+    if not tier and rules.dotless:
+        tier = rate_dotless(lexicon, given)
+    if not tier and rules.compounds and is_compound(lexicon, word):
+        return COMPOUND
+    return tier
+
+
+cdef inline int rate_with_stop(const Lexicon* lexicon, Piece normal) except -1 nogil:
+    """Some lists hold an abbreviation only with its full stop."""
+    cdef uint8_t stopped[LONGEST_VARIED + SLACK]
+    if normal.size > LONGEST_VARIED:
+        return UNKNOWN
+    memcpy(stopped, normal.text, LONGEST_VARIED)
+    stopped[normal.size] = c"."
+    return rate_key(lexicon, stopped, normal.size + 1)

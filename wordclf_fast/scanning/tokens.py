@@ -1,0 +1,149 @@
+"""The tokens themselves: their places and verdicts, or the text of the unknown ones."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from wordclf_fast._native import kernel, results, sources
+from wordclf_fast._native.arrow import Coded
+from wordclf_fast._native.sources import Source
+from wordclf_fast.engine import batch
+from wordclf_fast.engine.inputs import Words, parts_of, positions_in
+from wordclf_fast.verdict import Verdict
+
+_PLACES = (np.int64, np.int64, np.uint8, np.uint8)  # start, end, verdict and kind
+_VERDICTS = tuple(Verdict)
+_FEWEST_ROWS = 256
+
+
+class Span(NamedTuple):
+    """One token, which is ``text[start:end]``, and its verdict."""
+
+    start: int
+    end: int
+    verdict: Verdict
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """Columns with one row a token, which is ``texts[document][start:end]``."""
+
+    document: NDArray[np.int64]
+    start: NDArray[np.int64]
+    end: NDArray[np.int64]
+    verdict: NDArray[np.uint8]
+
+    def __len__(self) -> int:
+        return len(self.verdict)
+
+    def to_dict(self) -> dict[str, NDArray[Any]]:
+        """The columns by name, as a DataFrame's constructor takes them."""
+        return dict(vars(self))
+
+
+class Columns:
+    """Arrays that src/documents/listing.pxd appends to."""
+
+    def __init__(self, *dtypes: DTypeLike, in_bytes: bool = False) -> None:
+        self.arrays = [np.empty(_FEWEST_ROWS, dtype) for dtype in dtypes]
+        self.count = 0
+        self.in_bytes = in_bytes  # whether places are, whatever a document's type
+
+    def reserve(self, needed: int) -> list[NDArray[Any]]:
+        if needed > len(self.arrays[0]):
+            filled = self.filled()
+            # Pages that are never written cost nothing, so large steps only save copies.
+            self.arrays = [np.empty(4 * needed, array.dtype) for array in filled]
+            for array, old in zip(self.arrays, filled, strict=True):
+                array[: self.count] = old
+        return self.arrays
+
+    def filled(self) -> list[NDArray[Any]]:
+        return [array[: self.count] for array in self.arrays]
+
+    def fill(
+        self, engine: kernel.Engine, source: Source, rows: range, junk_below: float
+    ) -> NDArray[np.int64]:
+        """Append what these documents hold, and return the number of tokens in each."""
+        counts = np.empty(len(rows), batch.SCAN.dtype)
+        engine.run(batch.SCAN.kind, source, rows.start, rows.stop, counts, junk_below, self)
+        return counts[:, 0]
+
+
+def spans_of(engine: kernel.Engine, text: str | bytes | None, junk_below: float) -> list[Span]:
+    columns = Columns(*_PLACES)
+    columns.fill(engine, sources.from_sequence([text], 0), range(1), junk_below)
+    starts, ends, verdicts, _ = columns.filled()
+    return results.make_spans(starts, ends, verdicts, Span, _VERDICTS)
+
+
+def tokens_of(engine: kernel.Engine, texts: Words, junk_below: float, workers: int) -> Tokens:
+    counts, (starts, ends, verdicts, _) = places_of(engine, texts, junk_below, workers)
+    return Tokens(np.repeat(np.arange(len(counts)), counts), starts, ends, verdicts)
+
+
+def places_of(
+    engine: kernel.Engine, texts: Words, junk_below: float, workers: int = 1
+) -> tuple[NDArray[np.int64], list[NDArray[Any]]]:
+    """The number of tokens in each document, and the start, end, verdict and kind of each token."""
+    threads = batch.thread_count(workers)
+    # The kernel sees no difference between Arrow's strings and its binary types.
+    in_bytes = "binary" in str(getattr(texts, "type", getattr(texts, "dtype", ""))).lower()
+    columns = Columns(*_PLACES, in_bytes=in_bytes)
+    counts = [np.empty(0, np.int64)]
+    for source in _sources(texts):
+        shares = 1 if source.needs_gil else min(threads, len(source))
+        if shares == 1:
+            counts.append(columns.fill(engine, source, range(len(source)), junk_below))
+        elif shares:
+            counts += _fill_together(columns, engine, source, shares, junk_below)
+    return np.concatenate(counts), columns.filled()
+
+
+def unknown_tokens(engine: kernel.Engine, texts: Words, junk_below: float) -> list[str]:
+    """The normal form of each token that has letters and is no word."""
+    columns = Columns(np.uint8)
+    for source in _sources(texts):
+        columns.fill(engine, source, range(len(source)), junk_below)
+    return str(columns.filled()[0].data, "utf-8", "replace").split("\n")[:-1]
+
+
+def _sources(texts: Words) -> Iterator[Source]:
+    for part in parts_of(texts):
+        if not isinstance(part, Coded):
+            yield part
+            continue
+        for positions in positions_in(part):
+            packer = sources.Packer()
+            packer.add_chosen(part.values, positions)
+            yield packer.source(0)
+
+
+def _fill_together(
+    columns: Columns, engine: kernel.Engine, source: Source, threads: int, junk_below: float
+) -> list[NDArray[np.int64]]:
+    from concurrent.futures import ThreadPoolExecutor
+
+    shares = [columns, *(Columns(*_PLACES, in_bytes=columns.in_bytes) for _ in range(threads - 1))]
+
+    def fill(share: int) -> NDArray[np.int64]:
+        rows = range(len(source) * share // threads, len(source) * (share + 1) // threads)
+        return shares[share].fill(engine, source, rows, junk_below)
+
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            counts = list(pool.map(fill, range(threads)))
+        except BaseException:
+            source.cancelled = True
+            raise
+    for share in shares[1:]:
+        total = columns.count + share.count
+        for array, more in zip(columns.reserve(total), share.filled(), strict=True):
+            array[columns.count : total] = more
+        columns.count = total
+    return counts
