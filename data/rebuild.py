@@ -15,6 +15,8 @@ DATA = Path(__file__).parent
 COUNTS = {10: 190_000, 20: 8000, 35: 1400, 40: 500, 50: 300, 55: 300, 60: 300}
 RECENT_SIZE = 40
 SHORT_SIZE = 50
+# With the recent words, `en` still accepts under 1 in 10,000 of the strings that SCOWL lacks.
+ERROR_RATE = 8e-5
 
 
 def read(name: str) -> list[str]:
@@ -44,7 +46,13 @@ def english() -> dict[str, int]:
 def build(name: str) -> wf.Classifier:
     if name == "en":
         counts, common = english(), read("common-short.txt")
-        return wf.train(list(counts), counts=list(counts.values()), common=common, language="en")
+        return wf.train(
+            list(counts),
+            error_rate=ERROR_RATE,
+            counts=[*counts.values()],
+            common=common,
+            language="en",
+        )
     if name == "en-64k":
         with show_progress() as progress:
             return wf.train(scowl("american"), budget=65536, progress=progress)

@@ -67,8 +67,8 @@ class Model:
     def stages(self) -> dict[str, Any]:
         return {name: stage for name in STAGES if (stage := getattr(self, name)) is not None}
 
-    def engine(self) -> kernel.Engine:
-        tables: Tables = fitted_costs() | Rules().tables(self.language)
+    def engine(self, costs: Tables | None = None) -> kernel.Engine:
+        tables: Tables = (costs or fitted_costs()) | Rules().tables(self.language)
         for stage in self.stages().values():
             if hasattr(stage, "tables"):
                 tables |= stage.tables(self.language)
