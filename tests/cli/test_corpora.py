@@ -4,13 +4,16 @@ import datetime
 import gzip
 import json
 import random
+from collections import Counter
 
 import numpy as np
 import pytest
-from conftest import DATA, error_line, wordclf
+from conftest import DATA, ROOT, error_line, wordclf
 from processes import errors, records
 
+from examples import run_page
 from wordclf_fast._native import score_lines
+from wordclf_fast.cli.scan import unknown
 from wordclf_fast.readers.corpora.text import PART
 
 GOOD = b'{"id": 1, "text": "The quick brown fox"}\r\n'
@@ -189,3 +192,27 @@ def test_alto_expands_no_entity(tmp_path):
         done = wordclf("scan", stdin=alto.encode())
         assert "declares an entity" in error_line(done)
         assert done.stdout == b""
+
+
+def test_the_guide_runs_up_to_its_recipes(tmp_path):
+    guide = (ROOT / "docs" / "corpora.md").read_text("utf-8")
+    (tmp_path / "guide.md").write_text(guide[: guide.index("```python")], "utf-8")
+    assert run_page(tmp_path / "guide.md", tmp_path)
+
+
+@pytest.mark.parametrize("most_bytes", [1000, 1 << 30])
+def test_token_counts_are_the_same_on_disk(monkeypatch, most_bytes):
+    monkeypatch.setattr(unknown, "_MOST_BYTES", most_bytes)
+    rng, counts = random.Random(1), unknown.TokenCounts()
+    tokens = ["".join(rng.choices("ab1é\uff41😀", k=rng.randint(1, 4))) for _ in range(2000)]
+    counts.add(["cut"], [])
+    for start in range(0, len(tokens), 100):
+        counts.add(tokens[start : start + 100], [])
+    counts.add([], ["cut"])
+    expected = sorted(Counter(tokens).items(), key=lambda item: (-item[1], item[0]))
+    assert list(counts.by_frequency()) == expected
+
+
+def test_unknown_tokens_of_a_file_in_parts():
+    done = wordclf("scan", "--unknown", stdin=b"blorf,one," * (PART // 4))
+    assert done.stdout == b"%d\tblorf\n" % (PART // 4)

@@ -40,6 +40,13 @@ class Documents:
     overlap: bytes = b""
     """The start of this part's text that the part before has counted already."""
 
+    @property
+    def present(self) -> NDArray[np.bool_]:
+        """Which rows are documents, sound or broken, and not blank lines."""
+        present = self.scored.copy()
+        present[list(self.problems)] = True
+        return present
+
 
 Pending: TypeAlias = Callable[[], Documents]
 """A batch that has been read. Any thread may call it to do the rest of the work."""
