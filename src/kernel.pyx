@@ -11,7 +11,7 @@ from dictionary.lookup cimport has_filter, look_up, look_up_plain
 from documents.cuts cimport last_cut as find_last_cut
 from input.column cimport OBJECTS, Column, Text, column_of, holds_objects, locate_short_ascii
 from input.job cimport HASH, PLAUSIBILITY, PREDICT, PROBABILITY, Job, Kind, count_work, work_of
-from input.lines cimport find_lines, join_lines
+from input.lines cimport SPARE, find_lines, join_lines
 from pipeline cimport Model, Workspace, answer_size, bind_model, read_words, run_rows
 from support.block cimport Ranges
 from support.buffers cimport address, readable, reserve
@@ -158,13 +158,13 @@ def fill_bloom(words, uint32_t blocks, uint32_t block_words, hashes):
 
 
 def split_lines(data, offsets):
-    """Write the offsets of the lines in `data` as int32, and return the number of lines."""
+    """Return the number of lines. Write their offsets as int32, if there is room for 66 more."""
     cdef int size = len(data)
-    cdef Py_ssize_t count
+    cdef Py_ssize_t count, room = len(offsets)
     cdef const uint8_t* text = <uint8_t*>address(data, size, False)
-    cdef uint32_t* out = <uint32_t*>address(offsets, 4 * (size + 66LL), True)
+    cdef uint32_t* out = <uint32_t*>address(offsets, 4 * max(room, SPARE), True)
     with nogil:
-        count = find_lines(out, text, size)
+        count = find_lines(out, room, text, size)
     return count
 
 

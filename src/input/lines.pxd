@@ -6,6 +6,10 @@ from libc.string cimport memcpy, memset
 from support.simd cimport bit_positions, bytes_between, copy32, unlikely
 
 
+cdef enum:
+    SPARE = 66
+
+
 cdef inline uint64_t line_ends(const uint8_t* p) noexcept nogil:
     """LF, or CR with no LF after it. Reads 65 bytes."""
     cdef uint64_t returns = bytes_between(p, 13, 13)
@@ -24,22 +28,22 @@ cdef inline bint is_blank(const uint8_t* p, const uint8_t* end) noexcept nogil:
 
 
 cdef inline Py_ssize_t find_lines(
-    uint32_t* offsets, const uint8_t* data, uint32_t size
+    uint32_t* offsets, Py_ssize_t room, const uint8_t* data, uint32_t size
 ) noexcept nogil:
-    """Write the lines' offsets, with room for size + 66 of them, and return the number of lines."""
+    """Return the number of lines. Their offsets are written if there is room for SPARE more."""
     cdef uint8_t tail[128]
     cdef uint32_t base = 0
-    cdef Py_ssize_t count = 0
+    cdef Py_ssize_t count = 0, most = room - SPARE
     offsets[0] = 0
     while size - base > 64:
-        count += bit_positions(offsets + 1 + count, line_ends(data + base), base + 1)
+        count += bit_positions(offsets + 1 + min(count, most), line_ends(data + base), base + 1)
         base += 64
     memset(tail, 0, 128)
     memcpy(tail, data + base, size - base)
-    count += bit_positions(offsets + 1 + count, line_ends(tail), base + 1)
-    if offsets[count] < size:
+    count += bit_positions(offsets + 1 + min(count, most), line_ends(tail), base + 1)
+    if size and data[size - 1] not in b"\r\n":
         count += 1
-        offsets[count] = size
+        offsets[min(count, most)] = size
     return count
 
 

@@ -7,12 +7,15 @@ import tarfile
 import zipfile
 import zlib
 
+import numpy as np
 import pytest
 from processes import posix_only
 
+from wordclf_fast._native import score_lines
 from wordclf_fast.readers import streams
 from wordclf_fast.readers.corpora import text
-from wordclf_fast.readers.files import Input
+from wordclf_fast.readers.corpora.documents import line_bounds, line_ends
+from wordclf_fast.readers.files import Input, count_lines, is_valid
 
 SUFFIXES = [".gz", ".bz2", ".xz", ".zst"]
 LINES = b"".join(b"%d\n" % random.Random(row).getrandbits(40) for row in range(90_000))
@@ -128,3 +131,17 @@ def test_documents_do_not_depend_on_the_reads(opened, monkeypatch, encoding, uni
     if encoding == "utf-8":
         assert b"".join(documents) == data
         assert unit is not text.LINES or documents == data.splitlines(keepends=True)
+
+
+@pytest.mark.kernel
+@pytest.mark.parametrize("size", [0, 1, 64, 65, 200, 40_000])
+def test_lines_and_validity_agree_with_python(size):
+    rng = random.Random(size)
+    for _ in range(20):
+        data = bytes(rng.choices(b"ab\r\n", k=size))
+        assert np.diff(line_bounds(data)).tolist() == list(map(len, data.splitlines(True)))
+        assert line_ends(data) == count_lines(data)
+        data = "".join(rng.choices("aé€😀", [60, 1, 1, 1], k=size)).encode()
+        at = rng.randint(0, len(data))
+        data = data[:at] + rng.choice([b"", b"\xed\xa0\x80", b"\xc0\x80"]) + data[at + 1 :]
+        assert score_lines.is_utf8(data) == is_valid(data)

@@ -100,8 +100,8 @@ class Input(Stream):
                         f"{self.name}: a line is longer than the limit of {longest >> 20} MiB"
                     )
             if cut := after_last_line(block):
-                yield b"".join([*held, memoryview(block)[:cut]])
-                held, held_size = [], 0
+                piece, held, held_size = b"".join([*held, memoryview(block)[:cut]]), [], 0
+                yield piece
             held.append(block[cut:])
             held_size += len(block) - cut
         if held_size:

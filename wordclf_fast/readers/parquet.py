@@ -13,8 +13,7 @@ import msgspec
 from wordclf_fast.readers.records import first_key
 from wordclf_fast.readers.streams import BLOCK, Stream, import_extra
 
-_BATCH_BYTES = 2 << 20
-_MOST_ROWS = 1 << 14
+_MOST_ROWS = 1 << 13
 
 
 def batches(source: Stream, column: str, *, whole_rows: bool = False) -> Iterator[tuple[Any, Any]]:
@@ -24,6 +23,7 @@ def batches(source: Stream, column: str, *, whole_rows: bool = False) -> Iterato
     """
     arrow = import_extra("pyarrow", f"{source.name} is Parquet, which")
     parquet = import_extra("pyarrow.parquet", f"{source.name} is Parquet, which")
+    arrow.set_memory_pool(arrow.system_memory_pool())  # its own pool holds on to freed memory
     with _seekable(source) as raw:
         try:
             file = parquet.ParquetFile(raw, buffer_size=BLOCK, pre_buffer=False)
@@ -37,7 +37,7 @@ def batches(source: Stream, column: str, *, whole_rows: bool = False) -> Iterato
                 yield texts, batch
                 source.on_read(size * len(batch) // max(file.metadata.num_rows, 1))
                 # The file's own sizes say little, since a repeated value is stored once.
-                fitting = _BATCH_BYTES * len(batch) // (batch.nbytes + 1)
+                fitting = BLOCK * len(batch) // (batch.nbytes + 1)
                 rows = max(1, min(2 * rows, fitting, _MOST_ROWS))
                 file.reader.set_batch_size(rows)
         except (arrow.ArrowException, OSError) as error:

@@ -15,10 +15,11 @@ from typing import TypeAlias
 from wordclf_fast.cli.shared.messages import ERROR, progress_bar, report
 from wordclf_fast.cli.shared.output import LINE_ENDS, Output, WriteError, check_side_output
 from wordclf_fast.readers.files import Input, codec_name
-from wordclf_fast.readers.streams import STANDARD_INPUT, files_in
+from wordclf_fast.readers.streams import STANDARD_INPUT, files_in, suffix_of
 
 _MOST_MESSAGES = 20
 _MOST_THREADS = 8  # reading and writing take turns, so more would only cost memory
+_SMALL_FILE = 1 << 16  # bytes, under which threads spend their time passing the GIL around
 _LONG_AMONG_RESULTS, _LONG_IN_A_LOG = 1, 30  # seconds before a run is worth a bar, or a tally
 
 Finish: TypeAlias = Callable[[], object]
@@ -44,14 +45,14 @@ class Run:
         self.rejected = None if rejected is None else Output(rejected)
         self.read = self.kept = self.broken = self._errors = 0
         self._started = time.monotonic()
+        sizes = [os.path.getsize(path) for path in self.files if os.path.isfile(path)]
+        self._size = sum(sizes) if len(sizes) == len(self.files) else None
         self._bar = None
         is_typed = STANDARD_INPUT in self.files and os.isatty(0)
         self._long = _LONG_IN_A_LOG
         if os.isatty(2) and not is_typed:
-            sizes = [os.path.getsize(path) for path in self.files if os.path.isfile(path)]
-            total = sum(sizes) if len(sizes) == len(self.files) else None
             self._long = _LONG_AMONG_RESULTS if is_watched else 0
-            self._bar = progress_bar(total=total, unit="B", unit_scale=True, delay=self._long)
+            self._bar = progress_bar(total=self._size, unit="B", unit_scale=True, delay=self._long)
 
     def __enter__(self) -> Run:
         return self
@@ -113,6 +114,10 @@ class Run:
 
     def process(self, tasks_of: Callable[[Input], Iterable[Task]], threads: int) -> None:
         """Do every file's tasks on several threads, and finish them in order."""
+        if self._size is not None and self._size < _SMALL_FILE * len(self.files):
+            threads = 1
+        elif any(suffix_of(path) == ".parquet" for path in self.files):
+            threads = min(threads, 2)  # decoding it takes turns, and is most of the work
         _in_order(self._tasks(tasks_of), min(threads, _MOST_THREADS))
 
     def _tasks(self, tasks_of: Callable[[Input], Iterable[Task]]) -> Iterator[Task]:

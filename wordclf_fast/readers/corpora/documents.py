@@ -13,6 +13,7 @@ from wordclf_fast._native import kernel
 from wordclf_fast.engine.inputs import Words
 
 MOST_ROWS = 1 << 13  # in a batch, since a short line's results are far larger than the line
+_SPARE = 66  # offsets that the kernel may write past the last line's
 
 Bounds: TypeAlias = NDArray[np.int32]
 
@@ -54,8 +55,15 @@ Pending: TypeAlias = Callable[[], Documents]
 
 def line_bounds(data: bytes) -> Bounds:
     """Where each line starts, and where the last one ends."""
-    bounds = np.empty(len(data) + 66, np.int32)
-    return bounds[: kernel.split_lines(data, bounds) + 1]
+    bounds = np.empty(MOST_ROWS, np.int32)
+    while (count := kernel.split_lines(data, bounds)) + _SPARE > len(bounds):
+        bounds = np.empty(count + _SPARE, np.int32)
+    return bounds[: count + 1]
+
+
+def line_ends(data: bytes) -> int:
+    """How many lines end in the data."""
+    return kernel.split_lines(data, np.empty(_SPARE, np.int32)) - (data[-1:] not in b"\r\n")
 
 
 def in_batches(bounds: Bounds) -> Iterator[tuple[int, Bounds]]:

@@ -18,6 +18,7 @@ from wordclf_fast.readers.corpora.documents import (
     Pending,
     in_batches,
     line_bounds,
+    line_ends,
 )
 from wordclf_fast.readers.files import (
     Input,
@@ -132,7 +133,9 @@ class _Splitter:
         for _, bounds in in_batches(unit.bounds(data)):
             yield partial(_batch, data, bounds, self.number, self.line, unit, self.source.encoding)
             self.number += len(bounds) - 1
-            self.line += len(bounds) - 1 if unit is LINES else _ends(data[bounds[0] : bounds[-1]])
+            self.line += (
+                len(bounds) - 1 if unit is LINES else line_ends(data[bounds[0] : bounds[-1]])
+            )
 
     def last_parts(self, end: int) -> Iterator[Pending]:
         after = len(self.held) - end
@@ -143,7 +146,7 @@ class _Splitter:
         self.overlap, self.copy = b"", None
 
     def first_part(self) -> Pending:
-        size = kernel.last_cut(self.held[:PART])
+        size = kernel.last_cut(memoryview(self.held)[:PART])
         must_overlap = size < PART // 2
         if must_overlap:
             size = PART
@@ -166,10 +169,10 @@ class _Splitter:
         found.unfinished, found.overlap = unfinished, self.overlap
         line, encoding = self.line, self.source.encoding
         self.in_parts = unfinished
-        self.line += _ends(data)
+        self.line += line_ends(data)
 
         def checked() -> Documents:
-            if bad := invalid_lines(data):
+            if bad := _bad_lines(data):
                 found.problems[0] = line + bad[0], encoding_problem(encoding)
             return found
 
@@ -190,9 +193,8 @@ def _is_inside(data: bytearray, at: int) -> bool:
     return data[at] & 0xC0 == 0x80 or data[at - 1 : at + 1] == b"\r\n"
 
 
-def _ends(data: bytes) -> int:
-    """How many lines end in the data."""
-    return len(line_bounds(data)) - 1 - (data[-1:] not in b"\r\n")
+def _bad_lines(data: bytes) -> list[int]:
+    return [] if score_lines.is_utf8(data) else invalid_lines(data)
 
 
 def _batch(
@@ -202,7 +204,7 @@ def _batch(
     scored = score_lines.filled(data, bounds) if unit is LINES else np.ones(len(bounds) - 1, bool)
     found = Documents(Packed(data, bounds), scored, first, data, bounds)
     text = data[bounds[0] : bounds[-1]]
-    if bad := invalid_lines(text):
+    if bad := _bad_lines(text):
         rows = np.searchsorted(bounds, bounds[0] + line_bounds(text)[bad], "right") - 1
         for row, bad_line in zip(rows.tolist(), bad, strict=True):
             found.problems.setdefault(row, (line + bad_line, encoding_problem(encoding)))
