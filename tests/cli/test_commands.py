@@ -18,6 +18,7 @@ def test_check():
 def test_info():
     (record,) = records(wordclf("info", "--model", "en-64k", "--json"))
     assert (record["build"], wf.Recipe(**record["recipe"])) == (wf.BUILD, wf.Recipe())
+    assert {"fr", "uk"} < set(record["languages"])
     assert wf.BUILD in wordclf("info").stdout.decode()
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import wordclf_fast as wf
 from wordclf_fast._native import BUILDS
 from wordclf_fast.cli.shared import add_options, print_json, printable
+from wordclf_fast.languages import LANGUAGES
 from wordclf_fast.model.frame import VERSION
 
 
@@ -22,10 +23,12 @@ def run(options: argparse.Namespace) -> int:
         "version": wf.__version__,
         "build": wf.BUILD,
         "available_builds": list(BUILDS),
+        "languages": list(LANGUAGES),
         "model": name,
         "format_version": VERSION,
         "bytes": len(clf.to_bytes()),
         "words": model.language.word_count,
+        "language": model.rules and model.rules.language,
         "alphabet": model.language.alphabet,
         "scripts": model.language.scripts.split(),
         "junk_below": clf.junk_below,

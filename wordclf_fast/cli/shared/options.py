@@ -7,12 +7,18 @@ import re
 from typing import Any
 
 import wordclf_fast as wf
+from wordclf_fast.languages import LANGUAGES
 
 DEFAULT_MEMORY = 128 << 20
 _UNITS = {"": 1, "k": 1000, "m": 1000**2, "g": 1000**3, "ki": 1 << 10, "mi": 1 << 20, "gi": 1 << 30}
 
 _OPTIONS: dict[str, dict[str, Any]] = {
-    "--model": {"default": "en", "metavar": "NAME|PATH", "help": "en (default), en-64k or a file"},
+    "--model": {
+        "default": "en",
+        "metavar": "NAME|PATH",
+        "help": "en (default), en-64k, a saved model, a Hunspell .dic, or a language, alone or joined "
+        f"as in en+fr: {' '.join(LANGUAGES)}",
+    },
     "--json": {"action": "store_true", "help": "print JSON, one record a line"},
     "--encoding": {"default": "utf-8", "help": "of the files that are read (default: utf-8)"},
     "--column": {
