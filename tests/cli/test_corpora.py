@@ -13,6 +13,7 @@ from processes import errors, records
 
 from examples import run_page
 from wordclf_fast._native import score_lines
+from wordclf_fast.cli import main
 from wordclf_fast.cli.scan import unknown
 from wordclf_fast.readers.corpora.text import PART
 
@@ -21,10 +22,7 @@ BAD = b'{"id": 2, "text": "xq zzkw fox blorf blorf"}\n'
 
 
 def scores_of(scan):
-    columns = {
-        key: np.where(column == column, column, None).tolist()
-        for key, column in scan.to_dict().items()
-    }
+    columns = {key: column.tolist() for key, column in scan.to_dict().items()}
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
@@ -142,8 +140,7 @@ def test_a_file_in_parts_scores_as_a_whole(en, unit, tmp_path):
     (tmp_path / "a").write_bytes(text.encode())
     (found,) = scores_in(wordclf("scan", "--json", tmp_path / "a"))
     (expected,) = scores_of(en.scan([text]))
-    if "repeated_share" in expected:
-        assert found.pop("repeated_share") == pytest.approx(expected.pop("repeated_share"), abs=0.1)
+    assert found.pop("repeated_share") == pytest.approx(expected.pop("repeated_share"), abs=0.1)
     assert found == expected
 
 
@@ -216,3 +213,39 @@ def test_token_counts_are_the_same_on_disk(monkeypatch, most_bytes):
 def test_unknown_tokens_of_a_file_in_parts():
     done = wordclf("scan", "--unknown", stdin=b"blorf,one," * (PART // 4))
     assert done.stdout == b"%d\tblorf\n" % (PART // 4)
+
+
+def test_hard_documents_score_as_they_do_in_python(en, tmp_path):
+    path = DATA / "documents.jsonl"
+    texts = [json.loads(line)["text"] or "" for line in path.read_bytes().splitlines()]
+    for number, text in enumerate(texts):
+        (tmp_path / f"{number:03}").write_bytes(text.encode())
+    expected = scores_of(en.scan(texts))
+    assert scores_in(wordclf("scan", "--json", "--field", "text", path)) == expected
+    assert scores_in(wordclf("scan", "--json", tmp_path)) == expected
+
+
+@pytest.mark.parametrize("size", [200, 256, 333])
+def test_hard_documents_may_be_cut_anywhere(en, size, tmp_path, monkeypatch, capfd):
+    monkeypatch.setattr("wordclf_fast.readers.corpora.text.PART", size)
+    cases = (DATA / "documents.jsonl").read_bytes().splitlines()
+    text = " ".join(
+        random.Random(size).choices([json.loads(c)["text"] or "" for c in cases], k=999)
+    )
+    (tmp_path / "a").write_bytes(text.encode())
+    assert main(["scan", "--json", str(tmp_path / "a")]) == 0
+    found, (expected,) = json.loads(capfd.readouterr().out), scores_of(en.scan([text]))
+    del expected["repeated_share"]
+    assert {key: found[key] for key in expected} == expected
+
+
+def test_a_document_must_reach_both_thresholds(en):
+    texts = ["The quick brown fox", "Tlie qnick brovvn fox", "zymurgy syzygy qat", "Hale Xqzk Zzyx"]
+    scan, lines = en.scan(texts), "\n".join(texts).encode()
+    for known, quality in (0, 0.9), (0.9, 0), (0.3, 0.3):
+        done = wordclf(
+            "scan", "--lines", "--min-known", known, "--min-quality", quality, stdin=lines
+        )
+        kept = (scan.known_share >= known) & (scan.quality >= quality)
+        assert done.stdout.decode().splitlines() == np.compress(kept, texts).tolist()
+        assert 0 < kept.sum() < len(texts)

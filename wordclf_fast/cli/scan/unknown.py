@@ -88,4 +88,4 @@ class UnknownLister(Scanner):
         return lambda: self._counts.add(tokens, twice_counted)
 
     def _unknown(self, texts: Words) -> list[str]:
-        return list(unknown_tokens(self.clf.engine, wf.pack(texts).tolist(), self.clf.junk_below))
+        return unknown_tokens(self.clf.engine, texts, self.clf.junk_below)

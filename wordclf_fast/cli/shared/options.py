@@ -16,8 +16,8 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--model": {
         "default": "en",
         "metavar": "NAME|PATH",
-        "help": "en (default), en-64k, a saved model, a Hunspell .dic, or a language, alone or joined "
-        f"as in en+fr: {' '.join(LANGUAGES)}",
+        "help": "en (default), en-64k, a saved model, a Hunspell .dic, or a language, alone or "
+        f"joined as in en+fr: {' '.join(LANGUAGES)}",
     },
     "--json": {"action": "store_true", "help": "print JSON, one record a line"},
     "--encoding": {"default": "utf-8", "help": "of the files that are read (default: utf-8)"},
