@@ -16,19 +16,29 @@ from wordclf_fast.languages.frequencies import read_bands
 from wordclf_fast.languages.spellings import as_written
 from wordclf_fast.model.stages.words import Joined
 from wordclf_fast.training import train
+from wordclf_fast.training.commonness import common_short_words
 
 
 def build(codes: tuple[str, ...], english: Classifier | None) -> Classifier:
     """With "en" among the codes, the bundled model says what is English and wordfreq how common."""
-    lists, counts = [], []
+    lists, counts, short = [], [], []
     for code in codes:
         words, per_billion = word_counts(code)
+        # Each language has its own short words, however many others its counts are mixed with.
+        common = common_short_words(words, np.log10(per_billion))
         if english and code == "en":
             listed = english.predict(words)
             words, per_billion = words[listed], per_billion[listed]
+            common = english.model.common or common
         lists.append(words)
         counts.append(per_billion)
-    clf = train(concatenate(lists), counts=np.concatenate(counts), language="+".join(codes))
+        short.append(common.keys)
+    clf = train(
+        concatenate(lists),
+        counts=np.concatenate(counts),
+        common=concatenate(short),
+        language="+".join(codes),
+    )
     return _join(clf, english) if english else clf
 
 

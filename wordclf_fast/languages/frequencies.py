@@ -38,8 +38,8 @@ class Band(NamedTuple):
 
 def read_bands(code: str, least_zipf: dict[int, float] = LEAST_ZIPF) -> Iterator[Band]:
     """A language's words, commonest first, without numbers, symbols and other scripts."""
-    letter = f"[{_LETTERS.get(code, _LATIN)}\u200c\u200d]"
-    inner = "'" + _INNER_PUNCTUATION.get(code, "")
+    letter = f"[{_LETTERS.get(code, _LATIN)}]"
+    inner = "'\u200c\u200d" + _INNER_PUNCTUATION.get(code, "")
     plain = re.compile(f"{letter}+(?:[{inner}]{letter}+)*")
     # As in z.b, mp3 and 2e. A longer number is stored as zeros, and rarer dots are web addresses.
     common = re.compile(rf"[1-9]?{letter}+(?:[{inner}.]{letter}{{1,3}})*[1-9]?|{plain.pattern}")
