@@ -20,6 +20,7 @@ import numpy as np
 
 cdef struct Word:
     Py_ssize_t size
+    bint wanted  # its stem or one of its affixes has a required flag
     uint8_t text[LONGEST_KEY]
 
 
@@ -31,24 +32,24 @@ cdef class Affix:
     cdef tuple classes  # of the condition's letters, from the word's end inwards
     cdef bytes negated  # for each class, whether it means all other letters
     cdef object flag
-    cdef bint is_suffix, crosses, needs_affix, circumfix, only_in_compounds
+    cdef bint is_suffix, crosses, needs_affix, circumfix, wanted
     cdef Py_ssize_t least_kept
     cdef Flags continuation
 
-    def __init__(self, rule, grammar):
+    def __init__(self, rule, grammar, required):
         condition = rule.condition[::-1] if rule.is_suffix else rule.condition
         self.strip, self.add, self.flag = rule.strip.encode(), rule.add.encode(), rule.flag
         self.classes = tuple([letters for letters, _ in condition])
         self.negated = bytes([negated for _, negated in condition])
         self.is_suffix, self.crosses = rule.is_suffix, rule.crosses
-        self.needs_affix = grammar.needs_affix in rule.continuation
-        self.circumfix = grammar.circumfix in rule.continuation
-        self.only_in_compounds = grammar.only_in_compounds in rule.continuation
+        self.needs_affix = bool(grammar.needs_affix & rule.continuation)
+        self.circumfix = bool(grammar.circumfix & rule.continuation)
+        self.wanted = bool(required and required & rule.continuation)
         self.least_kept = 0 if grammar.full_strip else 1
 
     cdef inline bint fits(self, const Word* word) except -1:
         cdef Py_ssize_t i, kept = word.size - len(self.strip)
-        if kept < self.least_kept or kept + len(self.add) > LONGEST_KEY or self.only_in_compounds:
+        if kept < self.least_kept or kept + len(self.add) > LONGEST_KEY:
             return False
         cdef const uint8_t* strip = self.strip
         for i in range(word.size - kept):
@@ -76,7 +77,7 @@ cdef class Affix:
         else:
             memcpy(result.text, <const char*>self.add, added)
             memcpy(result.text + added, word.text + word.size - kept, kept)
-        result.size = kept + added
+        result.size, result.wanted = kept + added, word.wanted or self.wanted
         return 0
 
 
@@ -98,21 +99,25 @@ cdef class Flags:
 
 @cython.final
 cdef class Expander:
-    """Expands stems by one grammar. Past a limit on forms, bytes or rules tried: OverflowError."""
+    """Expands stems by some of a grammar's rules.
+
+    If flags are `required`, a form's stem or one of its affixes must have one. Past the `limits`
+    on forms, bytes and rules tried, it raises OverflowError.
+    """
 
     cdef dict prefixes, suffixes, openers, flag_sets
-    cdef object needs_affix
+    cdef frozenset needs_affix, required
     cdef bint writing
     cdef int64_t forms, size, tries, most_forms, most_bytes, most_tries
     cdef uint8_t[::1] data, sizes
     cdef uint64_t[::1] hashes
 
-    def __init__(self, grammar, most_forms, most_bytes, most_tries):
+    def __init__(self, grammar, rules, required, limits):
         cdef Affix affix
-        self.most_forms, self.most_bytes, self.most_tries = most_forms, most_bytes, most_tries
-        self.needs_affix = grammar.needs_affix
+        self.most_forms, self.most_bytes, self.most_tries = limits
+        self.needs_affix, self.required = grammar.needs_affix, required
         self.prefixes, self.suffixes, self.openers, self.flag_sets = {}, {}, {}, {}
-        affixes = [(Affix(rule, grammar), rule.continuation) for rule in grammar.rules]
+        affixes = [(Affix(rule, grammar, required), rule.continuation) for rule in rules]
         for affix, _ in affixes:
             table = self.suffixes if affix.is_suffix else self.prefixes
             table.setdefault(affix.flag, []).append(affix)
@@ -146,6 +151,7 @@ cdef class Expander:
         for text, names in stems:
             utf8 = (<str?>text).encode()
             stem.size = len(utf8)
+            stem.wanted = self.required is None or not self.required.isdisjoint(names)
             if 0 < stem.size <= LONGEST_KEY:
                 memcpy(stem.text, <const char*>utf8, stem.size)
                 self.inflect(&stem, self.flags(names))
@@ -154,7 +160,7 @@ cdef class Expander:
     cdef int inflect(self, const Word* stem, Flags flags) except -1:
         cdef Affix prefix, suffix
         cdef list group, opened
-        if self.needs_affix not in flags.names:
+        if self.needs_affix.isdisjoint(flags.names):
             self.emit(stem)
         self.add_prefixes(stem, flags, None, None)
         for group in flags.suffixes:
@@ -243,11 +249,13 @@ cdef class Expander:
         return group
 
     cdef int emit(self, const Word* word) except -1:
-        if self.writing and word.size:
+        if not (word.size and word.wanted):
+            return 0
+        if self.writing:
             memcpy(&self.data[self.size], word.text, word.size)
             self.sizes[self.forms] = word.size
             self.hashes[self.forms] = hash_key(word.text, word.size)
-        self.forms += word.size > 0
+        self.forms += 1
         self.size += word.size
         if self.forms > self.most_forms or self.size > self.most_bytes:
             raise OverflowError(f"{self.most_forms:,} forms or {self.most_bytes >> 20} MiB")

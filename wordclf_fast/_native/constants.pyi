@@ -69,6 +69,11 @@ JUNK: int
 OTHER_SCRIPT: int
 NO_LETTERS: int
 
+FIRST_PART: int
+MIDDLE_PART: int
+LAST_PART: int
+NO_COMPOUND: int
+
 SHORT: int
 TIER_BITS: int
 TIER_WINDOW: int

@@ -18,7 +18,7 @@ from wordclf_fast.model.stages.language import Language
 from wordclf_fast.model.stages.quality import fitted_costs
 from wordclf_fast.model.stages.ribbon import Calibration, Grader, Ribbon
 from wordclf_fast.model.stages.text import Rules, Tiers
-from wordclf_fast.model.stages.words import Bloom, Common, Joined, Listed
+from wordclf_fast.model.stages.words import Bloom, Common, Joined, Listed, Parts
 
 STAGES: dict[str, Any] = {
     "language": Language,
@@ -33,6 +33,7 @@ STAGES: dict[str, Any] = {
     "recipe": Recipe,
     "listed": Listed,
     "common": Common,
+    "parts": Parts,
     "tiers": Tiers,
     "rules": Rules,
 }
@@ -61,6 +62,7 @@ class Model:
     recipe: Recipe | None = None
     listed: Listed | None = None
     common: Common | None = None
+    parts: Parts | None = None
     tiers: Tiers | None = None
     rules: Rules | None = None
 

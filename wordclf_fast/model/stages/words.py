@@ -43,6 +43,14 @@ class Joined(Bloom):
 
 
 @dataclass(frozen=True)
+class Parts(Bloom):
+    """The forms that join in compounds. src/documents/parts.pxd reads the filter."""
+
+    def tables(self, language: Language) -> Tables:
+        return {"parts": super().tables(language)["bloom"]}
+
+
+@dataclass(frozen=True)
 class _Keys:
     sizes: bytes
     data: bytes

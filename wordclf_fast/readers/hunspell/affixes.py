@@ -21,7 +21,6 @@ Condition = tuple[tuple[str, bool], ...]
 _ANY = "", True
 _FLAG_PATTERNS = {b"": rb".", b"long": rb"..?", b"num": rb"0*(\d+)", b"UTF-8": rb".[\x80-\xbf]*"}
 _CODEC_NAMES = {"microsoft-cp1251": "cp1251", "tis620-2533": "tis-620"}
-_COMPOUND_FLAGS = (b"COMPOUNDFLAG", b"COMPOUNDBEGIN", b"COMPOUNDEND", b"COMPOUNDLAST")
 
 
 class Rule(NamedTuple):
@@ -46,7 +45,7 @@ class Rule(NamedTuple):
 
 
 class Grammar:
-    """An .aff file's rules, its special flags (None where it has none), and how it spells."""
+    """An .aff file's rules, its special flags (each a set, perhaps empty), and how it spells."""
 
     def __init__(self, path: Path) -> None:
         lines, marked_utf8 = read_lines(path)
@@ -58,18 +57,23 @@ class Grammar:
             if (kind := self._value(b"FLAG")) not in _FLAG_PATTERNS:
                 raise ValueError(f"FLAG must be long, num or UTF-8, not {kind.decode('latin-1')}")
             self._ignored = dict.fromkeys(map(ord, self._value(b"IGNORE").decode(self.encoding)))
+            self.shortest_part = int(self._value(b"COMPOUNDMIN") or 3)
         self._split_flags = re.compile(_FLAG_PATTERNS[kind]).findall
         self._aliases = [b"".join(fields[:1]) for fields in self._lines[b"AF"][1:]]
         self._flag_sets: dict[bytes, Flags] = {b"": frozenset()}
 
         self.language = self._value(b"LANG").decode("latin-1")
-        self.needs_affix = self._flag(b"NEEDAFFIX") or self._flag(b"PSEUDOROOT")
-        self.circumfix = self._flag(b"CIRCUMFIX")
-        self.only_in_compounds = self._flag(b"ONLYINCOMPOUND")
-        self.forbidding = {self._flag(b"FORBIDDENWORD")}
+        self.needs_affix = self._special(b"NEEDAFFIX", b"PSEUDOROOT")
+        self.circumfix = self._special(b"CIRCUMFIX")
+        self.forbidding = self._special(b"FORBIDDENWORD")
         if self._lines[b"FORBIDWARN"]:
-            self.forbidding.add(self._flag(b"WARN"))
-        self.compounding = {self._flag(name) for name in _COMPOUND_FLAGS}
+            self.forbidding |= self._special(b"WARN")
+        self.bound = self._special(b"ONLYINCOMPOUND")
+        self.first_parts = self._special(b"COMPOUNDFLAG", b"COMPOUNDBEGIN")
+        self.middle_parts = self._special(b"COMPOUNDFLAG", b"COMPOUNDMIDDLE")
+        self.last_parts = self._special(b"COMPOUNDFLAG", b"COMPOUNDEND", b"COMPOUNDLAST")
+        self.permits = self._special(b"COMPOUNDPERMITFLAG")
+        self.stops_compound = self._special(b"COMPOUNDFORBIDFLAG")
         self.full_strip = bool(self._lines[b"FULLSTRIP"])
         # Two prefixes and one suffix are two suffixes and one prefix of the word spelled backwards.
         self.mirrored = bool(self._lines[b"COMPLEXPREFIXES"])
@@ -95,8 +99,8 @@ class Grammar:
     def _value(self, name: bytes) -> bytes:
         return next((fields[0] for fields in self._lines[name] if fields), b"")
 
-    def _flag(self, name: bytes) -> bytes | None:
-        return next(iter(self._split_flags(self._value(name))), None)
+    def _special(self, *names: bytes) -> Flags:
+        return frozenset(f for name in names for f in self._split_flags(self._value(name))[:1])
 
     def _rules(self, path: Path, lines: list[bytes]) -> Iterator[Rule]:
         """A table of rules opens as in "SFX A Y 12", with whether it crosses and its size."""

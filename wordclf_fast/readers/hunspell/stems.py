@@ -15,7 +15,7 @@ _SLASH = re.compile(rb"(?<!\\)/")
 
 
 def read_stems(path: Path, grammar: Grammar) -> list[Stem]:
-    """Each stem with its flags, in the file's order. A stem may come more than once."""
+    """Each stem with its flags, in the file's order. Numerals and signs are no words."""
     lines, marked_utf8 = read_lines(path)
     encoding = "utf-8" if marked_utf8 else grammar.encoding
     entries = (
@@ -33,7 +33,8 @@ def read_stems(path: Path, grammar: Grammar) -> list[Stem]:
             stem, *rest = _SLASH.split(entry, 1)
             flags = rest[0].split() if rest else None
             text = grammar.text(stem.strip().replace(b"\\/", b"/"), encoding)
-            stems.append((text, grammar.flags(flags[0] if flags else b"")))
+            if any(map(str.isalpha, text)):
+                stems.append((text, grammar.flags(flags[0] if flags else b"")))
     except ValueError as error:
         raise located(error, path, number) from None
     return stems
