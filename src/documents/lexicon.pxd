@@ -12,9 +12,9 @@ from dictionary.lookup cimport Dictionary, Lookup, hash_ranges, is_known, look_u
 from dictionary.wordset cimport set_has
 from dictionary.xxh3 cimport hash_key
 from documents.kinds cimport UNKNOWN, UNRATED
-from documents.rules cimport SHORT, TIER_BITS, TIER_WINDOW, TextRules, Tiers
+from documents.rules cimport SHORT, TIER_MASK, TIER_WINDOW, TextRules, Tiers
 from support.block cimport LONGEST_KEY, ROOM, rounded, rows_between
-from support.simd cimport bytes_between, low_bits, popcount, prefetch
+from support.simd cimport bytes_between, find_tag, low_bits, popcount, prefetch
 from text.normalise cimport Words
 
 
@@ -44,22 +44,23 @@ cdef inline uint32_t first_slot(const Tiers* tiers, uint64_t hash) noexcept nogi
 
 
 cdef inline uint32_t tier_in(uint32_t entry, uint64_t hash) noexcept nogil:
-    cdef uint32_t tier = entry ^ (<uint32_t>hash >> TIER_BITS << TIER_BITS)
-    return tier if tier >> TIER_BITS == 0 else UNKNOWN
+    cdef uint32_t tier = entry ^ (<uint32_t>hash & ~TIER_MASK)
+    return tier if tier <= <uint32_t>TIER_MASK else UNKNOWN
 
 
 cdef inline uint32_t find_tier(const Tiers* tiers, uint64_t hash) noexcept nogil:
     cdef const uint32_t* window = tiers.slots + first_slot(tiers, hash)
-    cdef uint32_t tier = UNKNOWN
-    cdef int i
-    for i in range(TIER_WINDOW):
-        tier |= tier_in(window[i], hash)
-    return tier
+    cdef uint32_t slot = find_tag(window, <uint32_t>hash & ~TIER_MASK, TIER_MASK)
+    return tier_in(window[min(slot, <uint32_t>TIER_WINDOW - 1)], hash)
 
 
 cdef inline bint holds_whole_words(const Dictionary* dictionary) noexcept nogil:
-    """Whether it accepts every word that it was trained on, so that its tiers may speak for it."""
     return dictionary.bloom.blocks
+
+
+cdef inline bint tiers_suffice(const Lexicon* lexicon) noexcept nogil:
+    """Whether the dictionary is sure to accept every word that has a tier."""
+    return lexicon.rules.tiers.windows and holds_whole_words(lexicon.dictionary)
 
 
 cdef inline uint8_t probe_filters(
@@ -72,24 +73,32 @@ cdef inline uint8_t probe_filters(
     return bloom_has(&dictionary.bloom, hash)
 
 
-cdef inline uint8_t tier_of(
+cdef inline uint8_t tier_of_other(
     const TextRules* rules, uint64_t hash, uint32_t length, uint8_t evidence
 ) noexcept nogil:
     """Big lists hold nearly every short string, so a short word must be common or added."""
-    cdef uint8_t tier = find_tier(&rules.tiers, hash) if rules.tiers.windows else UNKNOWN
     if evidence == LISTED:
-        return tier or UNRATED
-    if rules.common.blocks and (length <= SHORT) & (tier == UNKNOWN):
-        evidence &= bloom_has(&rules.common, hash)
-    return (tier if tier else rules.tiers.rest) * (evidence & 1)
+        return UNRATED
+    if rules.common.blocks:
+        evidence &= (length > SHORT) | bloom_has(&rules.common, hash)
+    return rules.tiers.rest * (evidence & 1)
+
+
+cdef inline uint8_t tier_of(
+    const TextRules* rules, uint64_t hash, uint32_t length, uint8_t evidence
+) noexcept nogil:
+    cdef uint8_t tier = find_tier(&rules.tiers, hash) if rules.tiers.windows else UNKNOWN
+    return tier * (evidence & 1) or tier_of_other(rules, hash, length, evidence)
 
 
 cdef inline int rate_key(const Lexicon* lexicon, const uint8_t* key, uint32_t size) except -1 nogil:
     """The tier of one string in normal form."""
-    cdef uint8_t evidence
+    cdef uint8_t evidence, tier
     if not 0 < size <= LONGEST_KEY:
         return UNKNOWN
     cdef uint64_t hash = hash_key(key, size)
+    if tiers_suffice(lexicon) and (tier := find_tier(&lexicon.rules.tiers, hash)):
+        return tier
     if holds_whole_words(lexicon.dictionary):
         evidence = probe_filters(lexicon.dictionary, hash, key, size)
     else:
@@ -117,9 +126,12 @@ cdef inline void rate_by_tiers(
     for i in range(rounded(count, 64)):
         tiers[i] = tier_in(entries[i], found.hash[i]) * (words.word.size[i] <= LONGEST_KEY)
         found.evidence[i] = ACCEPTED
-    count = rows_between(rows, tiers, count, UNKNOWN, UNKNOWN)
-    for i in range(count):
-        prefetch(dictionary.bloom.words + block_start(&dictionary.bloom, found.hash[rows[i]]))
+    count = 0
+    for i in range(rows_between(rows, tiers, words.count, UNKNOWN, UNKNOWN)):
+        row = rows[count] = rows[i]
+        prefetch(dictionary.bloom.words + block_start(&dictionary.bloom, found.hash[row]))
+        tiers[row] = find_tier(&table, found.hash[row]) * (words.word.size[row] <= LONGEST_KEY)
+        count += tiers[row] == UNKNOWN
     for i in range(count):
         row = rows[i]
         found.evidence[row] = IMPOSSIBLE
@@ -128,7 +140,9 @@ cdef inline void rate_by_tiers(
                 dictionary, found.hash[row], words.text + words.word.start[row],
                 words.word.size[row],
             )
-        tiers[row] = tier_of(lexicon.rules, found.hash[row], lengths[row], found.evidence[row])
+        tiers[row] = tier_of_other(
+            lexicon.rules, found.hash[row], lengths[row], found.evidence[row]
+        )
 
 
 cdef inline int rate_by_dictionary(
@@ -155,7 +169,7 @@ cdef inline int rate_rows(
     """Write each row's tier, hash and evidence. The evidence accepts just the rows with a tier."""
     cdef Py_ssize_t i
     cdef uint8_t evidence
-    if lexicon.rules.tiers.windows and holds_whole_words(lexicon.dictionary):
+    if tiers_suffice(lexicon):
         rate_by_tiers(tiers, found, lexicon, words, lengths)
     else:
         rate_by_dictionary(tiers, found, lexicon, words, lengths)

@@ -11,6 +11,7 @@ from support.simd cimport load64, low_bits
 cdef enum:
     SHORT = 3  # a token of up to this many characters must also be common
     TIER_BITS = 3
+    TIER_MASK = (1 << TIER_BITS) - 1
     TIER_WINDOW = 16  # a word's entry is in one of this many slots
     HELD_POINTS = 1 << 14  # all code points from here on share one flag
 

@@ -13,6 +13,7 @@ from documents.marks cimport (
 )
 from documents.rules cimport TextRules, among
 from support.bitmap cimport after_last_bit, clear_bits, next_bit, set_bits
+from support.block cimport any_between
 from support.utf8 cimport Decoded, decode
 from text.characters cimport LETTER, UPPER, character, flags
 
@@ -47,6 +48,12 @@ cdef inline uint32_t after(
 ) noexcept nogil:
     cdef uint32_t size = strlen(prefix)
     return at + size if at + size <= end and not memcmp(text + at, prefix, size) else 0
+
+
+cdef inline bint has(
+    const Marks* marks, uint32_t start, uint32_t end, uint8_t low, uint8_t high
+) noexcept nogil:
+    return any_between(marks.text + start, end - start, low, high)
 
 
 cdef inline void claim(Marks* marks, uint32_t start, uint32_t end, uint8_t shape) noexcept nogil:
@@ -100,6 +107,8 @@ cdef inline uint32_t placeholder(
 cdef inline bint claim_placeholders(Marks* marks, uint32_t at, uint32_t end) noexcept nogil:
     cdef uint32_t stop, last = 0
     cdef bint in_word = False  # since the last placeholder
+    if not (has(marks, at, end, c":", c"?") or has(marks, at, end, c"/", c"/")):
+        return False
     while at < end:
         if marks.text[at] in b"(/?Gg" and (stop := placeholder(marks, at, end, in_word)):
             claim(marks, at, stop, BROKEN)
@@ -251,28 +260,32 @@ cdef inline bint is_address(
     )
 
 
-cdef inline bint in_stretch(const Marks* marks, uint32_t at) noexcept nogil:
-    return in_token(marks, at) or marks.text[at] in b"._-+/\\~@:%=?&#"
-
-
 cdef inline int claim_stretch(
-    Marks* marks, const TextRules* rules, uint32_t first, uint32_t last
+    Marks* marks, const TextRules* rules, uint32_t first, uint32_t chunk_end
 ) except -1 nogil:
-    """Of the characters that addresses and codes are made of."""
+    """Take the next run of the characters that addresses and codes hold, and return its end."""
     cdef const uint8_t* text = marks.text
+    cdef uint32_t scheme, last = next_bit(bitmap(marks, TOKEN), False, first, chunk_end)
+    while last < chunk_end and text[last] in b"._-+/\\~@:%=?&#":
+        last = next_bit(bitmap(marks, TOKEN), False, last + 1, chunk_end)
     cdef uint32_t start = next_bit(bitmap(marks, TOKEN), True, first, last), lead = start
     cdef uint32_t end = after_last_bit(bitmap(marks, TOKEN), True, last, start)
     if start == last:
-        return 0
+        return last
     if start > first and is_slash(text[start - 1]):
         while lead > first and text[lead - 1] in b"./\\~":
             lead -= 1
-    if is_address(marks, rules, lead, start, end) and code(marks, lead, last) < end:
-        claim(marks, lead, end + (end < last and is_slash(text[end])), ADDRESS)
-        return 0
-    claim_initials(marks, start, last)
+    if has(marks, first, last, c".", c"/") or has(marks, first, last, c"\\", c"\\"):
+        if (scheme := find_url(marks, first, last)) < last:
+            last = url(marks, scheme, chunk_end)
+            claim(marks, scheme, last, ADDRESS)
+            return last
+        if is_address(marks, rules, lead, start, end) and code(marks, lead, last) < end:
+            claim(marks, lead, end + (end < last and is_slash(text[end])), ADDRESS)
+            return last
+        claim_initials(marks, start, last)
     claim_codes(marks, first, last)
-    return 0
+    return last
 
 
 cdef inline void mark_wedged(Marks* marks, uint32_t start, uint32_t end) noexcept nogil:
@@ -288,18 +301,10 @@ cdef inline void mark_wedged(Marks* marks, uint32_t start, uint32_t end) noexcep
 cdef inline int find_shapes(
     Marks* marks, const TextRules* rules, uint32_t start, uint32_t end
 ) except -1 nogil:
-    cdef uint32_t scheme, stop, at = start
+    cdef uint32_t at = start
     if claim_placeholders(marks, start, end):
         return 0
     while at < end:
-        stop = at
-        while stop < end and in_stretch(marks, stop):
-            stop += 1
-        if (scheme := find_url(marks, at, stop)) < stop:
-            stop = url(marks, scheme, end)
-            claim(marks, scheme, stop, ADDRESS)
-        else:
-            claim_stretch(marks, rules, at, stop)
-        at = stop + 1
+        at = claim_stretch(marks, rules, at, end) + 1
     mark_wedged(marks, start, end)
     return 0

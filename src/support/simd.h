@@ -170,6 +170,19 @@ PRIMITIVE int bit_positions(uint32_t *out, uint64_t mask, uint32_t base) {
     return count;
 }
 
+PRIMITIVE int keep_bytes(uint8_t *out, const uint8_t *p, uint64_t mask) {
+    int count = __builtin_popcountll(mask);
+#if WIDTH == 64
+    _mm512_storeu_si512(out, _mm512_maskz_compress_epi8(mask, _mm512_loadu_si512(p)));
+#else
+    for (int i = 0; i < count; i += 8) EACH(j, 1, 8) {
+        out[i + j] = p[__builtin_ctzll(mask | 1ULL << 63)];
+        mask &= mask - 1;
+    }
+#endif
+    return count;
+}
+
 #if WIDTH == 64
 PRIMITIVE __m512i fold_product8(__m512i a, __m512i b) {
     __m512i a_high = _mm512_srli_epi64(a, 32), b_high = _mm512_srli_epi64(b, 32);

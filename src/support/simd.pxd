@@ -38,6 +38,8 @@ cdef extern from "support/simd.h" nogil:
     uint32_t sum32(const uint8_t* p, size_t n)
     # List base + i for each set bit i, and return how many. May write 64 entries.
     int bit_positions(uint32_t* out, uint64_t mask, uint32_t base)
+    # Copy p[i] for each set bit i, and return how many. May write 64 bytes.
+    int keep_bytes(uint8_t* out, const uint8_t* p, uint64_t mask)
     # XOR each 16 bytes with key, and take the fold_product of their two halves.
     void fold_slots(uint64_t* out, const uint8_t* p, Py_ssize_t count, const uint8_t* key)
     # Whether each of 8 words has its bit (value * factors[i]) >> 27.

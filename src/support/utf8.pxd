@@ -1,9 +1,9 @@
 """One code point to or from UTF-8."""
 
-from libc.stdint cimport uint8_t, uint16_t, uint32_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from support.simd cimport narrow32, trailing_zeros
+from support.simd cimport bytes_between, keep_bytes, load32, narrow32, trailing_zeros
 
 
 cdef enum:
@@ -40,22 +40,51 @@ cdef inline int encode(uint8_t* out, uint32_t point) noexcept nogil:
     return 4
 
 
+cdef inline uint16_t as_pair(uint16_t point) noexcept nogil:
+    return 0x80C0 | point >> 6 | (point & 63) << 8
+
+
+cdef inline int encode_short(
+    uint8_t* out, Py_ssize_t* size, const uint8_t* points, int unit
+) noexcept nogil:
+    """Encode up to 32 code points, until one needs three bytes. Return how many."""
+    cdef uint16_t pairs[32]
+    cdef uint16_t units[32]
+    cdef int j
+    if unit == 2:
+        memcpy(units, points, sizeof(units))
+    else:
+        for j in range(32):
+            units[j] = points[j] if unit == 1 else min(load32(points + 4 * j), 0x800u)
+    for j in range(32):  # UTF-8 holds neither FE nor FF
+        pairs[j] = units[j] | 0xFF00 if units[j] < 0x80 else as_pair(units[j])
+        pairs[j] = pairs[j] if units[j] < 0x800 else 0xFEFE
+    cdef uint64_t too_long = bytes_between(<uint8_t*>pairs, 0xFE, 0xFE)
+    size[0] += keep_bytes(
+        out + size[0], <uint8_t*>pairs,
+        bytes_between(<uint8_t*>pairs, 0, 0xFD) & (too_long - 1) & ~too_long,
+    )
+    return trailing_zeros(too_long) // 2 if too_long else 32
+
+
 cdef inline Py_ssize_t encode_all(
     uint8_t* out, const uint8_t* points, int unit, Py_ssize_t count
 ) noexcept nogil:
-    """Encode code points of `unit` bytes each. Runs of ASCII go 32 at a time."""
-    cdef Py_ssize_t i = 0, size = 0
-    cdef uint32_t point, wide = 0
+    """Encode code points of `unit` bytes each. Those under U+0800 go 32 at a time."""
+    cdef Py_ssize_t i = 0, size = 0, before
+    cdef bint dense = False  # whether the last 32 were not all ASCII, so that the next may not be
+    cdef uint32_t point
     while i < count:
         point = 0
         memcpy(&point, points + unit * i, unit)
-        if point < 128 and count - i >= 32:
-            while count - i >= 32 and not (wide := narrow32(out + size, points + unit * i, unit)):
+        if point < 0x800 and count - i >= 32:
+            if not dense and not narrow32(out + size, points + unit * i, unit):
                 i += 32
                 size += 32
-            if wide:
-                i += trailing_zeros(wide)
-                size += trailing_zeros(wide)
+            else:
+                before = size
+                i += encode_short(out, &size, points + unit * i, unit)
+                dense = size - before > 32
         else:
             i += 1
             size += encode(out + size, point)
@@ -69,7 +98,7 @@ cdef inline bint encode_pairs(uint8_t* out, const uint8_t* points, uint16_t skip
     memcpy(units, points, 64)
     for j in range(32):
         misfits |= (<uint16_t>(units[j] - 0x80) >= 0x780) & (j >= skipped)
-        units[j] = 0x80C0 | units[j] >> 6 | (units[j] & 63) << 8
+        units[j] = as_pair(units[j])
     memcpy(out, units, 64)
     return not misfits
 
