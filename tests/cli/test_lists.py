@@ -48,11 +48,12 @@ def test_a_column_leaves_plain_lists_alone(make):
     assert make(files, "train", LISTS / "table.csv", *options) == expected.to_bytes()
 
 
-def test_train_expands_a_hunspell_dictionary(make):
-    files = {"de_DE.dic": "1\nHund/E\n", "de_DE.aff": "SFX E Y 1\nSFX E 0 e .\n"}
-    assert (
-        make(files, "train", "de_DE.dic") == wf.train(["Hund", "Hunde"], language="de").to_bytes()
-    )
+def test_train_makes_of_a_hunspell_dictionary_what_load_does(make, tmp_path):
+    affixes = "COMPOUNDFLAG C\nSFX E Y 1\nSFX E 0 e .\n"
+    files = {"de_DE.dic": "2\nHund/EC\nHaus/C\n", "de_DE.aff": affixes}
+    model = make(files, "train", "de_DE.dic")
+    assert model == wf.load(tmp_path / "de_DE.dic").to_bytes()
+    assert "Hunde" in wf.Classifier.from_bytes(model)
 
 
 def test_evaluate_reads_a_folder(tmp_path):

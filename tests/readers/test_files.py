@@ -218,13 +218,13 @@ def test_a_case_may_be_the_word_word(tmp_path):
     ],
 )
 def test_counts(tmp_path, text, settings):
-    words, counts, _ = read_word_list(write(tmp_path, text), **settings)
+    words, counts, *_ = read_word_list(write(tmp_path, text), **settings)
     assert (words.tolist(), counts.tolist()) == (["the", "ice cream"], [5000, 40])
 
 
 @pytest.mark.parametrize("text", ["1 the\n2 of\n", "the -1.5\nof -2.5\n", '["the", "of"]'])
 def test_ranks_and_logarithms_are_not_counts(tmp_path, text):
-    words, counts, _ = read_word_list(write(tmp_path, text))
+    words, counts, *_ = read_word_list(write(tmp_path, text))
     assert (words.tolist(), counts) == (["the", "of"], None)
 
 

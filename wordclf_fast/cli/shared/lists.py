@@ -45,7 +45,9 @@ def read_lists(
     counts = None
     if any(found.counts is not None for found in lists):
         counts = np.concatenate(
-            [np.zeros(len(words)) if given is None else given for words, given, _ in lists]
+            [np.zeros(len(words)) if given is None else given for words, given, *_ in lists]
         )
     language = next((found.language for found in lists if found.language), None)
-    return WordList(concatenate([found.words for found in lists]), counts, language)
+    parts = [found.parts for found in lists if found.parts is not None]
+    words = concatenate([found.words for found in lists])
+    return WordList(words, counts, language, np.concatenate(parts) if parts else None)
