@@ -5,13 +5,13 @@ one thread can do it at a time. This reader builds none. It vouches for a record
 has a string or null at the path. It declines any other, for the library to read or to explain.
 """
 
-from libc.stdint cimport int32_t, uint8_t, uint64_t
-from libc.string cimport memcmp, memcpy, memmove
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcmp, memcpy, memmove, memset
 
-from input.lines cimport is_blank
+from input.lines cimport holds_utf8, is_blank
 from support.buffers cimport address
-from support.simd cimport bytes_between, trailing_zeros, unlikely
-from support.utf8 cimport Decoded, decode, encode
+from support.simd cimport bytes_between, low_bits, trailing_zeros, unlikely
+from support.utf8 cimport encode
 
 
 cpdef enum State:
@@ -36,6 +36,7 @@ cdef struct Reader:
 cdef uint8_t[256] ESCAPES
 for name, meaning in zip(b'"\\/bfnrt', b'"\\/\b\f\n\r\t'):
     ESCAPES[name] = meaning
+cdef int32_t[256] HEX = [b"0123456789abcdef".find(bytes([byte]).lower()) for byte in range(256)]
 
 SLACK = WIDTH
 
@@ -72,61 +73,63 @@ cdef inline bint take_mark(Reader* r, uint8_t wanted) noexcept nogil:
 
 
 cdef inline int32_t code_unit(const Reader* r, const uint8_t* p) noexcept nogil:
-    """The value of a \\u escape at p, or -1."""
-    cdef int32_t i, value = 0
+    """The value of a \\u escape at p, or a negative number."""
     if r.end - p < 6 or p[0] != c"\\" or p[1] != c"u":
         return -1
-    for i in range(2, 6):
-        if not (c"0" <= p[i] <= c"9" or c"a" <= p[i] | 32 <= c"f"):
-            return -1
-        value = value << 4 | (p[i] & 15) + 9 * (p[i] >> 6)
-    return value
+    return HEX[p[2]] * 4096 | HEX[p[3]] * 256 | HEX[p[4]] * 16 | HEX[p[5]]
+
+
+cdef inline int read_unicode_escape(Reader* r, const uint8_t* p, uint8_t** out) noexcept nogil:
+    """Write the character at p, which may be a surrogate pair. Return its escaped size, or 0."""
+    cdef int32_t low, point = code_unit(r, p)
+    if point >> 10 == 0xD800 >> 10 and (low := code_unit(r, p + 6)) >> 10 == 0xDC00 >> 10:
+        out[0] += encode(out[0], 0x10000 + ((point & 1023) << 10 | low & 1023))
+        return 12
+    if point < 0:
+        return 0
+    out[0] += encode(out[0], point)
+    return 6
 
 
 cdef inline uint8_t* read_string(Reader* r) noexcept nogil:
-    """Decode from after the opening quote to r.out, and return the end of that, or NULL."""
+    """Decode from after the opening quote to r.out, and return the end of that, or NULL.
+
+    A control character is an error. Each record ends in one, so no string runs into the next.
+    """
+    cdef uint8_t padded[2 * WIDTH]
     cdef const uint8_t* p = r.at
+    cdef const uint8_t* text
     cdef uint8_t* out = r.out
-    cdef uint64_t special
-    cdef int32_t point, low
-    cdef Decoded wide
-    while p < r.end:
-        if p[0] == c'"':
-            r.at = p + 1
-            return out
-        if p[0] == c"\\":
-            if p + 1 < r.end and ESCAPES[p[1]]:
-                out[0] = ESCAPES[p[1]]
-                p, out = p + 2, out + 1
-                continue
-            if (point := code_unit(r, p)) < 0:
-                break
-            p += 6
-            if point >> 10 == 0xD800 >> 10 and (low := code_unit(r, p)) >> 10 == 0xDC00 >> 10:
-                point = 0x10000 + ((point & 1023) << 10 | low & 1023)
-                p += 6
-            out += encode(out, point)
-        elif p[0] >= 0x80:
-            wide = decode(p, r.end - p)
-            if wide.size == 1:
-                break
-            out += encode(out, wide.point)
-            p += wide.size
-        elif p[0] < 32:  # as a line's end is, so no run of plain bytes goes past the record
-            break
-        elif unlikely(r.limit - p < WIDTH):
-            out[0] = p[0]
-            p, out = p + 1, out + 1
-        else:
-            memcpy(out, p, WIDTH)
-            special = (
-                ~bytes_between(p, 32, 127)
-                | bytes_between(p, c'"', c'"')
-                | bytes_between(p, c"\\", c"\\")
-            )
-            point = trailing_zeros(special) if special else WIDTH
-            p, out = p + point, out + point
-    return NULL
+    cdef uint64_t stops
+    cdef uint32_t stop, done, size
+    while True:
+        text = p
+        if unlikely(r.limit - p < 2 * WIDTH):
+            text = <uint8_t*>memcpy(memset(padded, 0, 2 * WIDTH), p, r.limit - p)
+        stops = (
+            bytes_between(text, 0, 31)
+            | bytes_between(text, c'"', c'"')
+            | bytes_between(text, c"\\", c"\\")
+        )
+        done = 0
+        while stops:
+            stop = trailing_zeros(stops)
+            memcpy(out, text + done, WIDTH)
+            out += stop - done
+            if text[stop] != c"\\":
+                r.at = p + stop + 1
+                return out if text[stop] == c'"' else NULL
+            if ESCAPES[text[stop + 1]]:
+                out[0], size = ESCAPES[text[stop + 1]], 2
+                out += 1
+            elif not (size := read_unicode_escape(r, p + stop, &out)):
+                return NULL
+            done = stop + size
+            stops &= ~low_bits(done)
+        if done < WIDTH:
+            memcpy(out, text + done, WIDTH)
+            out, done = out + WIDTH - done, WIDTH
+        p += done
 
 
 cdef inline bint read_number(Reader* r) noexcept nogil:
@@ -194,7 +197,7 @@ cdef inline State read_record(Reader* r, Py_ssize_t path_size) noexcept nogil:
     cdef bint is_valid = take_mark(r, c"{") and read_object(r, path_size, 0)
     skip_space(r)
     r.out = start
-    if not is_valid or r.at < r.end or r.found == NULL:
+    if not is_valid or r.at != r.end or r.found == NULL:
         return DECLINED
     if r.found != start:
         memmove(start, r.found, r.found_end - r.found)
@@ -212,10 +215,14 @@ def extract(bytes data, const int32_t[::1] bounds, bytes path, texts, int32_t[::
     cdef uint8_t* out = <uint8_t*>address(texts, bounds[count] - bounds[0] + WIDTH, True)
     cdef uint8_t* state = <uint8_t*>address(states, count, True)
     cdef Reader r
+    cdef bint all_utf8
     r.out, r.limit, r.path_end = out, start + bounds[count], <const uint8_t*>path + path_size
     offsets[0] = 0
     with nogil:
+        all_utf8 = holds_utf8(start + bounds[0], r.limit)
         for row in range(count):
             r.at, r.end = start + bounds[row], start + bounds[row + 1]
-            state[row] = read_record(&r, path_size)
+            state[row] = DECLINED
+            if all_utf8 or holds_utf8(r.at, r.end):
+                state[row] = read_record(&r, path_size)
             offsets[row + 1] = r.out - out

@@ -1,13 +1,11 @@
 """What `scan` does once for each line, where Python would take longer than the scan itself."""
 
 from libc.math cimport copysign, floor, fma, rint
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
-from input.lines cimport is_blank
+from input.lines cimport holds_utf8, is_blank
 from support.buffers cimport address
-from support.simd cimport bytes_between, trailing_zeros
-from support.utf8 cimport decode
 
 import numpy as np
 
@@ -29,19 +27,11 @@ def filled(data, const int32_t[::1] bounds):
 
 def is_utf8(bytes data):
     """Decoding would need the GIL, and up to four times the memory."""
-    cdef const uint8_t* p = data
-    cdef const uint8_t* end = p + len(data)
-    cdef uint32_t size = 0
+    cdef const uint8_t* start = data
+    cdef Py_ssize_t size = len(data)
     with nogil:
-        while p < end and size != 1:
-            if p[0] >= 128:
-                size = decode(p, min(end - p, 4)).size
-                p += size
-            elif end - p >= 64:
-                p += trailing_zeros(bytes_between(p, 128, 255) | 1ULL << 63)
-            else:
-                p += 1
-    return size != 1
+        is_valid = holds_utf8(start, start + size)
+    return is_valid
 
 
 cdef inline char* write_number(char* out, uint64_t number, int least_digits) noexcept nogil:

@@ -3,7 +3,8 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from support.simd cimport bit_positions, bytes_between, copy32, unlikely
+from support.simd cimport bit_positions, bytes_between, copy32, trailing_zeros, unlikely
+from support.utf8 cimport decode
 
 
 cdef enum:
@@ -25,6 +26,24 @@ cdef inline bint is_blank(const uint8_t* p, const uint8_t* end) noexcept nogil:
     while p < end and (p[0] == 32 or 9 <= p[0] <= 13):
         p += 1
     return p == end
+
+
+cdef inline bint holds_utf8(const uint8_t* p, const uint8_t* end) noexcept nogil:
+    """Whether some bytes are all valid UTF-8."""
+    cdef uint64_t high
+    cdef uint32_t size
+    while p < end:
+        if p[0] >= 128:
+            if (size := decode(p, min(end - p, 4)).size) == 1:
+                return False
+            p += size
+        elif end - p < 64:
+            p += 1
+        elif high := bytes_between(p, 128, 255):
+            p += trailing_zeros(high)
+        else:
+            p += 64
+    return True
 
 
 cdef inline Py_ssize_t find_lines(
