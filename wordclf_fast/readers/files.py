@@ -9,8 +9,6 @@ from collections.abc import Callable, Iterator
 from wordclf_fast.model.frame import StrPath
 from wordclf_fast.readers.streams import Stream, name_of
 
-__all__ = ["name_of"]
-
 LONGEST_LINE = 4 << 20
 _WIDE_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",

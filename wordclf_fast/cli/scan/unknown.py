@@ -19,8 +19,7 @@ from wordclf_fast.scanning import unknown_tokens
 if TYPE_CHECKING:
     import sqlite3
 
-_MOST_THREADS = 2  # one counts while the other scans; more would only hold more tokens
-_MOST_BYTES, _ENTRY_BYTES = 80 << 20, 115  # of counts in memory, and of each without its letters
+_MOST_BYTES, _ENTRY_BYTES = 64 << 20, 115  # of counts in memory, and of each without its letters
 
 
 class TokenCounts:
@@ -69,7 +68,10 @@ class UnknownLister(Scanner):
 
     def scan(self, threads: int) -> None:
         self._counts = TokenCounts()
-        super().scan(min(threads, _MOST_THREADS))
+        # One thread counts while another scans. Each holds a batch's tokens, which in a part of a
+        # whole file can take 40 MB.
+        is_split = self.options.lines or self.options.field is not None
+        super().scan(min(threads, 2 if is_split else 1))
         counted = self._counts.by_frequency()
         while rows := list(islice(counted, MOST_ROWS)):
             if self.options.json:

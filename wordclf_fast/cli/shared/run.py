@@ -64,7 +64,8 @@ class Run:
             self.rejected.close()
         is_long = time.monotonic() - self._started >= self._long
         if not failure and (is_long or self._errors > _MOST_MESSAGES):
-            tally = f"{self.read:,} {self._items} read, {self.kept:,} kept, {self.broken:,} broken"
+            items = self._items.removesuffix("s") if self.read == 1 else self._items
+            tally = f"{self.read:,} {items} read, {self.kept:,} kept, {self.broken:,} broken"
             print(f"wordclf: {tally}", file=sys.stderr)
 
     @property
@@ -154,6 +155,7 @@ def _in_order(tasks: Iterator[Task], threads: int) -> None:
                     before.wait()
                 if not stopped.is_set():
                     finish()
+                del task, finish  # or their memory would be held through the next round
             except Exception as error:
                 errors.append(error)
                 stopped.set()
