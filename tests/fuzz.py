@@ -16,6 +16,8 @@ from pathlib import Path
 import nanoarrow
 import numpy as np
 import xxhash
+from hard_text import adds_up, hard_text, readers
+from reference_tokens import disagreement
 from strings import ODD
 
 import wordclf_fast as wf
@@ -207,8 +209,16 @@ def tokeniser(rng):
     return bool(spans)
 
 
+def text_rules(rng):
+    text, clf = hard_text(rng, rng.choice([3, 8, 25])), rng.choice(readers())
+    assert not disagreement(clf, text), text
+    assert adds_up(clf, text.encode(), rng.randrange(len(text.encode()) + 1)), text
+    return bool(clf.scan([text]).words[0])
+
+
 TARGETS = {
-    target.__name__: target for target in (model_loader, learner_loader, packed, arrow, tokeniser)
+    target.__name__: target
+    for target in (model_loader, learner_loader, packed, arrow, tokeniser, text_rules)
 }
 
 

@@ -89,8 +89,3 @@ def verdict(model, text):
             language, text
         )
     return Verdict.JUNK if evidence < 16 * language.junk_below else Verdict.PLAUSIBLE
-
-
-def plain_tokens(text):
-    """For text with no marks, no hyphen at a line's end, and no chunk that is known whole."""
-    return [match.span() for match in re.finditer(r"[^\W_]+(?:['’][^\W_]+)*", text)]

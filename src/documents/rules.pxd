@@ -26,7 +26,7 @@ cdef struct Tiers:
     uint64_t windows
     uint8_t rest  # the tier of the other words
 
-# A few strings of up to 8 bytes, each held as a number.
+# A few strings of up to 8 bytes, each padded with 0xFF and held as a number.
 cdef struct Strings:
     const uint64_t* items
     Py_ssize_t count
@@ -50,7 +50,7 @@ cdef struct TextRules:
 
 
 cdef inline bint among(const Strings* strings, const uint8_t* text, uint32_t size) noexcept nogil:
-    cdef uint64_t found = 0, wanted = load64(text) & low_bits(8 * min(size, 8u))
+    cdef uint64_t found = 0, wanted = load64(text) | ~low_bits(8 * min(size, 8u))
     cdef Py_ssize_t i
     for i in range(strings.count if size <= 8 else 0):
         found |= strings.items[i] == wanted

@@ -91,12 +91,12 @@ cdef inline uint32_t placeholder(
         while not in_word and at < min(end, start + 8) and text[at] == c"?":
             at += 1
         return at if at >= start + 3 else 0
-    if at := after(text, start, end, b"(cid:"):
+    if (at := after(text, start, end, b"(cid:")) and is_digit(text[at]):
         while at < end and is_digit(text[at]):
             at += 1
         return after(text, at, end, b")")
     if at := after(text, start, end, b"GLYPH") or after(text, start, end, b"glyph"):
-        if after(text, at, end, b"<") or after(text, at, end, b"&lt;"):
+        if after(text, at, end, b"<") and in_token(marks, at + 1) or after(text, at, end, b"&lt;"):
             while at < end:
                 if start := after(text, at, end, b">") or after(text, at, end, b"&gt;"):
                     return start

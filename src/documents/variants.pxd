@@ -1,9 +1,9 @@
 """A second chance for a token that is not listed: it may be a variant of words that are."""
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
-from libc.string cimport memcpy
+from libc.string cimport memcmp, memcpy
 
-from documents.kinds cimport COMPOUND, RARE, UNKNOWN
+from documents.kinds cimport COMPOUND, RARE, UNKNOWN, UNRATED
 from documents.lexicon cimport Lexicon, count_characters, knows, rate_key
 from documents.rules cimport TextRules, among
 from support.block cimport SLACK
@@ -111,9 +111,8 @@ cdef inline int is_part(const Lexicon* lexicon, const uint8_t* text, uint32_t si
     cdef uint32_t length = count_characters(text, size)
     if length < SHORTEST_PART:
         return False
-    return rate_key(lexicon, text, size) >= (
-        SHORT_PART_TIER if length == SHORTEST_PART else PART_TIER
-    )
+    cdef int tier = rate_key(lexicon, text, size)
+    return SHORT_PART_TIER <= tier < UNRATED if length == SHORTEST_PART else tier >= PART_TIER
 
 
 cdef inline int is_compound(const Lexicon* lexicon, Piece word) except -1 nogil:
@@ -138,24 +137,25 @@ cdef inline int rate_variants(const Lexicon* lexicon, Piece normal, Piece given)
     """The kind of word that a token is a variant of, or UNKNOWN."""
     cdef const TextRules* rules = lexicon.rules
     cdef uint8_t respelled[LONGEST_VARIED + SLACK]
-    cdef Piece plain
     cdef int tier = UNKNOWN
+    cdef bint differs = False
     if normal.size > LONGEST_VARIED:
         return UNKNOWN
-    cdef Piece word = strip_clitics(rules, normal)
+    cdef Piece word = strip_clitics(rules, normal), plain = word
     if word.size < normal.size:
         tier = rate_key(lexicon, word.text, word.size)
     if not tier and places_of(word, 0x80, 0xFF):
         plain = Piece(&respelled[0], spell_plainly(respelled, word))
+        differs = plain.size != word.size or memcmp(plain.text, word.text, word.size)
+    if differs:
         tier = rate_key(lexicon, plain.text, plain.size)
-        if not places_of(word, 0xA6, 0xA6):  # where compounds are made, æ is a letter of its own
-            word = plain
     if not tier and rules.ligature:
         tier = rate_with_ligature(lexicon, word)
     if not tier and rules.dotless:
         tier = rate_dotless(lexicon, given)
-    if not tier and rules.compounds and is_compound(lexicon, word):
-        return COMPOUND
+    if not tier and rules.compounds:
+        if is_compound(lexicon, word) or differs and is_compound(lexicon, plain):
+            return COMPOUND
     return tier
 
 

@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pandas as pd
 import pytest
-from reference_text import plain_tokens
+from reference_tokens import plain_tokens
 from strings import ODD, noise
 
 import wordclf_fast as wf

@@ -17,7 +17,7 @@ _MOST_AFFIXES = 256
 
 # What may follow digits in a number. The letters that OCR leaves after misreading a word's start,
 # as in "1n" and "0f", are absent.
-_NUMBER_ENDINGS = (
+NUMBER_ENDINGS = (
     "st nd rd th s 's ths d e er ère re nde ème eme es èmes ers te ten ter tes ste de o a x "
     "am pm h hr hrs min mins sec ms ns yr yrs k m bn mn p c "
     "nm μm mm cm km ft yd mi m2 m3 km2 ha μg mg g kg oz lb lbs ml cl dl l cc mph kph rpm "
@@ -25,7 +25,7 @@ _NUMBER_ENDINGS = (
     "px pt em dpi fps г гг м км см мм кг мл л й го х"
 )
 # The domains that make an address of a bare name.
-_DOMAINS = "com org net edu gov mil int info io ai dev app eu uk us ca au de fr it nl ch ru jp cn"
+DOMAINS = "com org net edu gov mil int info io ai dev app eu uk us ca au de fr it nl ch ru jp cn"
 
 
 @dataclass(frozen=True)
@@ -62,11 +62,12 @@ class Rules:
             require(all(len(affix.encode()) <= _LONGEST_AFFIX for affix in affixes), "an affix")
 
     def tables(self, language: Language) -> Tables:
-        lists = self.elided, self.enclitic, self.links, _NUMBER_ENDINGS, _DOMAINS
+        lists = self.elided, self.enclitic, self.links, NUMBER_ENDINGS, DOMAINS
         switches = self.any_enclitic, self.compounds, self.ligature, self.dotless
         return {"rules": (*map(_as_numbers, lists), switches)}
 
 
 @lru_cache(64)
 def _as_numbers(affixes: str) -> NDArray[np.uint64]:
-    return np.array([affix.encode() for affix in affixes.split()], "S8").view(np.uint64)
+    padded = (affix.encode().ljust(_LONGEST_AFFIX, b"\xff") for affix in affixes.split())
+    return np.frombuffer(b"".join(padded), np.uint64)

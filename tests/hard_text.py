@@ -1,0 +1,62 @@
+"""Text that puts the tokeniser's rules next to each other, and models that switch them all on."""
+
+from functools import cache
+
+import wordclf_fast as wf
+from wordclf_fast._native import kernel
+
+WORDS = (
+    "the exam ple example well known parlia ment homme océan sœur oeuvre garten zaun farbe amt weg "
+    "ışık kapı für über שלום كتب हिन्दी привет мир kubectl approx Hale NASA McCoy xkqzvbwp blorf"
+)
+SCRAPS = (
+    "a e l I é я U S g x l' qu’ d' 's 'da ' ’ - - -- = ¬ ⸗ \xad . . , : ; / / \\ @ _ + ( ) [ ] < > ? "
+    '?? " ~ ^ & % # ! « — ± 1 10 2024 th km st 0x .com .txt www. https:// C: .. (cid: (cid:7) GLYPH< '
+    "glyph&lt; &gt; /G55 /uniFB01 /gid \ufffd \ufffd\ufffd\ufffd\ufffd\ufffd \0 \x1b \x92 \uf0b7 \ue001 "
+    "■ \u0301 \u200b \u200d 🙂 漢 한 ß ﬁ ſ fu\u0364r œuvre soeur IŞIK KAPI שָׁלוֹם كَتَبَ C++ e-mail node.js "
+    "9f86d081884c 7d659a2f aGVsbG8gd29y bGQhIQ 550e8400-e29b =="
+)
+GAPS = [" "] * 12 + [
+    "\n",
+    "\n",
+    "\n\n",
+    "\r\n",
+    "\f",
+    "\t",
+    "  ",
+    "\xa0",
+    "\x1e",
+    "-\n",
+    "-\n",
+    ". ",
+]
+PIECES = WORDS.split() * 2 + SCRAPS.split(" ")
+
+
+def hard_text(rng, pieces):
+    """A few pieces are favoured in each text, so that runs and rare neighbours come up."""
+    pool = rng.sample(PIECES, rng.choice([3, 8, len(PIECES)]))
+    spacing = rng.choice([0.1, 0.4, 0.9])
+    return "".join(
+        rng.choice(pool) + (rng.choice(GAPS) if rng.random() < spacing else "")
+        for _ in range(pieces)
+    )
+
+
+@cache
+def readers():
+    words = [word for word in WORDS.split()[:-6] if word != "ple"] + ["a", "e", "l", "approx."]
+    counts = [10 ** (9 - at % 9) for at in range(len(words))]
+    return [
+        wf.load().with_words(["C++", "e-mail", "node.js", "kubectl"]),
+        wf.load("en-64k"),
+        wf.train(words, error_rate=1e-7, language="fr+ca"),
+        wf.train(words, error_rate=1e-7, counts=counts, language="de+tr"),
+    ]
+
+
+def adds_up(clf, data, end):
+    """Whether a text, cut at its last safe place before ``end``, gives the sums of the whole."""
+    cut = kernel.last_cut(data[:end])
+    whole, first, second = clf.scan([data, data[:cut], data[cut:]])._counts[:, :-1]  # not repeats
+    return (whole == first + second).all()
