@@ -35,6 +35,7 @@ cdef struct Strings:
 cdef struct TextRules:
     Punctuation punctuation
     Bloom common
+    Bloom parts
     Tiers tiers
     Strings elided
     Strings enclitic
@@ -82,6 +83,8 @@ cdef inline int bind_text_rules(TextRules* rules, dict tables) except -1:
     )
     if "common" in tables:
         bind_bloom(&rules.common, tables["common"])
+    if "parts" in tables:
+        bind_bloom(&rules.parts, tables["parts"])
     rules.tiers.rest = UNRATED
     if "tiers" in tables:
         slots, rules.tiers.rest = tables["tiers"]
