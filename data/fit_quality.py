@@ -2,7 +2,7 @@
 
 Clean prose is damaged as OCR would damage it, a few lines at a time. Least squares then finds how
 many edits to expect for a token of each kind and length, and for each stray mark. The prose is
-from the Debian packages in PROSE, and the models other than `en` need wordfreq.
+from the Debian packages in PROSE, with names from Faker. The other models need wordfreq.
 """
 
 import gzip
@@ -10,14 +10,15 @@ import json
 import random
 import re
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
+from faker import Faker
 from ocr_noise import Scanner
 
 import wordclf_fast as wf
 from wordclf_fast._native import constants
-from wordclf_fast._native.unicode import normalise
 from wordclf_fast.engine import batch
 from wordclf_fast.model.stages import quality
 from wordclf_fast.scanning.tokens import places_of
@@ -34,7 +35,11 @@ PASSAGE = 300  # characters
 PASSAGES = 12_000  # of each model
 RATES = (0.002, 0.08)  # of faults a character, spread evenly in the logarithm
 FITTED_LENGTHS = 14
-SMOOTHING = 300  # in passages' worth of evidence: against a bend from one length to the next
+CELLS = constants.KINDS * FITTED_LENGTHS
+SMOOTHING = 300  # in tokens' worth of evidence: against a step from one length to the next
+LEAST_EDITS = 0.5  # in a wrong token, since one space makes two of them
+NAME_SHARES = (0, 0.02, 0.05, 0.15)
+LOCALES = ("en_GB", "en_IE", "fr_FR", "fr_CH", "de_DE", "de_CH", "it_IT", "nl_NL", "es_ES", "sv_SE")
 
 # The noise never makes these kinds, so they are set, in errors a character. Text that is unreadable
 # or in another script is as bad as any. An address cannot be checked, and is likely right.
@@ -58,29 +63,52 @@ def passages(language: str) -> list[str]:
     return re.findall(rf"\S.{{{PASSAGE}}}\S*", joined)
 
 
-def observe(clf: wf.Classifier, texts: list[str]) -> np.ndarray:
-    """For each text, its tokens by kind and length, then its stray marks."""
+def with_names(passage: str, rng: random.Random) -> str:
+    """News and records hold far more names than quotations do."""
+    share = rng.choice(NAME_SHARES)
+    return " ".join(rng.choice(names()) if rng.random() < share else w for w in passage.split())
+
+
+@cache
+def names() -> list[str]:
+    Faker.seed(1)
+    makers = [getattr(Faker(locale), kind) for locale in LOCALES for kind in ("last_name", "city")]
+    return [make() for make in makers for _ in range(1000)]
+
+
+def observe(
+    clf: wf.Classifier, texts: list[str], clean: list[str]
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each text's tokens by kind and length, then its marks; and how many such tokens are wrong."""
     counts, (starts, ends, _, kinds) = places_of(clf.engine, texts, clf.junk_below)
-    rows = np.repeat(np.arange(len(texts)), counts)
-    places = zip(rows.tolist(), starts.tolist(), ends.tolist(), strict=True)
-    lengths = np.array([len(normalise(texts[row][start:end])) for row, start, end in places])
+    rows = np.repeat(np.arange(len(texts)), counts).tolist()
+    tokens = [texts[row][start:end] for row, start, end in zip(rows, starts, ends, strict=True)]
+    right = [set(re.findall(r"\w+", text)) for text in clean]
+    wrong = [
+        not right[row].issuperset(re.findall(r"\w+", token))
+        for row, token in zip(rows, tokens, strict=True)
+    ]
+    lengths = np.array([len(token) for token in tokens])
     fitted = lengths.clip(1, FITTED_LENGTHS)
-    table = np.zeros((len(texts), constants.KINDS, FITTED_LENGTHS))
-    np.add.at(table, (rows, kinds, fitted - 1), (lengths + 1) / (fitted + 1))
-    counter = clf.model.engine(quality.cost_tables(np.zeros((constants.KINDS, 1)), stray=1))
-    errors = batch.run(counter, batch.SCAN, texts, 1, clf.junk_below)[:, constants.ERRORS]
-    return np.column_stack([table.reshape(len(texts), -1), errors / constants.ERROR_STEPS])
+    cells = kinds.astype(int) * FITTED_LENGTHS + fitted - 1
+    seen = np.zeros((len(texts), CELLS + 2))
+    np.add.at(seen, (rows, cells), (lengths + 1) / (fitted + 1))
+    for column, costs in enumerate(np.eye(2), CELLS):
+        counter = clf.model.engine(quality.cost_tables(np.zeros((constants.KINDS, 1)), *costs))
+        errors = batch.run(counter, batch.SCAN, texts, 1, clf.junk_below)[:, constants.ERRORS]
+        seen[:, column] = errors / constants.ERROR_STEPS
+    return seen, np.bincount(cells, wrong, CELLS + 2)
 
 
-def solve(gram: np.ndarray, moments: np.ndarray) -> np.ndarray:
-    """Least squares with no negative value, by coordinate descent."""
-    bends = np.kron(np.eye(constants.KINDS), np.diff(np.eye(FITTED_LENGTHS), 2, axis=0))
+def solve(gram: np.ndarray, moments: np.ndarray, floors: np.ndarray) -> np.ndarray:
+    """Smoothed least squares with no value under its floor, by coordinate descent."""
+    steps = np.kron(np.eye(constants.KINDS), np.diff(np.eye(FITTED_LENGTHS), axis=0))
     gram = gram + np.eye(len(gram))
-    gram[:-1, :-1] += SMOOTHING * bends.T @ bends
-    values = np.zeros(len(moments))
-    for _ in range(2000):
+    gram[:CELLS, :CELLS] += SMOOTHING * steps.T @ steps
+    values = floors.copy()
+    for _ in range(1000):
         for i, row in enumerate(gram):
-            values[i] = max(0, values[i] + (moments[i] - row @ values) / row[i])
+            values[i] = max(floors[i], values[i] + (moments[i] - row @ values) / row[i])
     return values
 
 
@@ -88,19 +116,22 @@ def fit() -> dict[str, object]:
     rng = random.Random(1)
     models = [(language, wf.load(language)) for language in PROSE]
     unrated = [(code, wf.Classifier(replace(clf.model, tiers=None))) for code, clf in models[:2]]
-    gram = moments = 0
+    gram = moments = totals = wrong = 0
     for language, clf in [models[0], *models, *unrated]:  # English counts twice
         clean = rng.choices(passages(language), k=PASSAGES)
+        clean = clean if language == "ru" else [with_names(text, rng) for text in clean]
         rates = np.exp([rng.uniform(*np.log(RATES)) for _ in clean])
         read = [Scanner(rng, rate).read(text) for text, rate in zip(clean, rates, strict=True)]
-        seen = observe(clf, [text for text, _ in read])
+        seen, more_wrong = observe(clf, [text for text, _ in read], clean)
         gram += seen.T @ seen
         moments += seen.T @ [edits for _, edits in read]
-    values = solve(gram, moments)
-    errors = values[:-1].reshape(constants.KINDS, FITTED_LENGTHS)
+        totals, wrong = totals + seen.sum(axis=0), wrong + more_wrong
+    values = solve(gram, moments, floors=LEAST_EDITS * wrong / (totals + 1))
+    errors = values[:CELLS].reshape(constants.KINDS, FITTED_LENGTHS)
     for kind, rate in SET_RATES.items():
         errors[kind] = rate * np.arange(2, FITTED_LENGTHS + 2)
-    return {"stray": round(values[-1], 3), "errors": errors.round(3).tolist()}
+    stray, adrift = values[CELLS:].round(3)
+    return {"stray": stray, "adrift": adrift, "errors": errors.round(3).tolist()}
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 import unicodedata
 
 # Each group looks alike in print.
@@ -12,6 +13,7 @@ LOOK_ALIKES = (
     "и н п й", "ш щ", "е с о", "л п д", "т г", "ь ъ ы", "в з 3", "б 6",
 )  # fmt: skip
 SPECKS = ".,.,''--;:*^~|•■\"`_«»"
+SIGN = re.compile("[.,;:!?)]")
 KINDS = {
     "look-alike": 38,
     "letter": 8,
@@ -21,6 +23,8 @@ KINDS = {
     "insertion": 4,
     "speck": 9,
     "split": 6,
+    "loose sign": 5,
+    "sign for letter": 4,
     "merge": 5,
     "broken line": 3,
     "debris": 4,
@@ -47,6 +51,8 @@ class Scanner:
             kind = rng.choices(list(KINDS), self.weights)[0]
             if kind in ("merge", "debris") and (fault := text.find(" ", fault)) < 0:
                 break
+            if kind == "loose sign" and (sign := SIGN.search(text, fault, fault + 40)):
+                fault = sign.start()
             taken, written = self._fault(kind, text[fault : fault + 8], letters)
             pieces += [text[at:fault], written]
             edits += max(taken, len(written)) * (written != text[fault : fault + taken])
@@ -77,5 +83,7 @@ class Scanner:
             "insertion": (0, rng.choice(letters)),
             "speck": (0, rng.choice(SPECKS)),
             "split": (0, " "),
+            "loose sign": (0, " "),
+            "sign for letter": (1, rng.choice(SPECKS)),
             "broken line": (0, "-"),
         }[kind]

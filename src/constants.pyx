@@ -6,8 +6,8 @@ cimport dictionary.grader as grader
 cimport dictionary.key as key
 cimport dictionary.ribbon as ribbon
 cimport documents.columns as columns
+cimport documents.compounds as compounds
 cimport documents.kinds as kinds
-cimport documents.parts as parts
 cimport documents.rules as rules
 cimport input.job as job
 cimport input.rows as rows
@@ -89,10 +89,10 @@ JUNK = verdict.JUNK
 OTHER_SCRIPT = verdict.OTHER_SCRIPT
 NO_LETTERS = verdict.NO_LETTERS
 
-FIRST_PART = parts.FIRST_PART
-MIDDLE_PART = parts.MIDDLE_PART
-LAST_PART = parts.LAST_PART
-NO_COMPOUND = parts.NO_COMPOUND
+FIRST_PART = compounds.FIRST_PART
+MIDDLE_PART = compounds.MIDDLE_PART
+LAST_PART = compounds.LAST_PART
+NO_COMPOUND = compounds.NO_COMPOUND
 
 SHORT = rules.SHORT
 TIER_BITS = rules.TIER_BITS

@@ -10,11 +10,11 @@ WORDS = (
     "ışık kapı für über שלום كتب हिन्दी привет мир kubectl approx Hale NASA McCoy xkqzvbwp blorf"
 )
 SCRAPS = (
-    "a e l I é я U S g x l' qu’ d' 's 'da ' ’ - - -- = ¬ ⸗ \xad . . , : ; / / \\ @ _ + ( ) [ ] < > ? "
-    '?? " ~ ^ & % # ! « — ± 1 10 2024 th km st 0x .com .txt www. https:// C: .. (cid: (cid:7) GLYPH< '
-    "glyph&lt; &gt; /G55 /uniFB01 /gid \ufffd \ufffd\ufffd\ufffd\ufffd\ufffd \0 \x1b \x92 \uf0b7 \ue001 "
-    "■ \u0301 \u200b \u200d 🙂 漢 한 ß ﬁ ſ fu\u0364r œuvre soeur IŞIK KAPI שָׁלוֹם كَتَبَ C++ e-mail node.js "
-    "9f86d081884c 7d659a2f aGVsbG8gd29y bGQhIQ 550e8400-e29b =="
+    "a e l I é я U S g x l' qu’ d' 's 'da ' ’ - - -- = ¬ ⸗ \xad . . , : ; / / \\ @ _ + ( ) [ ] < > "
+    '? ?? " ~ ^ & % # ! « — ± 1 10 2024 th km st 0x .com .txt www. https:// C: .. (cid: (cid:7) '
+    "GLYPH< glyph&lt; &gt; /G55 /uniFB01 /gid \ufffd \ufffd\ufffd\ufffd\ufffd\ufffd \0 \x1b \x92 "
+    "\uf0b7 \ue001 ■ \u0301 \u200b \u200d 🙂 漢 한 ß ﬁ ſ fu\u0364r œuvre soeur IŞIK KAPI "
+    "שָׁלוֹם كَتَبَ C++ e-mail node.js 9f86d081884c 7d659a2f aGVsbG8gd29y bGQhIQ 550e8400-e29b =="
 )
 GAPS = [" "] * 12 + [
     "\n",

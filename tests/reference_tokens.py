@@ -293,16 +293,18 @@ class Reading:
         clitic = self.rules.any_enclitic or ending in self.rules.enclitic.split()
         return stem if apostrophe and clitic else word
 
-    def is_part(self, part):
-        tier = self.tier(part)
-        return 4 <= tier < 7 if len(part) == 3 else len(part) > 3 and tier > 1
+    def is_part(self, part, whole):
+        if len(part) < 3 or (len(part) == 3 and (len(whole) < 10 or self.tier(part) == 7)):
+            return False
+        return self.tier(part) >= {3: 5, 4: 4, 5: 3}.get(len(part), 2)
 
-    def is_compound(self, word):
+    def is_compound(self, word, start=0):
         return any(
-            self.is_part(rest := word[end:].removeprefix(link)) or self.is_compound(rest)
-            for end in range(3, len(word) - 2)
-            if self.is_part(word[:end])
+            self.is_part(word[end + len(link) :], word) or self.is_compound(word, end + len(link))
+            for end in range(start + 1, len(word))
+            if self.is_part(word[start:end], word)
             for link in ["", *self.rules.links.split()]
+            if word.startswith(link, end)
         )
 
     def is_variant(self, given):
@@ -329,9 +331,9 @@ class Reading:
         if shape:
             foreign = shape == Verdict.WORD and verdict == Verdict.OTHER_SCRIPT
             return end, verdict if foreign else shape
-        if short and (number := re.fullmatch("[0-9]+(.*)", word)):
-            if number[1] in ["", *stages.NUMBER_ENDINGS.split()]:
-                return end, Verdict.NO_LETTERS
+        number = re.fullmatch("[0-9]+(.*)", word)
+        if short and number and number[1] in ["", *stages.NUMBER_ENDINGS.split()]:
+            return end, Verdict.NO_LETTERS
         if short and self.is_variant(given):
             return end, Verdict.WORD
         if stop and len(given) == 1 and is_capital(given):

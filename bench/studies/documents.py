@@ -1,13 +1,12 @@
 """How well `scan` ranks real OCR: python bench/studies/documents.py ranks OCR.jsonl.gz
 
-Each record has `set`, `language`, `ocr`, its transcript `truth`, and the character error rate `cer`.
+Each record has `set`, `language`, `ocr`, its transcript `truth`, and the error rate `cer`.
 """
 
 import gzip
 import json
 import sys
 
-import numpy as np
 import pandas as pd
 
 import wordclf_fast as wf

@@ -25,6 +25,7 @@ cdef enum Bitmap:
     HELD  # punctuation that may be part of a word
     SUSPECT  # a sign that the chunk may have a shape
     STRAY  # what clean prose seldom has
+    ADRIFT  # any other sign that stands alone
     SPLIT  # where a token starts, even if another ends there
     SHAPED  # where `shapes` has an entry
     EDGES
@@ -229,18 +230,21 @@ cdef inline void relate_ascii(Marks* marks, Py_ssize_t words) noexcept nogil:
     cdef const uint64_t* stops = bitmap(marks, STOPS)
     cdef const uint64_t* blank = bitmap(marks, BLANK)
     cdef const uint64_t* symbols = bitmap(marks, SYMBOLS)
-    cdef uint64_t humps, alphanumeric, adrift
+    cdef uint64_t humps, alphanumeric, early
     cdef Py_ssize_t i
     for i in range(words):
         alphanumeric = small[i] | capitals[i] | digits[i]
         humps = capitals[i] & follows(small, i)
-        adrift = stops[i] & follows(blank, i) & ~(precedes(stops, i) | precedes(digits, i))
+        early = stops[i] & follows(blank, i) & ~(precedes(stops, i) | precedes(digits, i))
         bitmap(marks, TOKEN)[i] = alphanumeric & ~blank[i]
         bitmap(marks, HYPHENS)[i] &= precedes(blank, i)
         bitmap(marks, SIGNS)[i] &= ~(
             alphanumeric | stops[i] & follows(digits, i) & precedes(digits, i)
         )
-        bitmap(marks, STRAY)[i] = humps | adrift | symbols[i] & ~follows(symbols, i)
+        bitmap(marks, STRAY)[i] = humps | early | symbols[i] & ~follows(symbols, i)
+        bitmap(marks, ADRIFT)[i] = follows(blank, i) & precedes(blank, i) & ~(
+            alphanumeric | blank[i] | bitmap(marks, OTHERS)[i] | bitmap(marks, STRAY)[i]
+        )
         bitmap(marks, SUSPECT)[i] = ~blank[i] & (
             humps
             | digits[i] & (follows(small, i) | follows(capitals, i))

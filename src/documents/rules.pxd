@@ -1,6 +1,6 @@
 """What a model says about running text."""
 
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 from dictionary.bloom cimport Bloom, bind_bloom
 from documents.kinds cimport KINDS, LENGTHS, UNRATED
@@ -47,7 +47,8 @@ cdef struct TextRules:
     bint ligature
     bint dotless
     const uint64_t* costs  # [length][kind]: characters << 32 | expected errors
-    uint32_t stray_errors
+    int64_t stray_errors
+    int64_t adrift_errors
 
 
 cdef inline bint among(const Strings* strings, const uint8_t* text, uint32_t size) noexcept nogil:
@@ -99,6 +100,6 @@ cdef inline int bind_text_rules(TextRules* rules, dict tables) except -1:
         bind_strings(&rules.domains, domains)
         rules.any_enclitic, rules.compounds, rules.ligature, rules.dotless = switches
     if "costs" in tables:
-        costs, rules.stray_errors = tables["costs"]
+        costs, rules.stray_errors, rules.adrift_errors = tables["costs"]
         rules.costs = <uint64_t*>readable(costs, sizeof(uint64_t) * LENGTHS * KINDS)
     return 0

@@ -8,7 +8,7 @@ from cpython.ref cimport PyObject
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy, memmove, memset
 
-from documents.columns cimport COUNTS, ERRORS
+from documents.columns cimport COUNTS
 from documents.cuts cimport last_cut
 from documents.judge cimport RECORD_SEPARATOR, Judged, Judges, judge
 from documents.lexicon cimport Question
@@ -16,14 +16,13 @@ from documents.listing cimport (
     Continuations, Listing, find_continuations, grow, list_places, list_unknown, move_last_end,
     open_listing, place,
 )
-from documents.marks cimport STRAY, bitmap, point_at, starts_token
-from documents.tally cimport Repeats, forget_all, forget_document, tally
+from documents.marks cimport point_at, starts_token
+from documents.tally cimport Repeats, forget_all, forget_document, tally, tally_marks
 from documents.tokenise cimport Tokens, tokenise, tokens_before
 from input.column cimport (
     FIXED_BYTES, Column, PyBytes_Check, Text, holds_objects, locate, object_pointers, write_utf8
 )
 from input.job cimport Job, count_work, work_of
-from support.bitmap cimport count_bits
 from support.block cimport LONGEST_STRING, RAW_BYTES, SLACK
 from support.simd cimport load64
 from support.utf8 cimport continues
@@ -95,9 +94,7 @@ cdef inline int report(
             break
         end = tokens_before(tokens, stream.ends[document])
         tally(row, &scanner.repeats, judges.lexicon.rules.costs, &scanner.judged, first, end)
-        row[ERRORS] += <int64_t>judges.lexicon.rules.stray_errors * count_bits(
-            bitmap(&tokens.marks, STRAY), start, stream.ends[document]
-        )
+        tally_marks(row, judges.lexicon.rules, &tokens.marks, start, stream.ends[document])
         if listing.owner != NULL and listing.of_places:
             wide = &scanner.continuations
             if stream.in_bytes[document] or not wide.any:

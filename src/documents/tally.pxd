@@ -6,6 +6,8 @@ from libc.string cimport memset
 from documents.columns cimport CHARACTERS, ERRORS, REPEATED
 from documents.judge cimport Judged
 from documents.kinds cimport KINDS
+from documents.marks cimport ADRIFT, STRAY, Marks, bitmap
+from documents.rules cimport TextRules
 from junk.verdict cimport NO_LETTERS, WORD
 from support.simd cimport bytes_between, low_bits, popcount, unlikely
 
@@ -65,3 +67,16 @@ cdef inline void tally(
     row[CHARACTERS] += total >> 32
     row[ERRORS] += <uint32_t>total
     row[REPEATED] += count_repeated(repeats, judged.hashes + first, end - first)
+
+
+cdef inline void tally_marks(
+    int64_t* row, const TextRules* rules, const Marks* marks, uint32_t start, uint32_t end
+) noexcept nogil:
+    cdef uint64_t inside
+    while start < end:
+        inside = low_bits(end - start) << (start & 63)
+        row[ERRORS] += (
+            rules.stray_errors * popcount(bitmap(marks, STRAY)[start >> 6] & inside)
+            + rules.adrift_errors * popcount(bitmap(marks, ADRIFT)[start >> 6] & inside)
+        )
+        start = (start | 63) + 1

@@ -3,21 +3,18 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy
 
-from documents.kinds cimport COMPOUND, RARE, UNKNOWN, UNRATED
-from documents.lexicon cimport Lexicon, count_characters, knows, rate_key
+from documents.compounds cimport is_compound
+from documents.kinds cimport COMPOUND, UNKNOWN
+from documents.lexicon cimport Lexicon, knows, rate_key
 from documents.rules cimport TextRules, among
 from support.block cimport SLACK
 from support.simd cimport bytes_between, leading_zeros, low_bits, trailing_zeros
-from support.utf8 cimport Decoded, continues, decode, encode
+from support.utf8 cimport Decoded, decode, encode
 from text.normalise cimport Words
 
 
 cdef enum:
     LONGEST_VARIED = 63  # bytes, so that one word of bits covers a token
-    SHORTEST_PART = 3  # letters in a part of a compound
-    LONGEST_LINK = 2
-    PART_TIER = RARE + 1  # what a part needs: the rare end of a list is full of fragments
-    SHORT_PART_TIER = RARE + 3
 
 cdef struct Piece:
     const uint8_t* text
@@ -107,32 +104,6 @@ cdef inline int rate_dotless(const Lexicon* lexicon, Piece given) except -1 nogi
     return rate_key(lexicon, word.text, word.size)
 
 
-cdef inline int is_part(const Lexicon* lexicon, const uint8_t* text, uint32_t size) except -1 nogil:
-    cdef uint32_t length = count_characters(text, size)
-    if length < SHORTEST_PART:
-        return False
-    cdef int tier = rate_key(lexicon, text, size)
-    return SHORT_PART_TIER <= tier < UNRATED if length == SHORTEST_PART else tier >= PART_TIER
-
-
-cdef inline int is_compound(const Lexicon* lexicon, Piece word) except -1 nogil:
-    """Whether it is words end to end, with the language's links between them."""
-    cdef uint64_t starts = 1  # where a part may start
-    cdef uint32_t start, end, link
-    while starts:
-        start = trailing_zeros(starts)
-        starts &= starts - 1
-        if start and is_part(lexicon, word.text + start, word.size - start):
-            return True
-        for end in range(start + SHORTEST_PART, max(word.size + 1, SHORTEST_PART) - SHORTEST_PART):
-            if continues(word.text[end]) or not is_part(lexicon, word.text + start, end - start):
-                continue
-            starts |= 1ULL << end
-            for link in range(1, LONGEST_LINK + 1):
-                starts |= <uint64_t>among(&lexicon.rules.links, word.text + end, link) << end + link
-    return False
-
-
 cdef inline int rate_variants(const Lexicon* lexicon, Piece normal, Piece given) except -1 nogil:
     """The kind of word that a token is a variant of, or UNKNOWN."""
     cdef const TextRules* rules = lexicon.rules
@@ -153,8 +124,10 @@ cdef inline int rate_variants(const Lexicon* lexicon, Piece normal, Piece given)
         tier = rate_with_ligature(lexicon, word)
     if not tier and rules.dotless:
         tier = rate_dotless(lexicon, given)
-    if not tier and rules.compounds:
-        if is_compound(lexicon, word) or differs and is_compound(lexicon, plain):
+    if not tier and (rules.compounds or rules.parts.blocks):
+        if is_compound(lexicon, word.text, word.size):
+            return COMPOUND
+        if differs and is_compound(lexicon, plain.text, plain.size):
             return COMPOUND
     return tier
 

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 
-from support.simd cimport leading_zeros, low_bits, popcount, trailing_zeros
+from support.simd cimport leading_zeros, low_bits, trailing_zeros
 
 
 cdef inline bint bit_at(const uint64_t* bits, uint32_t at) noexcept nogil:
@@ -45,11 +45,3 @@ cdef inline uint32_t after_last_bit(
             return max(at - leading_zeros(found), limit)
         at = (at - 1) & ~63u
     return limit
-
-
-cdef inline uint32_t count_bits(const uint64_t* bits, uint32_t start, uint32_t end) noexcept nogil:
-    cdef uint32_t count = 0
-    while start < end:
-        count += popcount(bits[start >> 6] >> (start & 63) & low_bits(end - start))
-        start = (start | 63) + 1
-    return count

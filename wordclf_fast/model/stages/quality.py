@@ -16,16 +16,15 @@ FITTED = os.path.join(os.path.dirname(__file__), "..", "..", "models", "quality.
 """Written by data/fit_quality.py."""
 
 
-def cost_tables(errors: ArrayLike, stray: float) -> Tables:
+def cost_tables(errors: ArrayLike, stray: float, adrift: float) -> Tables:
     """``errors`` is by kind, then by length from 1. Longer tokens go on at the last one's rate."""
     by_length = np.asarray(errors, float).T
     characters = np.arange(1, LENGTHS + 1)[:, None]  # with a space
     known = np.arange(LENGTHS).clip(1, len(by_length))
     steps = np.rint(by_length[known - 1] * characters / (known[:, None] + 1) * ERROR_STEPS)
     costs = characters.astype(np.uint64) << 32 | steps.astype(np.uint64)
-    return {
-        "costs": (np.ascontiguousarray(costs).reshape(LENGTHS, KINDS), round(stray * ERROR_STEPS))
-    }
+    marks = round(stray * ERROR_STEPS), round(adrift * ERROR_STEPS)
+    return {"costs": (np.ascontiguousarray(costs).reshape(LENGTHS, KINDS), *marks)}
 
 
 @cache
