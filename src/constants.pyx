@@ -11,6 +11,8 @@ cimport documents.kinds as kinds
 cimport documents.rules as rules
 cimport input.job as job
 cimport input.rows as rows
+cimport junk.features as features
+cimport junk.letters as letters
 cimport junk.verdict as verdict
 cimport support.block as block
 cimport text.bigram as bigram
@@ -20,6 +22,9 @@ from dictionary.trace cimport Trace
 
 import numpy as np
 
+NORMAL_FORM = job.NORMAL_FORM
+SYMBOL_FORM = job.SYMBOL_FORM
+CODE_FORM = job.CODE_FORM
 PREDICT = job.PREDICT
 PROBABILITY = job.PROBABILITY
 PLAUSIBILITY = job.PLAUSIBILITY
@@ -43,6 +48,8 @@ UPPER = characters.UPPER
 MARK = characters.MARK
 DIGIT = characters.DIGIT
 APOSTROPHE = characters.APOSTROPHE
+CASED = characters.CASED
+LOOKALIKE = characters.LOOKALIKE
 HYPHEN = characters.HYPHEN
 SCRIPTS = characters.SCRIPTS
 
@@ -57,6 +64,7 @@ STEPS_PER_NAT = bigram.STEPS_PER_NAT
 
 ACCEPTED = evidence.ACCEPTED
 FIRST_GRADE = evidence.FIRST_GRADE
+DENIED = evidence.DENIED
 IMPOSSIBLE = evidence.IMPOSSIBLE
 NO_VALUE = evidence.NO_VALUE
 LISTED = evidence.LISTED
@@ -82,6 +90,33 @@ STRAY_APOSTROPHE = akimov.STRAY_APOSTROPHE
 RARE_BIGRAM = akimov.RARE_BIGRAM
 LOW_SUM = akimov.LOW_SUM
 
+EDGE = letters.EDGE
+QUOTE = letters.QUOTE
+NUMERAL = letters.NUMERAL
+RARE_LETTER = letters.RARE_LETTER
+FIRST_GROUP = letters.FIRST_GROUP
+SYMBOLS = letters.SYMBOLS
+SMALL = letters.SMALL
+CAPITAL = letters.CAPITAL
+NUMBER = letters.NUMBER
+MOSTLY_FOREIGN = letters.MOSTLY_FOREIGN
+DISGUISED = letters.DISGUISED
+NOT_UTF8 = letters.NOT_UTF8
+LETTERLESS = letters.LETTERLESS
+
+PAIRS_AT = features.PAIRS_AT
+TRIPLES_AT = features.TRIPLES_AT
+SHAPES_AT = features.SHAPES_AT
+REPEATS_AT = features.REPEATS_AT
+SIZES_AT = features.SIZES_AT
+OFFSETS_AT = features.OFFSETS_AT
+FLOORS_AT = features.FLOORS_AT
+CAPS_AT = features.CAPS_AT
+SEVERAL_AT = features.SEVERAL_AT
+WEIGHTS = features.WEIGHTS
+WEIGHT_STEPS = features.WEIGHT_STEPS
+
+RULED_OUT = verdict.RULED_OUT
 MISSING = verdict.MISSING
 WORD = verdict.WORD
 PLAUSIBLE = verdict.PLAUSIBLE

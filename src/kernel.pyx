@@ -10,13 +10,15 @@ from dictionary.bloom cimport Bloom, bloom_add
 from dictionary.lookup cimport has_filter, look_up, look_up_plain
 from documents.cuts cimport last_cut as find_last_cut
 from input.column cimport OBJECTS, Column, Text, column_of, holds_objects, locate_short_ascii
-from input.job cimport HASH, PLAUSIBILITY, PREDICT, PROBABILITY, Job, Kind, count_work, work_of
+from input.job cimport (
+    HASH, NORMAL_FORM, PLAUSIBILITY, PREDICT, PROBABILITY, Form, Job, Kind, count_work, work_of
+)
 from input.lines cimport SPARE, find_lines, join_lines
-from pipeline cimport Model, Workspace, answer_size, bind_model, read_words, run_rows
+from junk.report cimport report_parts
+from pipeline cimport Model, Workspace, answer_size, bind_model, find_forms, read_words, run_rows
 from support.block cimport Ranges
 from support.buffers cimport address, readable, reserve
 from support.scratch cimport release_scratch, take_scratch
-from text.symbols cimport Symbols, pick_all, to_symbols
 
 
 cdef int refuse_bare_classifier() except -1:
@@ -39,6 +41,11 @@ cdef class Engine:
             raise TypeError("the model lacks a stage that this job needs")
         return 0
 
+    cdef Workspace* take_workspace(self) except NULL:
+        cdef Workspace* space = <Workspace*>take_scratch(sizeof(Workspace))
+        space.words.keeps_dots = self.model.dictionary.keeps_dots
+        return space
+
     cdef int contains(self, PyObject* item) except -1:
         cdef Column column
         self.require(has_filter(&self.model.dictionary))
@@ -46,7 +53,7 @@ cdef class Engine:
         column.layout = OBJECTS
         column.count = 1
         column.rows = <uint8_t*>&item
-        cdef Workspace* space = <Workspace*>take_scratch(sizeof(Workspace))
+        cdef Workspace* space = self.take_workspace()
         try:
             read_words(space, &column, 0, 1)
             look_up(&space.found, &space.words, &self.model.dictionary, False)
@@ -65,7 +72,7 @@ cdef class Engine:
         if not 0 <= first <= end <= column.count:
             raise IndexError("the rows are out of range")
         if kind == PLAUSIBILITY:
-            self.require(self.model.junk.log_odds != NULL)
+            self.require(self.model.junk.count)
         elif kind != HASH:
             self.require(has_filter(&self.model.dictionary))
         if kind == PROBABILITY:
@@ -73,7 +80,7 @@ cdef class Engine:
         elif argument is not None:
             job.junk_below = argument
         cdef uint8_t* target = <uint8_t*>address(out, answer_size(kind) * (end - first), True)
-        cdef Workspace* space = <Workspace*>take_scratch(sizeof(Workspace))
+        cdef Workspace* space = self.take_workspace()
         try:
             if holds_objects(column):
                 run_rows(target, space, &self.model, &job, column, first, end)
@@ -84,32 +91,29 @@ cdef class Engine:
             release_scratch(space)
         return not job.unreadable
 
-    def collect(self, source, bint as_symbols):
-        """Each row's normal form, or its symbols and a boundary: the bytes, sizes and states."""
+    def collect(self, source, Form form):
+        """Each row in one of its forms: the bytes, and the rows' sizes and states."""
         cdef const Column* column = column_of(source)
         cdef Job job = Job(PREDICT, NULL, NULL, 0, 0, False)
         cdef bytearray data = bytearray(), states = bytearray(column.count)
         cdef bytearray sizes = bytearray(4 * column.count)
         cdef Py_ssize_t i, count, row = 0, used = 0
-        cdef uint32_t size
-        self.require(self.model.dictionary.alphabet.count or not as_symbols)
-        cdef Workspace* space = <Workspace*>take_scratch(sizeof(Workspace))
-        cdef Symbols* symbols = &space.found.stems.symbols
-        cdef const Ranges* ranges = &symbols.ranges if as_symbols else &space.words.word
-        cdef const uint8_t* text = &symbols.data[0] if as_symbols else &space.words.text[0]
+        cdef Ranges ranges
+        cdef const uint8_t* text
+        cdef char* target
+        self.require(form == NORMAL_FORM or self.model.junk.count)
+        cdef Workspace* space = self.take_workspace()
         try:
             while row < column.count:
                 read_words(space, column, row, column.count)
                 count = space.words.count
-                if as_symbols:
-                    pick_all(symbols, count)
-                    to_symbols(symbols, &space.words, &self.model.dictionary.alphabet, False)
-                reserve(data, used + space.words.text_size + count)
+                text = find_forms(&ranges, space, &self.model, form)
                 for i in range(count):
-                    size = ranges.size[i] + as_symbols
-                    memcpy(PyByteArray_AS_STRING(data) + used, text + ranges.start[i], size)
-                    memcpy(PyByteArray_AS_STRING(sizes) + 4 * (row + i), &size, 4)
-                    used += size
+                    reserve(data, used + ranges.size[i])
+                    target = PyByteArray_AS_STRING(data) + used
+                    memcpy(target, text + ranges.start[i], ranges.size[i])
+                    used += ranges.size[i]
+                memcpy(PyByteArray_AS_STRING(sizes) + 4 * row, ranges.size, 4 * count)
                 memcpy(PyByteArray_AS_STRING(states) + row, space.words.state, count)
                 row += count
                 count_work(&job, column, work_of(space.words.text_size, count))
@@ -117,6 +121,16 @@ cdef class Engine:
             release_scratch(space)
         del data[used:]
         return data, sizes, states
+
+    def junk_parts(self, source):
+        """The junk score's finding and parts for the first row."""
+        self.require(self.model.junk.count and len(source))
+        cdef Workspace* space = self.take_workspace()
+        try:
+            read_words(space, column_of(source), 0, 1)
+            return report_parts(&space.verdicts, &space.reader.rows, &self.model.junk)
+        finally:
+            release_scratch(space)
 
 
 cdef class EngineHolder:

@@ -3,7 +3,9 @@
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from dictionary.lookup cimport Dictionary, Lookup, bind_dictionary, hash_ranges, look_up
+from dictionary.lookup cimport (
+    Dictionary, Lookup, bind_dictionary, find_denied, hash_ranges, look_up
+)
 from dictionary.trace cimport Trace, write_observations, write_traces
 from documents.columns cimport COUNTS
 from documents.judge cimport Judges
@@ -14,12 +16,15 @@ from input.column cimport Column
 from input.job cimport (
     CLASSIFY,
     HASH,
+    NORMAL_FORM,
     OBSERVE,
     PLAUSIBILITY,
     PREDICT,
     PROBABILITY,
     SCAN,
+    SYMBOL_FORM,
     TRACE,
+    Form,
     Job,
     Kind,
     count_work,
@@ -27,10 +32,11 @@ from input.job cimport (
 )
 from input.read cimport Reader, read_block
 from input.rows cimport CUT_SHORT, INVALID
-from junk.compound cimport Junk, bind_junk
-from junk.verdict cimport Verdicts, give_verdicts, write_plausibility
-from support.block cimport any_between
+from junk.letters cimport Letters, lay_out
+from junk.verdict cimport Junk, Verdicts, bind_junk, give_verdicts, write_scores
+from support.block cimport Ranges, any_between
 from text.normalise cimport Words, normalise
+from text.symbols cimport Symbols, to_symbols
 
 
 # The tables behind each of the product's three questions.
@@ -72,6 +78,31 @@ cdef inline int read_words(
     return normalise(&space.words, &space.reader.rows, False)
 
 
+cdef inline const uint8_t* find_forms(
+    Ranges* ranges, Workspace* space, const Model* model, Form form
+) except NULL nogil:
+    """Return the buffer in which the ranges lie."""
+    cdef Symbols* symbols = &space.found.stems.symbols
+    cdef Letters* letters = &space.verdicts.letters
+    cdef int i, count = space.words.count
+    if form == NORMAL_FORM:
+        ranges[0] = space.words.word
+        return space.words.text
+    if form == SYMBOL_FORM:
+        to_symbols(symbols, &space.words, &model.dictionary.alphabet)
+        for i in range(count):
+            ranges.start[i], ranges.size[i] = symbols.ranges.start[i], symbols.ranges.size[i] + 1
+        return symbols.data
+    letters.count = count
+    for i in range(count):
+        letters.picked[i] = i
+    lay_out(letters, &space.reader.rows, &model.junk.scorers[0].script, space.words.ascii_only)
+    for i in range(count):
+        ranges.start[i] = letters.starts[i]
+        ranges.size[i] = letters.starts[i + 1] - letters.starts[i]
+    return letters.codes
+
+
 cdef inline int answer(
     uint8_t* out, Workspace* space, const Model* model, const Job* job
 ) except -1 nogil:
@@ -79,7 +110,10 @@ cdef inline int answer(
     cdef Lookup* found = &space.found
     cdef int i, count = words.count
     if job.kind == PLAUSIBILITY:
-        return write_plausibility(<float*>out, &space.verdicts, words, &model.junk)
+        find_denied(found, words, &model.dictionary)
+        return write_scores(
+            <float*>out, &space.verdicts, &space.reader.rows, words, found.evidence, &model.junk
+        )
     if job.kind == HASH:
         hash_ranges(found.hash, found, words, &words.word)
         memcpy(out, found.hash, sizeof(uint64_t) * count)

@@ -15,7 +15,7 @@ PRIMES = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53]
 FACTORS = [math.isqrt(prime << 64) & 0xFFFFFFFF | 1 for prime in PRIMES]
 
 
-def normalise(text):
+def normalise(text, keeps_dots=False):
     while True:
         before = text
         for old in "\xad\u200b\ufeff":
@@ -23,7 +23,8 @@ def normalise(text):
         for old in "’ʼ´":
             text = text.replace(old, "'")
         text = unicodedata.normalize("NFKC", text.replace("İ", "i"))
-        text = unicodedata.normalize("NFKC", text.casefold())
+        text = text.casefold() if keeps_dots else text.casefold().replace("i\u0307", "i")
+        text = unicodedata.normalize("NFKC", text)
         if text == before:
             return text.strip()
 
@@ -43,12 +44,6 @@ def symbols(language, text):
 
 def table_terms(language, table, spelled):
     return [table[a * language.symbol_count + b] for a, b in pairwise([0, *spelled, 0])]
-
-
-def plausibility(model, text):
-    language = model.language
-    terms = table_terms(language, language.log_odds, symbols(language, normalise(text)))
-    return sum(term - 184 for term in terms) / 16
 
 
 def in_bloom(bloom, key):
@@ -135,13 +130,15 @@ def has_good_shape(model, spelled):
 
 
 def is_word(model, text):
-    word = normalise(text)
+    word = normalise(text, model.language.keeps_dots)
     if not 0 < len(word.encode()) <= 128:
         return False
     if model.listed and word in model.listed.keys.tolist():
         return True
+    if model.denied and word in model.denied.keys.tolist():
+        return False
     if model.bloom:
-        return in_bloom(model.bloom, word)
+        return any(in_bloom(bloom, word) for bloom in (model.bloom, model.joined) if bloom)
     spelled = symbols(model.language, word)
     start, end = stem_range(model, spelled)
     hashed = key_hash(word[start:end][: model.key.letters or None])

@@ -13,13 +13,12 @@ from wordclf_fast._native import kernel
 from wordclf_fast.engine import batch
 from wordclf_fast.engine.inputs import Words
 from wordclf_fast.engine.keys import keys_of
-from wordclf_fast.engine.packed import concatenate
 from wordclf_fast.explanation import Explanation, explain
 from wordclf_fast.model.file import decode, encode
 from wordclf_fast.model.frame import VERSION, StrPath, version_of, write_atomically
 from wordclf_fast.model.model import Model
 from wordclf_fast.model.recipe import Recipe
-from wordclf_fast.model.stages.words import Listed
+from wordclf_fast.model.stages.words import Denied, Listed
 from wordclf_fast.scanning import Scan, Span, Tokens, spans_of, tokens_of
 
 
@@ -48,7 +47,7 @@ class Classifier(kernel.EngineHolder):
     @property
     def junk_below(self) -> float:
         """The threshold that ``classify`` uses unless given another."""
-        return self._model.language.junk_below
+        return self._model.junk_below
 
     @property
     def recipe(self) -> Recipe | None:
@@ -72,7 +71,7 @@ class Classifier(kernel.EngineHolder):
         return batch.run(self.engine, batch.PROBABILITY, words, workers, by_code)
 
     def plausibility(self, words: Words, *, workers: int = 1) -> NDArray[np.float32]:
-        """Bigram log-odds. Above 0, a string is more like a word than like noise."""
+        """The junk score: the log-odds, in nats, that a person meant each string."""
         return batch.run(self.engine, batch.PLAUSIBILITY, words, workers)
 
     def classify(
@@ -99,17 +98,37 @@ class Classifier(kernel.EngineHolder):
 
     def _threshold(self, junk_below: float | None) -> float:
         if junk_below is None:
-            return self._model.language.junk_below
+            return self._model.junk_below
         if math.isnan(junk_below):
             raise ValueError("junk_below must be a number, not NaN")
         return junk_below
 
     def with_words(self, words: Words) -> Classifier:
         """A new Classifier that also accepts these words, and no other new string."""
-        keys = keys_of(words)
-        if self._model.listed:
-            keys = concatenate([self._model.listed.keys, keys])
-        return Classifier(replace(self._model, listed=Listed.of(keys) if len(keys) else None))
+        return self._with_exact(words, accepted=True)
+
+    def without_words(self, words: Words) -> Classifier:
+        """A new Classifier for which exactly these strings are ``JUNK``, and no words."""
+        return self._with_exact(words, accepted=False)
+
+    def _with_exact(self, words: Words, accepted: bool) -> Classifier:
+        model = self._model
+        keys = keys_of(words, keeps_dots=model.language.keeps_dots)
+        listed = Listed.edited(model.listed, keys, add=accepted)
+        denied = Denied.edited(model.denied, keys, add=not accepted)
+        return Classifier(replace(model, listed=listed, denied=denied))
+
+    def with_examples(
+        self, real: Words, junk: Words | None = None, false_alarms: float = 0.005
+    ) -> Classifier:
+        """A new Classifier that calls a share ``false_alarms`` of strings like ``real`` junk.
+
+        Given ``junk`` too, it first refits the junk score, starting from the shipped tables.
+        """
+        from wordclf_fast.junk.adapting import fit_to_examples
+
+        fitted = fit_to_examples(self._model, real, junk, false_alarms)
+        return Classifier(replace(self._model, junk=fitted))
 
     def to_bytes(self) -> bytes:
         """The contents of the model's file."""

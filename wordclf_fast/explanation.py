@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from wordclf_fast._native import kernel
+from wordclf_fast._native import constants, kernel, sources
 from wordclf_fast._native.constants import FIRST_GRADE, IMPOSSIBLE, LISTED, LONGEST_KEY, NO_VALUE
 from wordclf_fast.engine import batch
 from wordclf_fast.engine.keys import keys_of
@@ -13,6 +13,25 @@ from wordclf_fast.model.model import Model
 from wordclf_fast.model.stages.akimov import FAULTS
 from wordclf_fast.model.stages.ribbon import REJECT
 from wordclf_fast.verdict import Verdict
+
+_REASONS = {
+    constants.MOSTLY_FOREIGN: "most of its letters are of a script that the model does not know",
+    constants.DISGUISED: "a letter of another script poses as one of its own",
+    constants.NOT_UTF8: "it is not valid UTF-8",
+    constants.LETTERLESS: "it has no letters",
+}
+
+
+class Part(NamedTuple):
+    """A run of letters and digits, its junk score, and what that counts for beside other parts."""
+
+    text: str
+    score: float
+    share: float
+
+    def __str__(self) -> str:
+        counted = f" (counts {self.share:+.2f})" * (self.share != self.score)
+        return f"{self.text!r} {self.score:+.2f}{counted}"
 
 
 @dataclass(frozen=True)
@@ -28,6 +47,10 @@ class Explanation:
     probability: float
     plausibility: float
     verdict: Verdict
+    parts: tuple[Part, ...]
+    junk_below: float
+    reason: str
+    """Why it got its verdict, in plain words."""
 
     def __str__(self) -> str:
         lines = {
@@ -37,7 +60,10 @@ class Explanation:
             "lookup": self.lookup,
             "probability": f"{self.probability:.4f}",
             "plausibility": f"{self.plausibility:+.2f}",
+            "parts": ", ".join(map(str, self.parts)) or "none",
+            "junk below": f"{self.junk_below:+.2f}",
             "verdict": self.verdict.name,
+            "reason": self.reason,
         }
         return "\n".join(f"{name:14}{value}" for name, value in lines.items())
 
@@ -49,11 +75,19 @@ def explain(model: Model, engine: kernel.Engine, word: str | bytes | None) -> Ex
     trace = answer(batch.TRACE)
     normalised = key = None
     if trace["evidence"] not in (IMPOSSIBLE, NO_VALUE):
-        normal = keys_of([word]).data.tobytes()
+        normal = keys_of([word], keeps_dots=model.language.keeps_dots).data.tobytes()
         normalised, key = (
             normal.decode(),
             normal[trace["key_start"] :][: trace["key_size"]].decode(),
         )
+    finding, found = engine.junk_parts(sources.from_sequence([word], 0))
+    utf8 = word.encode("utf-8", "surrogatepass") if isinstance(word, str) else word
+    parts = tuple(
+        Part(utf8[start:end].decode("utf-8", "replace"), score, share if len(found) > 1 else score)
+        for start, end, score, share in found
+        if utf8
+    )
+    verdict = Verdict(answer(batch.CLASSIFY, model.junk_below))
     return Explanation(
         word,
         normalised,
@@ -62,8 +96,27 @@ def explain(model: Model, engine: kernel.Engine, word: str | bytes | None) -> Ex
         bool(answer(batch.PREDICT)),
         float(answer(batch.PROBABILITY, model.chances(0.5))),
         float(answer(batch.PLAUSIBILITY)),
-        Verdict(answer(batch.CLASSIFY, model.language.junk_below)),
+        verdict,
+        parts,
+        model.junk_below,
+        _reason(verdict, int(trace["evidence"]), finding, parts),
     )
+
+
+def _reason(verdict: Verdict, code: int, finding: int, parts: tuple[Part, ...]) -> str:
+    if verdict == Verdict.MISSING:
+        return "it has no value"
+    if verdict == Verdict.WORD:
+        return "it is in the dictionary"
+    if code == constants.DENIED:
+        return "it is on the deny list"
+    if finding:
+        return _REASONS[finding]
+    if verdict == Verdict.PLAUSIBLE:
+        return "it is no listed word, but its score reaches the threshold"
+    worst = min(parts, key=lambda part: part.share)
+    culprit = f"its part {worst.text!r}" if len(parts) > 1 else "it"
+    return f"its score is under the threshold: {culprit} is too like mash, repetition or noise"
 
 
 def _lookup(model: Model, trace: Any) -> str:
@@ -74,6 +127,8 @@ def _lookup(model: Model, trace: Any) -> str:
         return f"no word is empty, invalid UTF-8, or over {LONGEST_KEY} bytes"
     if code == LISTED:
         return "in the exact set of added words"
+    if code == constants.DENIED:
+        return "in the exact set of denied strings"
     if faults := [name for bit, name in FAULTS.items() if trace["faults"] & bit]:
         return f"rejected for {', '.join(faults)}"
     if not model.grader:

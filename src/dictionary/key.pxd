@@ -14,7 +14,7 @@ from support.buffers cimport readable
 from support.simd cimport load32, unlikely
 from support.utf8 cimport continues
 from text.normalise cimport Words
-from text.symbols cimport Alphabet, Symbols, pick_all, to_symbols
+from text.symbols cimport Alphabet, Symbols, to_symbols
 
 
 cdef enum:
@@ -182,8 +182,7 @@ cdef inline int find_keys(
     uint32_t most_letters
 ) except -1 nogil:
     cdef int i, count = words.count
-    pick_all(&stems.symbols, count)
-    to_symbols(&stems.symbols, words, alphabet, False)
+    to_symbols(&stems.symbols, words, alphabet)
     for i in range(count):
         stems.stem.start[i] = stems.symbols.ranges.start[i]
         stems.stem.size[i] = stems.symbols.ranges.size[i]

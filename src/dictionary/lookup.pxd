@@ -1,12 +1,13 @@
 """Is a string listed? Normal forms in, one evidence code a row out."""
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memset
 
 from dictionary.akimov cimport (
     Shape, Shapes, Votes, bind_shape, bind_votes, check_shapes, votes_probe
 )
 from dictionary.bloom cimport Bloom, bind_bloom, bloom_has, bloom_probe
-from dictionary.evidence cimport IMPOSSIBLE, LISTED, NO_VALUE
+from dictionary.evidence cimport DENIED, IMPOSSIBLE, LISTED, NO_VALUE, REJECTED
 from dictionary.grader cimport Grader, Grades, bind_grader, grade_rows
 from dictionary.key cimport Affixes, Stems, bind_affixes, find_keys
 from dictionary.ribbon cimport Ribbon, bind_ribbon, ribbon_probe
@@ -23,7 +24,9 @@ from text.symbols cimport Alphabet, bind_alphabet
 # A stage that the model lacks is left zeroed.
 cdef struct Dictionary:
     Alphabet alphabet
+    bint keeps_dots  # see Words
     WordSet listed
+    WordSet denied
 
     Bloom bloom  # either whole words in a filter or two
     Bloom joined
@@ -49,8 +52,11 @@ cdef inline int bind_dictionary(Dictionary* dictionary, dict tables) except -1:
     if "alphabet" in tables:
         bind_alphabet(&dictionary.alphabet, tables["alphabet"])
     cdef int shift = dictionary.alphabet.shift
+    dictionary.keeps_dots = tables.get("keeps dots", False)
     if "listed" in tables:
         bind_set(&dictionary.listed, tables["listed"])
+    if "denied" in tables:
+        bind_set(&dictionary.denied, tables["denied"])
     if "bloom" in tables:
         bind_bloom(&dictionary.bloom, tables["bloom"])
     if "joined" in tables:
@@ -130,7 +136,7 @@ cdef inline int look_up(
     Lookup* found, const Words* words, const Dictionary* dictionary, bint hash_words
 ) except -1 nogil:
     """`hash_words` asks for found.hash even if the filter has no use for whole words."""
-    if hash_words or dictionary.bloom.blocks or dictionary.listed.count:
+    if hash_words or dictionary.bloom.blocks or dictionary.listed.count or dictionary.denied.count:
         hash_ranges(found.hash, found, words, &words.word)
     if dictionary.bloom.blocks:
         bloom_probe(&dictionary.bloom, found.hash, found.evidence, words.count)
@@ -140,8 +146,20 @@ cdef inline int look_up(
         find_joined(found, &dictionary.joined, words.count)
     if dictionary.listed.count:
         find_in_set(found, words, &dictionary.listed, LISTED)
+    if dictionary.denied.count:
+        find_in_set(found, words, &dictionary.denied, DENIED)
     rule_out(found, words)
     return 0
+
+
+cdef inline void find_denied(
+    Lookup* found, const Words* words, const Dictionary* dictionary
+) noexcept nogil:
+    """Evidence that accepts nothing, for a job that has no use for the filter."""
+    memset(found.evidence, REJECTED, ROOM)
+    if dictionary.denied.count:
+        hash_ranges(found.hash, found, words, &words.word)
+        find_in_set(found, words, &dictionary.denied, DENIED)
 
 
 cdef inline int look_up_plain(const Dictionary* dictionary, const Text* text) noexcept nogil:
@@ -155,6 +173,8 @@ cdef inline int look_up_plain(const Dictionary* dictionary, const Text* text) no
     cdef uint64_t hash = hash_stripe(word)
     if dictionary.listed.count and set_has(&dictionary.listed, hash, word, size):
         return True
+    if dictionary.denied.count and set_has(&dictionary.denied, hash, word, size):
+        return False
     if dictionary.joined.blocks and bloom_has(&dictionary.joined, hash):
         return True
     return bloom_has(&dictionary.bloom, hash)

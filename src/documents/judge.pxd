@@ -16,9 +16,8 @@ from documents.rules cimport TextRules, among, is_held
 from documents.tokenise cimport MOST_TOKENS, Tokens
 from documents.variants cimport Piece, places_of, rate_variants, rate_with_stop
 from input.rows cimport Rows
-from junk.compound cimport Junk
 from junk.verdict cimport (
-    JUNK, NO_LETTERS, OTHER_SCRIPT, PLAUSIBLE, WORD, Verdicts, give_verdicts
+    JUNK, NO_LETTERS, OTHER_SCRIPT, PLAUSIBLE, WORD, Junk, Verdicts, give_verdicts
 )
 from support.bitmap cimport next_bit
 from support.block cimport ROOM, ROWS, Upcoming, rounded, rows_between

@@ -16,6 +16,12 @@ cdef enum Kind:
     TRACE
     SCAN
 
+# What training can collect for each row.
+cdef enum Form:
+    NORMAL_FORM
+    SYMBOL_FORM  # in the model's alphabet, with a boundary after it
+    CODE_FORM  # as the model's first junk scorer reads it, with an edge after it
+
 cdef enum:
     PULSE_BYTES = 1 << 22  # a few milliseconds of work
 

@@ -1,24 +1,21 @@
-"""The last stage: a verdict for each row.
-
-The bigram sum is usually decisive: a high one for any string, a very low one for a plain run of
-letters. The rest go on to compound.pxd. Either way, a string is junk if its evidence is under the
-threshold.
-"""
+"""The last stage: a score and a verdict for each row."""
 
 from libc.math cimport NAN
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, uint8_t, uint32_t
+from libc.string cimport memset
 
-from dictionary.evidence cimport NO_VALUE
-from input.rows cimport ABSENT, INVALID, Rows
-from junk.composition cimport Composition, survey_ascii, survey_wide
-from junk.compound cimport (
-    CAPITAL, LONGEST_ACRONYM, SEPARATOR, Junk, mash_score, meant_score, part_score
+from dictionary.evidence cimport DENIED, NO_VALUE
+from input.rows cimport ABSENT, Rows
+from junk.features cimport WEIGHT_STEPS, WEIGHTS
+from junk.letters cimport (
+    DISGUISED, LETTERLESS, MOSTLY_FOREIGN, ON_DENY_LIST, SYMBOLS, Letters, Script, lay_out
 )
-from support.block cimport ROOM, TEXT_BYTES, rounded, rows_between
-from support.simd cimport bytes_between, low_bits
-from text.bigram cimport EVEN_ODDS, STEPS_PER_NAT, table_sums
+from junk.score cimport Scorer, Sums, score_rows
+from support.block cimport ROOM, rounded, rows_between
+from support.buffers cimport readable
+from support.utf8 cimport Decoded, decode
+from text.characters cimport LETTER, SCRIPTS, character, flags, script
 from text.normalise cimport Words
-from text.symbols cimport Symbols, pick_all, to_symbols
 
 
 cdef enum:
@@ -29,152 +26,121 @@ cdef enum:
     OTHER_SCRIPT = 4
     NO_LETTERS = 5
 
-# In sixteenths of a nat.
 cdef enum:
-    SURE_PER_LETTER = 3
-    HOPELESS = -160
-    HOPELESS_PER_LETTER = -8
-    ACCENTED = 32  # noise and mash have no accents; foreign names do
+    MOST_SCORERS = 4  # Latin, Cyrillic, Greek, and one for all other scripts
+    RULED_OUT = -1000  # the score of junk that needs no tables: far below any useful threshold
 
-# What a row needs after its bigram sum.
-cdef enum:
-    ONE_PART = 1
-    EXAMINE = 2
+cdef struct Junk:
+    Scorer scorers[MOST_SCORERS]  # Latin comes first
+    int count
 
 cdef struct Verdicts:
     uint8_t verdict[ROOM]
-    int32_t sums[ROOM]
-    Symbols symbols
-    uint8_t terms[TEXT_BYTES]
+    float score[ROOM]  # in nats; only of the rows that were scored
+    Letters letters
+    Sums sums
 
 
-cdef inline bint is_sure(int score, int size) noexcept nogil:
-    return score >= SURE_PER_LETTER * size
-
-
-cdef inline bint is_hopeless(int score, int size) noexcept nogil:
-    return (score < HOPELESS + HOPELESS_PER_LETTER * size) & (size > LONGEST_ACRONYM)
-
-
-cdef inline int examine(
-    Verdicts* out, const Rows* rows, const Words* words, const Junk* junk, int j, float junk_below
-) except -1 nogil:
-    cdef uint32_t row = out.symbols.picked[j], size = out.symbols.ranges.size[j]
-    cdef const uint8_t* symbols = out.symbols.data + out.symbols.ranges.start[j]
-    cdef uint8_t* kinds = out.terms
-    cdef Composition mix
-    if words.state[row] == INVALID:
-        return JUNK
-    if words.word.start[row] <= rows.raw_size and size == words.word.size[row]:
-        mix = survey_ascii(kinds, rows.raw + words.word.start[row], size, junk)
-    else:
-        survey_wide(&mix, kinds, rows, words, &out.symbols, junk, j)
-    kinds[size] = SEPARATOR
-    if mix.foreign > mix.own:
-        return OTHER_SCRIPT
-    if mix.own == 0:
-        return NO_LETTERS
-    if mix.mixed:
-        return JUNK
-
-    cdef bint one_case = mix.capitals == mix.own or mix.capitals == (kinds[0] == CAPITAL)
-    cdef bint plain = one_case and not (mix.breaks or mix.foreign)
-    if (
-        is_sure(out.sums[j], size)
-        or plain
-        and not mix.accented
-        and is_hopeless(out.sums[j], size)
-    ):
-        return PLAUSIBLE + (out.sums[j] < junk_below)
-    junk_below -= ACCENTED * mix.accented
-    cdef int meant = meant_score(junk, symbols, kinds, size, True)
-    cdef int mash = mash_score(junk, symbols, kinds, size)
-    if meant - mash < junk_below and not one_case:
-        meant = meant_score(junk, symbols, kinds, size, False)
-    return PLAUSIBLE + (meant - mash < junk_below)
-
-
-cdef inline int list_doubtful(
-    uint32_t* doubtful, const Verdicts* out, bint latin, float junk_below
-) noexcept nogil:
-    """A short cut through `examine`: an ASCII string that has a letter and a sure sum is done."""
-    cdef uint8_t done[ROOM]
-    cdef Py_ssize_t j, count = out.symbols.count
-    for j in range(rounded(count, 64)):
-        done[j] = (
-            latin
-            & (<uint8_t>(out.symbols.initial[j] - c"a") < 26)
-            & is_sure(out.sums[j], out.symbols.ranges.size[j])
-            & (out.sums[j] >= junk_below)
+cdef inline int bind_junk(Junk* junk, dict tables) except -1:
+    cdef Scorer* scorer
+    numbers, scorers = tables.get("junk", (None, ()))
+    for latin, ascii, symbol_at, weights, ngrams, patterns in scorers[:MOST_SCORERS]:
+        scorer = &junk.scorers[junk.count]
+        junk.count += 1
+        scorer.script = Script(
+            <uint8_t*>readable(ascii, 256),
+            <uint8_t*>readable(symbol_at, len(symbol_at)),
+            len(symbol_at),
+            <uint8_t*>readable(numbers, SCRIPTS),
+            junk.count,
+            latin,
         )
-    return rows_between(doubtful, done, count, 0, 0)
+        scorer.weights = <int8_t*>readable(weights, WEIGHTS)
+        scorer.ngrams = <int8_t*>readable(ngrams, SYMBOLS * SYMBOLS * SYMBOLS)
+        scorer.patterns = <int8_t*>readable(patterns, 256 * 256)
+    return 0
 
 
-cdef inline uint8_t route(const Verdicts* out, const Rows* rows, bint latin, int j) noexcept nogil:
-    """Another, without a branch, for short strings of small ASCII letters and apostrophes."""
-    cdef uint32_t row = out.symbols.picked[j], size = rows.given.size[row]
+cdef inline int choose_scorer(const Junk* junk, const Rows* rows, int row) except -1 nogil:
+    """The one that can read the most of a row's letters."""
+    cdef uint32_t letters[MOST_SCORERS + 1]
     cdef const uint8_t* raw = rows.raw + rows.given.start[row]
-    cdef uint64_t letters = bytes_between(raw, c"a", c"z"), inside = low_bits(size)
-    cdef uint64_t others = inside & ~letters
-    cdef int score = out.sums[j]
-    cdef bint plain = latin & (others != inside) & (size <= 64)
-    plain &= (others & ~bytes_between(raw, 39, 39) == 0) & (not is_sure(score, size))
-    cdef bint hopeless = plain & is_hopeless(score, size)
-    return (EXAMINE - (plain & (others == 0))) * (not hopeless)
+    cdef uint32_t at = 0, size = rows.given.size[row] if junk.count > 1 else 0
+    cdef int number, best = 0
+    cdef Decoded found
+    memset(letters, 0, sizeof(letters))
+    while at < size:
+        found = decode(raw + at, size - at)
+        at += found.size
+        if flags(character(found.point)) & LETTER:
+            letters[junk.scorers[0].script.numbers[script(character(found.point))]] += 1
+    for number in range(1, junk.count):
+        if letters[number + 1] > letters[best + 1]:
+            best = number
+    return best
 
 
-cdef inline uint8_t judge_one_part(
-    const Verdicts* out, const Junk* junk, int j, float junk_below
+cdef inline void judge_row(
+    Verdicts* out, int row, uint8_t finding, float junk_below
 ) noexcept nogil:
-    cdef uint32_t size = out.symbols.ranges.size[j]
-    cdef const uint8_t* symbols = out.symbols.data + out.symbols.ranges.start[j]
-    cdef int meant = part_score(junk, symbols, size)
-    if meant < junk_below:
-        return JUNK
-    return PLAUSIBLE + (meant - mash_score(junk, symbols, NULL, size) < junk_below)
+    """Overrule the tables for a row with a finding."""
+    if finding == LETTERLESS or finding == MOSTLY_FOREIGN:
+        out.verdict[row] = NO_LETTERS if finding == LETTERLESS else OTHER_SCRIPT
+    else:
+        out.score[row] = RULED_OUT
+        out.verdict[row] = PLAUSIBLE + (RULED_OUT < junk_below or finding > DISGUISED)
+
+
+cdef inline int judge_picked(
+    Verdicts* out, const Rows* rows, const Scorer* scorer, bint ascii_only, float junk_below
+) except -1 nogil:
+    cdef Letters* letters = &out.letters
+    cdef uint32_t chosen[ROOM]
+    cdef float score
+    cdef Py_ssize_t j, row, count = letters.count
+    lay_out(letters, rows, &scorer.script, ascii_only)
+    score_rows(&out.sums, letters, scorer)
+    for j in range(count):
+        row, score = letters.picked[j], out.sums.scores[j] * (<float>1 / WEIGHT_STEPS)
+        out.score[row] = score
+        out.verdict[row] = PLAUSIBLE + (score < junk_below)
+    for j in range(rows_between(chosen, letters.findings, count, 1, 255)):
+        judge_row(out, letters.picked[chosen[j]], letters.findings[chosen[j]], junk_below)
+    return 0
 
 
 cdef inline int give_verdicts(
     Verdicts* out, const Rows* rows, const Words* words, const uint8_t* evidence, const Junk* junk,
     float junk_below
 ) except -1 nogil:
-    cdef uint32_t chosen[ROOM]
-    cdef uint32_t doubtful[ROOM]
-    cdef uint8_t routes[ROOM]
-    cdef bint latin = junk.alphabet.latin
-    cdef int i, j, count = words.count
-    cdef uint8_t code
-    for i in range(count):
-        code = evidence[i]
-        out.verdict[i] = MISSING if code == NO_VALUE else PLAUSIBLE - (code & 1)
-    count = rows_between(out.symbols.picked, out.verdict, count, PLAUSIBLE, PLAUSIBLE)
-    out.symbols.count = count
-    if count == 0:
-        return 0
-    junk_below *= STEPS_PER_NAT
-    to_symbols(&out.symbols, words, &junk.alphabet, True)
-    table_sums(out.sums, out.terms, &out.symbols, &junk.alphabet, junk.bigrams, EVEN_ODDS)
-    count = list_doubtful(doubtful, out, latin, junk_below)
-    for i in range(count):
-        j = doubtful[i]
-        routes[i] = route(out, rows, latin, j)
-        out.verdict[out.symbols.picked[j]] = PLAUSIBLE + (out.sums[j] < junk_below)
-    for i in range(rows_between(chosen, routes, count, ONE_PART, ONE_PART)):
-        j = doubtful[chosen[i]]
-        out.verdict[out.symbols.picked[j]] = judge_one_part(out, junk, j, junk_below)
-    for i in range(rows_between(chosen, routes, count, EXAMINE, EXAMINE)):
-        j = doubtful[chosen[i]]
-        out.verdict[out.symbols.picked[j]] = examine(out, rows, words, junk, j, junk_below)
+    """Score the rows that the evidence does not accept."""
+    cdef uint8_t readers[ROOM]  # 1 + the number of each row's scorer, or 0
+    cdef uint32_t denied[ROOM]
+    cdef int i, count = words.count
+    for i in range(rounded(count, 64)):
+        readers[i] = (evidence[i] != NO_VALUE) & ~evidence[i]
+    for i in range(rounded(count, 64)):
+        out.verdict[i] = WORD * (evidence[i] & 1)
+    if junk.count > 1 and not (words.ascii_only and junk.scorers[0].script.latin):
+        for i in range(count):
+            if readers[i]:
+                readers[i] += choose_scorer(junk, rows, i)
+    for i in range(junk.count):
+        out.letters.count = rows_between(out.letters.picked, readers, count, i + 1, i + 1)
+        if out.letters.count:
+            judge_picked(out, rows, &junk.scorers[i], words.ascii_only, junk_below)
+    for i in range(rows_between(denied, evidence, count, DENIED, DENIED)):
+        judge_row(out, denied[i], ON_DENY_LIST, junk_below)
     return 0
 
 
-cdef inline int write_plausibility(
-    float* scores, Verdicts* out, const Words* words, const Junk* junk
+cdef inline int write_scores(
+    float* scores, Verdicts* out, const Rows* rows, const Words* words, const uint8_t* evidence,
+    const Junk* junk
 ) except -1 nogil:
+    """The evidence must accept no row."""
     cdef int i
-    pick_all(&out.symbols, words.count)
-    to_symbols(&out.symbols, words, &junk.alphabet, False)
-    table_sums(out.sums, out.terms, &out.symbols, &junk.alphabet, junk.log_odds, EVEN_ODDS)
+    give_verdicts(out, rows, words, evidence, junk, 0)
     for i in range(words.count):
-        scores[i] = NAN if words.state[i] & ABSENT else out.sums[i] * (<float>1 / STEPS_PER_NAT)
+        scores[i] = NAN if words.state[i] & ABSENT else out.score[i]
     return 0

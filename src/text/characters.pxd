@@ -16,13 +16,15 @@ cdef enum:
     DIGIT = 64
     APOSTROPHE = 128
     HYPHEN = 256
-    DESCRIBED = 512  # so that no entry is 0
+    CASED = 512
+    LOOKALIKE = 1024  # drawn like a letter of another script
+    DESCRIBED = 2048  # so that no entry is 0
 
 # Where each field of an entry starts. Its lowest 32 bits are the normal form's UTF-8.
 cdef enum:
     SIZE_AT = 32
     FLAGS_AT = 35
-    BASE_AT = 45
+    BASE_AT = 47
     SCRIPT_AT = 52
     SCRIPTS = 1 << (64 - SCRIPT_AT)
 
@@ -43,7 +45,7 @@ cdef inline int derive(uint32_t point) except -1 with gil:
         <uint64_t>int.from_bytes(utf8, "little")
         | size << SIZE_AT
         | (kind | DESCRIBED) << FLAGS_AT
-        | base << BASE_AT
+        | (base & 31) << BASE_AT
         | number << SCRIPT_AT
     )
     return 0
@@ -68,7 +70,9 @@ cdef inline uint32_t flags(uint64_t entry) noexcept nogil:
 
 
 cdef inline uint8_t base_letter(uint64_t entry) noexcept nogil:
-    return field(entry, BASE_AT, SCRIPT_AT)
+    """The small ASCII letter that a letter is built on, or 0."""
+    cdef uint8_t place = field(entry, BASE_AT, SCRIPT_AT)
+    return place and place + c"a" - 1
 
 
 cdef inline uint32_t script(uint64_t entry) noexcept nogil:

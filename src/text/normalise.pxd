@@ -26,6 +26,7 @@ cdef enum:
     TALLEST_STACK = 256
 
 cdef struct Words:
+    bint keeps_dots  # a setting: whether a combining dot stays on an i, as in format version 1
     Ranges word  # in text
     uint8_t state[ROOM]  # that of Rows, with INVALID added
     uint8_t text[TEXT_BYTES]
@@ -79,10 +80,10 @@ cdef inline int fold_pairs(uint8_t* text, uint32_t first, uint32_t size) except 
 
 
 cdef inline Py_ssize_t compose(
-    uint8_t* out, Py_ssize_t room, const uint8_t* raw, uint32_t size
+    uint8_t* out, Py_ssize_t room, const uint8_t* raw, uint32_t size, bint keeps_dots
 ) except -1 with gil:
     from wordclf_fast._native.unicode import normalise
-    cdef bytes normal = normalise(raw[:size].decode("utf-8", "replace")).encode()
+    cdef bytes normal = normalise(raw[:size].decode("utf-8", "replace"), keeps_dots).encode()
     size = min(len(normal), room)
     memcpy(out, <const char*>normal, size)
     return size
@@ -130,7 +131,7 @@ cdef inline int rewrite(Words* words, const Rows* rows, int i) except -1 nogil:
         elif normal_size(entry):
             stack = 0
     if (seen & COMPOSES or tallest > 1) and tallest <= TALLEST_STACK:
-        size = compose(out, GROWTH * left, raw, left)
+        size = compose(out, GROWTH * left, raw, left, words.keeps_dots)
         seen = SPACE
     words.word.start[i] = words.text_size
     words.word.size[i] = size

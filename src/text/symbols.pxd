@@ -1,6 +1,6 @@
 """Normal forms to symbols: one byte a character, numbered by the model's alphabet.
 
-The picked rows are laid end to end with a BOUNDARY before, between and after them. A word's
+The rows are laid end to end with a BOUNDARY before, between and after them. A word's
 bigrams, start and end included, are then just the adjacent pairs of one range.
 """
 
@@ -11,7 +11,7 @@ from support.block cimport ROOM, SLACK, TEXT_BYTES, Ranges, any_between, rounded
 from support.buffers cimport readable
 from support.simd cimport high_bits32, map_ascii, pad32, unlikely
 from support.utf8 cimport Decoded, decode
-from text.characters cimport SCRIPTS, base_letter, character
+from text.characters cimport base_letter, character
 from text.normalise cimport Words
 
 
@@ -24,38 +24,25 @@ cdef enum:
     MARGIN = 16  # boundaries ahead of the first word, for stages that look back
 
 cdef struct Alphabet:
-    # ASCII to symbol, then MAPPED - symbol to symbol. The second takes separators as boundaries.
-    uint8_t ascii[2][256]
+    uint8_t ascii[256]  # ASCII to symbol, then MAPPED - symbol to symbol
     const uint8_t* symbol_at  # by code point, up to `points`; 0 if absent
     uint32_t points
     int count
     int shift  # log2 of a bigram table's row
-    uint8_t own_script[SCRIPTS]
-    bint latin
 
 cdef struct Symbols:
-    uint32_t picked[ROOM]  # which rows of Words to take
-    Ranges ranges  # in data, one for each picked row
-    uint8_t initial[ROOM]  # a picked row's first byte if it is all ASCII, else 0
+    Ranges ranges  # in data
     uint8_t data[TEXT_BYTES]
     uint32_t size
     int count
 
 
 cdef inline int bind_alphabet(Alphabet* alphabet, tuple tables) except -1:
-    ascii, symbol_at, alphabet.count, alphabet.shift, own_script, alphabet.latin = tables
+    ascii, symbol_at, alphabet.count, alphabet.shift = tables
     memcpy(alphabet.ascii, readable(ascii, sizeof(alphabet.ascii)), sizeof(alphabet.ascii))
-    memcpy(alphabet.own_script, readable(own_script, SCRIPTS), SCRIPTS)
     alphabet.points = len(symbol_at)
     alphabet.symbol_at = <uint8_t*>readable(symbol_at, alphabet.points)
     return 0
-
-
-cdef inline void pick_all(Symbols* symbols, int count) noexcept nogil:
-    cdef int i
-    for i in range(count):
-        symbols.picked[i] = i
-    symbols.count = count
 
 
 cdef inline int unmapped(const Alphabet* alphabet, uint32_t point) except -1 nogil:
@@ -83,39 +70,34 @@ cdef inline Py_ssize_t copy_wide(
 cdef inline Py_ssize_t copy_rows(
     Symbols* symbols, const Words* words, const Alphabet* alphabet, bint ascii_only
 ) except -1 nogil:
-    """Lay out the picked rows for the ASCII map, and return where they end."""
+    """Lay out the rows for the ASCII map, and return where they end."""
     cdef uint8_t* data = symbols.data
     cdef const uint8_t* word
-    cdef size_t row, size, at = MARGIN
-    cdef uint8_t initial
-    cdef uint32_t marks[ROOM]
-    cdef Py_ssize_t j, count = symbols.count
-    for j in range(count):
-        row = symbols.picked[j]
-        word = words.text + words.word.start[row]
-        size = words.word.size[row]
-        initial = word[0]
+    cdef size_t size, at = MARGIN
+    cdef uint32_t starts[ROOM]
+    cdef Py_ssize_t i, count = words.count
+    for i in range(count):
+        word = words.text + words.word.start[i]
+        size = words.word.size[i]
         pad32(data + at, word, size & 63)
-        if unlikely(
-            size - 1 >= 31 or not ascii_only and high_bits32(word) << <uint32_t>(32 - size)
-        ):
-            if size == 0 or any_between(word, size, 0x80, 0xFF):
-                initial, size = 0, copy_wide(data + at, alphabet, word, size)
+        if unlikely(size > 31 or not ascii_only and high_bits32(word) & (1ULL << size) - 1):
+            if any_between(word, size, 0x80, 0xFF):
+                size = copy_wide(data + at, alphabet, word, size)
             else:
                 memcpy(data + at, word, size)
             data[at + size] = MAPPED - BOUNDARY
-        marks[j] = at << 8 | initial  # one store, since stores are what this loop waits for
+        starts[i] = at  # one store, since stores are what this loop waits for
         at += size + 1
-    marks[count] = at << 8
-    for j in range(rounded(count, 64)):
-        symbols.initial[j] = marks[j]
-        symbols.ranges.start[j] = marks[j] >> 8
-        symbols.ranges.size[j] = (marks[j + 1] >> 8) - (marks[j] >> 8) - 1
+    starts[count] = at
+    for i in range(rounded(count, 16)):
+        symbols.ranges.start[i] = starts[i]
+        symbols.ranges.size[i] = starts[i + 1] - starts[i] - 1
+    symbols.count = count
     return at
 
 
 cdef inline int to_symbols(
-    Symbols* symbols, const Words* words, const Alphabet* alphabet, bint in_parts
+    Symbols* symbols, const Words* words, const Alphabet* alphabet
 ) except -1 nogil:
     cdef Py_ssize_t base, end
     memset(symbols.data, MAPPED - BOUNDARY, MARGIN)
@@ -126,6 +108,6 @@ cdef inline int to_symbols(
         end = copy_rows(symbols, words, alphabet, False)
     memset(symbols.data + end, MAPPED - BOUNDARY, SLACK)
     for base in range(0, end + 64, 64):
-        map_ascii(symbols.data + base, alphabet.ascii[in_parts])
+        map_ascii(symbols.data + base, alphabet.ascii)
     symbols.size = end
     return 0

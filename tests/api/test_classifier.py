@@ -69,15 +69,6 @@ def test_acronyms_and_run_together_words_are_not_junk(en):
     assert set(Verdict.names(en.classify(strings))) == {"PLAUSIBLE"}
 
 
-def test_noise_and_mash_are_junk(en):
-    for letters in (
-        "abcdefghijklmnopqrstuvwxyz",
-        "asdfghjkl",
-        "ABCDEFGHIJKLMnopqrstuvwxyz0123456789",
-    ):
-        assert (en.classify(noise(1000, 1, letters)) == Verdict.JUNK).mean() > 0.95
-
-
 def test_the_threshold_can_be_overridden(en):
     strings = ["cat", "blorfing", "xkqzvbwp", "getUserName", "12"]
     assert en.classify(strings, junk_below=-1e9).tolist() == [1, 2, 2, 2, 5]

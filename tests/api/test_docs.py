@@ -10,7 +10,15 @@ from examples import run_page
 
 @pytest.mark.parametrize(
     "page",
-    ["README.md", "docs/api.md", "docs/command-line.md", "docs/models.md", "docs/recipes.md"],
+    [
+        "README.md",
+        "docs/api.md",
+        "docs/command-line.md",
+        "docs/models.md",
+        "docs/recipes.md",
+        "docs/forms.md",
+        "docs/tables.md",
+    ],
 )
 def test_examples_run(page, tmp_path):
     assert run_page(ROOT / page, tmp_path)

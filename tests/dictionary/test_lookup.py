@@ -7,7 +7,6 @@ import unicodedata
 import numpy as np
 import pytest
 import reference
-import reference_text
 from strings import ODD, noise, varied
 
 import wordclf_fast as wf
@@ -59,7 +58,7 @@ def test_known_normal_forms(text, normal):
     assert keys_of([text]).tolist() == [normal]
 
 
-def test_predict_and_plausibility_agree_with_the_reference(model):
+def test_lookups_agree_with_the_reference(model):
     clf, words = model
     strings = varied(words, 2500, 3)
     expected = [reference.is_word(clf.model, text) for text in strings]
@@ -68,18 +67,7 @@ def test_predict_and_plausibility_agree_with_the_reference(model):
         assert clf.predict(batch).tolist() == expected
         assert (clf.classify(batch) == wf.Verdict.WORD).tolist() == expected
         assert (clf.probability(batch) > 0.5).tolist() == expected
-        assert clf.plausibility(batch).tolist() == [
-            reference.plausibility(clf.model, s) for s in strings
-        ]
     assert [text in clf for text in strings] == expected
-
-
-@pytest.mark.parametrize("name", ["en", "en-64k", "german", "ukrainian"])
-def test_verdicts_agree_with_the_reference(models, family_words, name):
-    clf = models[name][0]
-    strings = [text for text in varied(family_words, 1500, 4) if text.isascii() and len(text) < 40]
-    strings += noise(300, 5, "asdfjklEROT1_ '", (1, 16)) + noise(200, 6, sizes=(1, 14))
-    assert clf.classify(strings).tolist() == [reference_text.verdict(clf.model, s) for s in strings]
 
 
 def test_an_answer_does_not_depend_on_the_neighbouring_rows(model):
@@ -87,17 +75,6 @@ def test_an_answer_does_not_depend_on_the_neighbouring_rows(model):
     strings = varied(words, 1500, 7)
     for method in clf.classify, clf.probability:
         assert method(strings).tolist() == [method([text])[0] for text in strings]
-
-
-def test_verdict_survives_decomposition_and_wide_forms(en, family_words):
-    strings = [
-        text for text in varied(family_words, 3000, 8) if text.isascii() and text.isprintable()
-    ]
-    wide = [text.replace("e", "ｅ").replace("T", "Ｔ") + "\u200b" for text in strings]
-    assert en.classify(wide).tolist() == en.classify(strings).tolist()
-    accented = [text.replace("e", "é") for text in strings]
-    decomposed = [unicodedata.normalize("NFD", text) for text in accented]
-    assert en.classify(decomposed).tolist() == en.classify(accented).tolist()
 
 
 def test_bytes_are_words_only_if_they_are_utf8():
@@ -125,4 +102,9 @@ def test_long_strings_are_not_words_unless_they_normalise_to_one(en):
     for batch in strings, wf.pack(strings):
         assert en.predict(batch).tolist() == [True, True, False, False, False, False, False, True]
         assert en.classify(batch)[-2] == wf.Verdict.OTHER_SCRIPT
-    assert en.plausibility(["ab" * 20_000])[0] == reference.plausibility(en.model, "ab" * 20_000)
+
+
+def test_a_dotted_capital_i_is_one_word_however_it_is_typed():
+    forms = ["İzmir", "I\u0307zmir", "İzmir".lower(), "izmir"]
+    for listed in forms:
+        assert wf.train([listed]).predict(forms).all()

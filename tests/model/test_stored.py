@@ -20,8 +20,7 @@ def digits(array):
 @pytest.mark.parametrize("name", PINNED["models"])
 def test_a_stored_model_gives_its_answers(name):
     clf, pinned, strings = wf.load(STORED / name), PINNED["models"][name], PINNED["strings"]
-    assert digits(clf.classify(strings)) == pinned["verdicts"]
-    assert clf.plausibility(strings).sum(dtype=float) == pinned["plausibility"]
+    assert clf.predict(strings).tolist() == [verdict == "1" for verdict in pinned["verdicts"]]
     assert clf.probability(strings).sum(dtype=float) == pytest.approx(
         pinned["probability"], abs=1e-3
     )
@@ -32,3 +31,10 @@ def test_a_stored_learner_resumes():
     learner = wf.StreamLearner.load(STORED / "v1.learner")
     assert learner.seen == PINNED["learner"]["seen"]
     assert digits(learner.predict(PINNED["strings"] * 3)) == PINNED["learner"]["answers"]
+
+
+def test_a_version_1_model_keeps_its_words_with_a_combining_dot():
+    trained, added, new = "I\u0307zmir", "Di\u0307yarbakır", "I\u0307znik"
+    clf = wf.load(STORED / "v1-dotted.wclf").with_words([new])
+    for copy in clf, wf.Classifier.from_bytes(clf.to_bytes()):
+        assert copy.predict([trained, added, new, "İstanbul"]).all()

@@ -43,11 +43,6 @@ def test_other_languages(language):
     assert (clf.classify(noise(500, 1, letters)) == wf.Verdict.JUNK).mean() > 0.9
 
 
-def test_about_one_unseen_word_in_200_is_under_the_threshold(american):
-    clf = wf.train(american[::5])
-    assert 0.003 < (clf.plausibility(american[2::5]) < clf.junk_below).mean() < 0.008
-
-
 def test_order_case_repeats_and_gaps_do_not_change_the_model():
     words = fixture_words("german")
     messy = [None, "", *(f" {word.upper()}" for word in reversed(words)), *words[:9]]

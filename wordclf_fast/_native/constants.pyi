@@ -1,5 +1,8 @@
 import numpy as np
 
+NORMAL_FORM: int
+SYMBOL_FORM: int
+CODE_FORM: int
 PREDICT: int
 PROBABILITY: int
 PLAUSIBILITY: int
@@ -23,6 +26,8 @@ UPPER: int
 MARK: int
 DIGIT: int
 APOSTROPHE: int
+CASED: int
+LOOKALIKE: int
 HYPHEN: int
 SCRIPTS: int
 
@@ -37,6 +42,7 @@ STEPS_PER_NAT: int
 
 ACCEPTED: int
 FIRST_GRADE: int
+DENIED: int
 IMPOSSIBLE: int
 NO_VALUE: int
 LISTED: int
@@ -62,6 +68,31 @@ STRAY_APOSTROPHE: int
 RARE_BIGRAM: int
 LOW_SUM: int
 
+EDGE: int
+QUOTE: int
+NUMERAL: int
+RARE_LETTER: int
+FIRST_GROUP: int
+SYMBOLS: int
+SMALL: int
+CAPITAL: int
+NUMBER: int
+MOSTLY_FOREIGN: int
+DISGUISED: int
+NOT_UTF8: int
+LETTERLESS: int
+PAIRS_AT: int
+TRIPLES_AT: int
+SHAPES_AT: int
+REPEATS_AT: int
+SIZES_AT: int
+OFFSETS_AT: int
+FLOORS_AT: int
+CAPS_AT: int
+SEVERAL_AT: int
+WEIGHTS: int
+WEIGHT_STEPS: int
+RULED_OUT: int
 MISSING: int
 WORD: int
 PLAUSIBLE: int

@@ -7,10 +7,12 @@ from functools import cache
 
 from wordclf_fast._native.constants import (
     APOSTROPHE,
+    CASED,
     COMPOSES,
     DIGIT,
     HYPHEN,
     LETTER,
+    LOOKALIKE,
     MARK,
     SCRIPTS,
     SPACE,
@@ -27,22 +29,29 @@ _REPLACEMENTS = {
 # Latin letters that Unicode does not decompose.
 _BASE_LETTERS = dict(zip("øłđðþæœħŧŋəɛɔƒ\u0131", "olddtaohtneeofi", strict=True))
 
+# Latin, Cyrillic and Greek letters that common fonts draw like a letter of another of the three.
+LOOKALIKES = frozenset("aceijopsxyABCEHIJKMOPSTXYZNасеіјорѕхуԁһӏԛԝАВСЕНІЈКМОРЅТХУοϲϳΑΒΕΗΙΚΜΟΡΤΧΥΖΝ")
 
-def _fold(text: str) -> str:
+
+def _fold(text: str, keeps_dots: bool = False) -> str:
     composed = unicodedata.normalize("NFKC", text.translate(_REPLACEMENTS))
-    return unicodedata.normalize("NFKC", composed.casefold())
+    folded = composed.casefold()
+    return unicodedata.normalize("NFKC", folded if keeps_dots else folded.replace("i\u0307", "i"))
 
 
-def _fold_fully(text: str) -> str:
+def _fold_fully(text: str, keeps_dots: bool = False) -> str:
     """A pass can expose more to replace: U+0149 decomposes to an apostrophe's look-alike."""
-    while (folded := _fold(text)) != text:
+    while (folded := _fold(text, keeps_dots)) != text:
         text = folded
     return text
 
 
-def normalise(text: str) -> str:
-    """Return the form in which strings are stored and looked up."""
-    return _fold_fully(text).strip()
+def normalise(text: str, keeps_dots: bool = False) -> str:
+    """Return the form in which strings are stored and looked up.
+
+    Models of format version 1 hold their words with any combining dot left on an i.
+    """
+    return _fold_fully(text, keeps_dots).strip()
 
 
 def script_name(letter: str) -> str:
@@ -103,6 +112,7 @@ def describe(char: str) -> tuple[bytes, int, int, int]:
         flags |= HYPHEN
     elif char.isalpha() and normal and is_letter(normal[0]):
         flags |= LETTER | UPPER * (char != char.lower())
+        flags |= CASED * (char.lower() != char.upper()) | LOOKALIKE * (char in LOOKALIKES)
         script = script_number(script_name(normal[0]))
         base = ord(base_letter(normal[0]) or "\0")
     elif char.isdecimal():

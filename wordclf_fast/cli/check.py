@@ -17,7 +17,8 @@ def run(options: argparse.Namespace) -> int:
     if options.json or options.explain:
         for found in map(clf.explain, options.words):
             if options.json:
-                print_json({**vars(found), "verdict": found.verdict.name})
+                parts = [part._asdict() for part in found.parts]
+                print_json({**vars(found), "verdict": found.verdict.name, "parts": parts})
             else:
                 print(found, end="\n\n")
     else:

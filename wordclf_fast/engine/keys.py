@@ -4,32 +4,39 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordclf_fast._native import kernel
-from wordclf_fast._native.constants import ABSENT, CUT_SHORT, INVALID, LONGEST_KEY
+from wordclf_fast._native.constants import (
+    ABSENT,
+    CUT_SHORT,
+    INVALID,
+    LONGEST_KEY,
+    NORMAL_FORM,
+    SYMBOL_FORM,
+)
 from wordclf_fast.engine import batch
 from wordclf_fast.engine.inputs import Words, pack
 from wordclf_fast.engine.packed import Packed, from_sizes, source_of
 
-_NO_MODEL = kernel.Engine({})
+_NORMALISERS = {keeps: kernel.Engine({"keeps dots": keeps}) for keeps in (False, True)}
 
 
-def hashes(words: Words) -> NDArray[np.uint64]:
-    """The hash of each row's normal form."""
-    return batch.run(_NO_MODEL, batch.HASH, words)
+def hashes(keys: Words) -> NDArray[np.uint64]:
+    """The hash of each key. Keys of every format version pass through this normaliser unchanged."""
+    return batch.run(_NORMALISERS[True], batch.HASH, keys)
 
 
-def normal_forms(packed: Packed) -> tuple[Packed, NDArray[np.uint8]]:
+def normal_forms(packed: Packed, keeps_dots: bool = False) -> tuple[Packed, NDArray[np.uint8]]:
     """Each row's normal form and its state."""
-    data, sizes, states = _NO_MODEL.collect(source_of(packed), False)
+    data, sizes, states = _NORMALISERS[keeps_dots].collect(source_of(packed), NORMAL_FORM)
     return from_sizes(data, np.frombuffer(sizes, np.uint32)), np.frombuffer(states, np.uint8)
 
 
-def keys_of(words: Words, *, strict: bool = True) -> Packed:
+def keys_of(words: Words, *, strict: bool = True, keeps_dots: bool = False) -> Packed:
     """Normal forms in their order, without blank and missing rows.
 
     A row that can be no key is an error or, if not ``strict``, left out.
     """
     packed = pack(words)
-    keys, states = normal_forms(packed)
+    keys, states = normal_forms(packed, keeps_dots)
     sizes = np.diff(keys.offsets)
     absent = states & ABSENT != 0
     too_long = (sizes > LONGEST_KEY) | (states & CUT_SHORT != 0)
@@ -64,7 +71,7 @@ def code_points(keys: Packed) -> NDArray[np.uint32]:
     return np.frombuffer(text.encode("utf-32-le"), np.uint32)
 
 
-def symbols(engine: kernel.Engine, keys: Packed) -> Packed:
-    """Each key in the model's symbols, followed by a boundary."""
-    data, sizes, _ = engine.collect(source_of(keys), True)
+def symbols(engine: kernel.Engine, keys: Packed, form: int = SYMBOL_FORM) -> Packed:
+    """Each key in the model's symbols, or in another form, followed by a boundary."""
+    data, sizes, _ = engine.collect(source_of(keys), form)
     return from_sizes(data, np.frombuffer(sizes, np.uint32))

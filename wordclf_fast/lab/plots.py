@@ -100,7 +100,7 @@ def _draw_scores(panel: Axes, clf: Classifier, words: Packed, labels: NDArray[np
         places = sizes[rows] + side * spread[rows]
         panel.scatter(places, scores[rows], s=4, color=colour, alpha=0.45, linewidths=0, label=name)
     panel.axhline(clf.junk_below, color=GREY, linestyle="--", linewidth=1, label="junk threshold")
-    panel.set(title="Bigram sum, by length", xlabel="characters", ylabel="plausibility (nats)")
+    panel.set(title="Junk score, by length", xlabel="characters", ylabel="plausibility (nats)")
     panel.set_xlim(0, min(sizes.max(), 30) + 1)
     panel.xaxis.set_major_locator(MaxNLocator(integer=True))
     panel.legend(markerscale=3, loc="lower left", frameon=False)

@@ -34,6 +34,9 @@ def migrate(stored: dict[str, list[Any]], take_table: Callable[[int], bytes]) ->
         }
         for stage, values in stored.items()
     }
+    # The junk score that these two served is gone. Neither played a part in looking a word up.
+    del header["language"]["junk_below"], header["language"]["trigrams"]
+    header["language"]["keeps_dots"] = True
     if "scorer" in header:
         header["grader"] = header.pop("scorer")
     return header

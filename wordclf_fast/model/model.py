@@ -14,11 +14,12 @@ from wordclf_fast.model.recipe import Recipe
 from wordclf_fast.model.stages.affixes import Key
 from wordclf_fast.model.stages.akimov import Shape, Votes
 from wordclf_fast.model.stages.base import Tables, require
+from wordclf_fast.model.stages.junk import Junk, junk_tables, other_scripts, scorers_of
 from wordclf_fast.model.stages.language import Language
 from wordclf_fast.model.stages.quality import fitted_costs
 from wordclf_fast.model.stages.ribbon import Calibration, Grader, Ribbon
 from wordclf_fast.model.stages.text import Rules, Tiers
-from wordclf_fast.model.stages.words import Bloom, Common, Joined, Listed, Parts
+from wordclf_fast.model.stages.words import Bloom, Common, Denied, Joined, Listed, Parts
 
 STAGES: dict[str, Any] = {
     "language": Language,
@@ -32,6 +33,8 @@ STAGES: dict[str, Any] = {
     "calibration": Calibration,
     "recipe": Recipe,
     "listed": Listed,
+    "denied": Denied,
+    "junk": Junk,
     "common": Common,
     "parts": Parts,
     "tiers": Tiers,
@@ -43,7 +46,7 @@ _DESIGNS = (
     {"key", "grader", "ribbon", "calibration"},
     {"key", "shape", "votes", "calibration"},
 )
-_DICTIONARY = {"listed"}.union(*_DESIGNS)
+_DICTIONARY = {"listed", "denied"}.union(*_DESIGNS)
 
 
 @dataclass(frozen=True)
@@ -61,16 +64,24 @@ class Model:
     calibration: Calibration | None = None
     recipe: Recipe | None = None
     listed: Listed | None = None
+    denied: Denied | None = None
+    junk: Junk | None = None
     common: Common | None = None
     parts: Parts | None = None
     tiers: Tiers | None = None
     rules: Rules | None = None
 
+    @property
+    def junk_below(self) -> float:
+        """The shipped tables are fitted to be cut at even odds."""
+        return self.junk.below if self.junk else 0.0
+
     def stages(self) -> dict[str, Any]:
         return {name: stage for name in STAGES if (stage := getattr(self, name)) is not None}
 
     def engine(self, costs: Tables | None = None) -> kernel.Engine:
-        tables: Tables = (costs or fitted_costs()) | Rules().tables(self.language)
+        tables = junk_tables([*scorers_of(self.language, self.junk).values()])
+        tables |= (costs or fitted_costs()) | Rules().tables(self.language)
         for stage in self.stages().values():
             if hasattr(stage, "tables"):
                 tables |= stage.tables(self.language)
@@ -95,9 +106,14 @@ class Model:
 
     def check(self) -> None:
         """Each stage checks itself. This checks what must hold between them."""
-        require(self.stages().keys() & (_DICTIONARY - {"listed"}) in _DESIGNS, "its set of stages")
+        require(
+            self.stages().keys() & (_DICTIONARY - {"listed", "denied"}) in _DESIGNS,
+            "its set of stages",
+        )
+        if self.shape or other_scripts(self.language):
+            require(self.language.log_odds, "the bigram table")
         if self.key:
             self.key.rules(self.language)
         if self.grader:
-            sizes = (0, len(self.language.log_odds))
+            sizes = (0, self.language.symbol_count**2)
             require(len(self.grader.bigrams) in sizes, "the grader's bigram table")

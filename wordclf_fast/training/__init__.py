@@ -17,10 +17,9 @@ from wordclf_fast.training import commonness
 from wordclf_fast.training.bloom import LOWEST_ERROR_RATE, fit_bloom
 from wordclf_fast.training.budget.fit import fit_to_budget
 from wordclf_fast.training.budget.sample import Progress
-from wordclf_fast.training.language import fit_language, with_trigrams
+from wordclf_fast.training.language import fit_language
 from wordclf_fast.training.text_rules import rules_for
 
-_FEWEST_FOR_TRIGRAMS = 10_000
 _BUDGET_FOR_TIERS = 1 / 16  # they do nothing for `predict`, which is what a budget is spent on
 
 
@@ -79,6 +78,4 @@ def train(
         rng = np.random.default_rng(seed)
         report = progress or (lambda step, done: None)
         return fit_to_budget(model, keys, repeats, operator.index(budget), nonwords, rng, report)
-    if len(keys) >= _FEWEST_FOR_TRIGRAMS:
-        model = replace(model, language=with_trigrams(model.language, keys))
     return Classifier(replace(model, bloom=fit_bloom(hashes(keys), error_rate or 1e-4)))

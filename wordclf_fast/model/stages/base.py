@@ -10,6 +10,9 @@ from wordclf_fast._native.constants import EVEN_ODDS, STEPS_PER_NAT
 Tables = dict[str, Any]
 """What the kernel reads, by the names that its binders look for."""
 
+ALREADY_MAPPED = bytes(reversed(range(128)))
+"""The upper half of a table for the kernel's map_ascii."""
+
 _HUGE_PAGE = 1 << 21
 
 

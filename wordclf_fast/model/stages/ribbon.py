@@ -30,7 +30,7 @@ class Grader:
         )
 
     def tables(self, language: Language) -> Tables:
-        bigrams = self.bigrams or bytes([NO_COST]) * len(language.log_odds)
+        bigrams = self.bigrams or bytes([NO_COST]) * language.symbol_count**2
         weights = self.weights or bytes(FIXED_WEIGHTS + 1)
         return {"grader": (language.widen(bigrams), weights, self.bias, self.depths)}
 

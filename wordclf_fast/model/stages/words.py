@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wordclf_fast._native import kernel
 from wordclf_fast._native.constants import LONGEST_KEY
 from wordclf_fast._native.unicode import punctuation_of
 from wordclf_fast.engine.keys import distinct, hashes
-from wordclf_fast.engine.packed import Packed, from_sizes
+from wordclf_fast.engine.packed import Packed, concatenate, from_sizes
 from wordclf_fast.model.stages.base import Tables, aligned, aligned_zeros, require
 from wordclf_fast.model.stages.language import Language
 
@@ -71,17 +72,35 @@ class _Keys:
 
 
 @dataclass(frozen=True)
-class Listed(_Keys):
-    """Words that are kept exactly, beside the filter."""
-
-    def tables(self, language: Language) -> Tables:
+class _ExactSet(_Keys):
+    def word_set(self) -> tuple[NDArray[Any], ...]:
         keys = self.keys
         # So few slots are in use that a lookup's first branch is nearly always foreseen.
         slots = np.zeros(max(1 << 14, 4 << len(keys).bit_length()), np.uint32)
-        return {
-            "listed": (keys.data, keys.offsets, hashes(keys), slots),
-            "listed punctuation": punctuation_of(self.data.decode()),
-        }
+        return keys.data, keys.offsets, hashes(keys), slots
+
+    @classmethod
+    def edited(cls: type[_Self], old: _Self | None, keys: Packed, add: bool) -> _Self | None:
+        """The set with these keys added or removed; None if that leaves it empty."""
+        kept = old.keys if old else keys[:0]
+        kept = concatenate([kept, keys]) if add else kept[~np.isin(hashes(kept), hashes(keys))]
+        return cls.of(kept) if len(kept) else None
+
+
+@dataclass(frozen=True)
+class Listed(_ExactSet):
+    """Words that are accepted, whatever the filter says."""
+
+    def tables(self, language: Language) -> Tables:
+        return {"listed": self.word_set(), "listed punctuation": punctuation_of(self.data.decode())}
+
+
+@dataclass(frozen=True)
+class Denied(_ExactSet):
+    """Strings that are junk, whatever the filter and the score say."""
+
+    def tables(self, language: Language) -> Tables:
+        return {"denied": self.word_set()}
 
 
 @dataclass(frozen=True)

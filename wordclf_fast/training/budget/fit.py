@@ -19,6 +19,7 @@ from wordclf_fast.training.budget.akimov import votes_filler
 from wordclf_fast.training.budget.ribbon import ribbon_filler
 from wordclf_fast.training.budget.rules import learn_rules
 from wordclf_fast.training.budget.sample import Progress, Sample, draw_sample, trace
+from wordclf_fast.training.language import with_bigrams
 
 # Room for the smallest filter, its calibration and their part of the header.
 _SMALLEST_FILTER = {"ribbon": 400, "votes": 520}
@@ -38,6 +39,8 @@ def fit_to_budget(
 ) -> Classifier:
     recipe = model.recipe
     assert recipe
+    if recipe.filter == "votes":
+        model = replace(model, language=with_bigrams(model.language, words))
     possessive = model.language.symbols_of("s") + model.language.symbols_of("'")
     rules = [Rule(SUFFIX, bytes(possessive), 3, 2)] * (
         recipe.strip_possessive and len(possessive) == 2

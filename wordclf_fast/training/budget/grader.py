@@ -36,7 +36,7 @@ class GraderFit:
     def __init__(self, model: Model, sample: Sample, recipe: Recipe, stems: Numbering) -> None:
         assert model.grader
         self.blank, self.penalty = model.grader, recipe.score_penalty
-        self.pairs = len(model.language.log_odds)
+        self.pairs = model.language.symbol_count**2
         strings, self.weights = sample.mixed(_NONWORDS_PER_WORD)
         self.words = len(sample.words)
         blank = replace(self.blank, weights=bytes(FIXED_WEIGHTS + recipe.ending_weights))

@@ -36,7 +36,7 @@ def ribbon_filler(
     model = replace(model, grader=Grader(round(8 * stems.depth) + 4, b"", b"", bytes(depths)))
 
     # The grader takes about a byte a bigram, and saves about a bit a stem.
-    grader_size = len(model.language.log_odds)
+    grader_size = model.language.symbol_count**2
     if recipe.score_passes and room >= 2 * grader_size and stems.with_words >= 6 * grader_size:
         recipe = replace(recipe, ending_weights=min(recipe.ending_weights, room // 24 + 1))
         fit = GraderFit(model, sample, recipe, stems.numbering)

@@ -1,0 +1,159 @@
+"""Generated junk: keyboard mash, repetition and machine strings."""
+
+import base64
+import math
+import string
+import uuid
+from collections.abc import Callable
+from itertools import cycle
+from random import Random
+
+# Rows of keys from the top, and how often each layout is used.
+LAYOUTS = {
+    "LATIN": {
+        "1234567890- qwertyuiop[ asdfghjkl;' zxcvbnm,./": 17,
+        "1234567890- qwertzuiopü asdfghjklöä yxcvbnm,.-": 1,
+        "1234567890- azertyuiop^ qsdfghjklmù wxcvbn,;:!": 1,
+    },
+    "CYRILLIC": {
+        "1234567890- йцукенгшщзх фывапролджэ ячсмитьбю.": 3,
+        "1234567890- йцукенгшщзх фівапролджє ячсмитьбю.": 2,
+    },
+    "GREEK": {"1234567890- ;ςερτυθιοπ[ ασδφγηξκλ΄' ζχψωβνμ,./": 1},
+}
+_STAGGER = (-0.75, -0.25, 0, 0.5)  # of each row, in keys
+_HOME_ROW = 2
+
+
+class Masher:
+    """Each method without an underscore returns one kind of junk."""
+
+    def __init__(self, script: str, rng: Random) -> None:
+        self.rng, self.latin = rng, script == "LATIN"
+        self.layouts = [keys.split() for keys, n in LAYOUTS[script].items() for _ in range(n)]
+        self.letters = [char for char in "".join(self.layouts[0]) if char.isalpha()]
+
+    def _size(self, median: float, least: int = 3) -> int:
+        return min(max(round(self.rng.lognormvariate(math.log(median), 0.55)), least), 60)
+
+    def _cased(self, text: str) -> str:
+        """Phones put a capital first."""
+        return self.rng.choices([str, str.capitalize, str.upper], [15, 3, 2])[0](text)
+
+    def _hand(self, rows: list[str], column: float, spread: float) -> Callable[[], str]:
+        """A Gaussian over the keys near where the hand rests. Its fingers may fall in turn."""
+        rng = self.rng
+        x, y = rng.gauss(column, 0.8 * spread), rng.gauss(_HOME_ROW - 0.1, 0.4 * spread)
+        width, height = spread * rng.uniform(0.8, 1.5), spread * rng.uniform(0.3, 0.7)
+        rolling, drumming = rng.choice([0, 0, 0.3, 0.5]), rng.choice([0, 0, 0, 0.6, 0.8])
+        first = min(max(round(x - 1.5), 0), 6)
+        fingers = cycle(rows[rng.choice([1, 2, 2, 2])][first : first + rng.randint(3, 4)])
+
+        def press() -> str:
+            if rng.random() < drumming:
+                return next(fingers)
+            while True:
+                row = round(rng.gauss(y, height))
+                if 0 <= row < len(rows):
+                    at = round(rng.gauss(x, width) - _STAGGER[row])
+                    if 0 <= at < len(rows[row]) and (rows[row][at].isalpha() or rng.random() < 0.2):
+                        keys = rows[row][at :: rng.choice([1, 1, -1])]
+                        return keys[: rng.randint(2, 3) if rng.random() < rolling else 1]
+
+        return press
+
+    def _mash(self, size: int, spaces: float) -> str:
+        rng, rows = self.rng, self.rng.choice(self.layouts)
+        columns = rng.choice([[1.5], [2.5], [3.5], [4.5], [6], *[[2.2, 6.3]] * 5])
+        spread = rng.choice([0.8, 1, 1, 1.4])
+        hands = [self._hand(rows, column, spread) for column in columns]
+        switch = rng.choice([0.25, 0.4, 0.6, 0.95])  # two thumbs take turns
+        retype, doubles = rng.choice([0, 0, 0.1, 0.25]), rng.choice([0.1, 0.3, 1])
+        hand, text = rng.randrange(len(hands)), ""
+        while len(text) < size:
+            if len(text) >= 2 and rng.random() < retype:
+                text += text[-rng.randint(2, 4) :]
+            elif (keys := hands[hand]())[0] != text[-1:] or rng.random() < doubles:
+                text += keys + " " * (rng.random() < spaces)
+                hand = (hand + (rng.random() < switch)) % len(hands)
+        return text[:size].strip()
+
+    def mash(self) -> str:
+        return self._cased(self._mash(self._size(8), 0))
+
+    def spaced_mash(self) -> str:
+        return self._cased(self._mash(self._size(16, 6), self.rng.uniform(0.08, 0.35)))
+
+    def rolls(self) -> str:
+        """Fingers rolled along the rows."""
+        rng, rows = self.rng, self.rng.choice(self.layouts)
+        size, text = self._size(8, 4), ""
+        while len(text) < size:
+            row = rng.choices(rows, [0.3, 3, 5, 2])[0][:: rng.choice([1, 1, 1, -1])]
+            start = rng.choice([0, rng.randrange(8)])
+            run = row[start : start + rng.choice([2, 3, 3, 4, 4, 5, 6, 10])]
+            text += (run + " " * (rng.random() < 0.12)) * rng.choice([1, 1, 2, 3])
+        return self._cased(text[: size + 2].strip())
+
+    def repetition(self) -> str:
+        rng, size = self.rng, self.rng.choice([1, 1, 2, 2, 3, 3, 4])
+        unit = (
+            self._mash(size, 0)
+            if rng.random() < 0.5
+            else "".join(rng.choices(self.letters, k=size))
+        )
+        text = (unit * 60)[: self._size(10, 3 * size)]
+        if rng.random() < 0.3:
+            at = rng.randrange(len(text) + 1)
+            text = text[:at] + self._mash(rng.randint(1, 3), 0) + text[at:]
+        return self._cased(text)
+
+    def few_keys(self) -> str:
+        keys = self._mash(self.rng.randint(2, 4), 0)
+        return self._cased("".join(self.rng.choices(keys, k=self._size(12, 8))))
+
+    def _drawn(self, characters: list[str] | str, median: float, least: int) -> str:
+        return "".join(self.rng.choices(characters, k=self._size(median, least)))
+
+    def random_letters(self) -> str:
+        return self._cased(self._drawn(self.letters, 12, 7))
+
+    def random_case(self) -> str:
+        return self._drawn(self.letters + [char.upper() for char in self.letters], 9.5, 7)
+
+    def random_characters(self) -> str:
+        capitals = [char.upper() for char in self.letters]
+        letters = self.rng.choice([self.letters, self.letters, capitals, self.letters + capitals])
+        signs = "!@#$%^&*_-+=" * (self.rng.random() < 0.1)
+        return self._drawn([*letters, *string.digits, *signs], 13, 8)
+
+    def hexadecimal(self) -> str:
+        if self.rng.random() < 0.1:
+            return str(uuid.UUID(int=self.rng.getrandbits(128)))
+        return self.rng.choice([str, str, str, str.upper])(self._drawn("0123456789abcdef", 13, 8))
+
+    def encoded(self) -> str:
+        size = self._size(14, 6)
+        text = self._drawn(string.ascii_lowercase + "eeta   ", size, 6).encode()
+        return base64.b64encode(self.rng.choice([text, self.rng.randbytes(size)])).decode()
+
+    def token(self, size: int) -> str:
+        """One part, to stand among real ones."""
+        kinds = [self.rolls, self.random_letters, self.random_case, self.repetition]
+        text = self._mash(size, 0) if self.rng.random() < 0.5 else ""
+        while len(text) < size:
+            text += self.rng.choice(kinds)().replace(" ", "")
+        return text[:size]
+
+    def kinds(self) -> dict[Callable[[], str], float]:
+        shares = {
+            self.mash: 62,
+            self.spaced_mash: 30,
+            self.rolls: 6,
+            self.repetition: 7,
+            self.few_keys: 3,
+            self.random_letters: 9,
+            self.random_case: 30,
+            self.random_characters: 4,
+        }
+        return shares | ({self.hexadecimal: 3, self.encoded: 2} if self.latin else {})

@@ -1,0 +1,217 @@
+"""Raw strings to the codes that the junk score reads: a symbol and a kind for each character.
+
+The picked rows are laid end to end, each followed by a boundary. White space, punctuation and the
+letters of other scripts are boundaries too, and cut a row into parts.
+"""
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from input.rows cimport Rows
+from support.block cimport RAW_BYTES, ROOM, SLACK, any_between
+from support.simd cimport bytes_between, high_bits32, map_ascii, pad32, unlikely
+from support.utf8 cimport REPLACEMENT, Decoded, decode
+from text.characters cimport (
+    CASED,
+    DIGIT,
+    LETTER,
+    LOOKALIKE,
+    MARK,
+    UPPER,
+    base_letter,
+    character,
+    flags,
+    normal_size,
+    script,
+)
+
+
+# A code is a symbol, with its kind in the two bits above.
+cdef enum:
+    EDGE = 0  # of a part
+    QUOTE = 1  # an apostrophe
+    NUMERAL = 2
+    RARE_LETTER = 3
+    FIRST_GROUP = 4  # each further symbol stands for a group of like letters
+    SYMBOL_BITS = 5
+    SYMBOLS = 1 << SYMBOL_BITS
+    SMALL = 1 << SYMBOL_BITS
+    CAPITAL = 2 << SYMBOL_BITS
+    NUMBER = 3 << SYMBOL_BITS
+
+cdef enum:
+    CODED = 255  # before the ASCII map, CODED - code stands for that code; padding is thus an EDGE
+    LOOK_BACK = 64  # edges ahead of the first row
+    MOST_CODES = 2 * RAW_BYTES  # two bytes can stand for three ASCII characters
+
+# What, other than its score, decides a row.
+cdef enum:
+    NO_FINDING = 0
+    MOSTLY_FOREIGN = 1
+    DISGUISED = 2  # a look-alike letter
+    NOT_UTF8 = 3
+    LETTERLESS = 4
+    ON_DENY_LIST = 5
+
+# How one of the model's scripts is read.
+cdef struct Script:
+    const uint8_t* ascii  # for map_ascii
+    const uint8_t* symbol_at  # by code point, up to `points`; 0 if absent
+    uint32_t points
+    const uint8_t* numbers  # by Unicode script: the number of the model's Script for it, or 0
+    uint8_t number
+    bint latin
+
+cdef struct Letters:
+    uint32_t picked[ROOM]  # which rows to take
+    uint32_t starts[ROOM]  # of each picked row in `codes`, and of what follows the last
+    uint8_t findings[ROOM]
+    int count
+    bint any_gap
+    uint64_t gaps[(MOST_CODES >> 6) + 4]  # a bit for each edge within a row
+    uint8_t codes[MOST_CODES + 2 * SLACK]
+
+# The letters of the part being read.
+cdef struct Mix:
+    uint32_t own
+    uint32_t foreign
+    uint32_t lookalikes  # among the foreign
+    uint32_t trail  # two bits for each of the last letters
+    bint enclosed
+
+cdef enum:
+    OWN_SMALL = 1
+    FOREIGN_CASED = 2
+    ENCLOSED = OWN_SMALL << 4 | FOREIGN_CASED << 2 | OWN_SMALL
+
+
+cdef inline void add_letter(Mix* mix, uint32_t kind, bint own) noexcept nogil:
+    mix.own += own
+    mix.foreign += not own
+    mix.lookalikes += not own and kind & LOOKALIKE != 0
+    mix.trail <<= 2
+    mix.trail |= OWN_SMALL * (not kind & UPPER) if own else FOREIGN_CASED * (kind & CASED != 0)
+    mix.enclosed |= mix.trail & 63 == ENCLOSED
+
+
+cdef inline bint is_disguised(const Mix* mix) noexcept nogil:
+    """Two scripts may meet, as in a brand or a unit. One may not pose as the other."""
+    return mix.enclosed or mix.own and mix.foreign and mix.lookalikes == mix.foreign
+
+
+cdef inline uint8_t symbol_of(const Script* own, uint32_t point) noexcept nogil:
+    return own.symbol_at[point] if point < own.points else 0
+
+
+cdef inline int write_character(
+    uint8_t* out, const Script* own, uint32_t point, uint64_t entry
+) noexcept nogil:
+    """Write up to 4 bytes for the ASCII map, and return how many. A mark may have none."""
+    cdef uint32_t k, kind = flags(entry), size = normal_size(entry)
+    cdef uint8_t symbol = symbol_of(own, point), case = CAPITAL if kind & UPPER else SMALL
+    if symbol:
+        out[0] = CODED - (symbol | case)
+        return 1
+    if kind & MARK or size == 0:
+        return 0
+    if kind & LETTER and own.numbers[script(entry)] != own.number:
+        out[0] = c" "
+    elif not entry & 0x80808080u and (kind & LETTER or size == 1):  # its normal form is ASCII
+        for k in range(size):
+            out[k] = <uint8_t>(entry >> 8 * k) ^ (c"a" ^ c"A") * (case == CAPITAL)
+        return size
+    elif base_letter(entry):
+        out[0] = base_letter(entry) ^ (c"a" ^ c"A") * (case == CAPITAL)
+    else:
+        out[0] = CODED - (RARE_LETTER | case) if kind & LETTER else c"0" if kind & DIGIT else c" "
+    return 1
+
+
+cdef inline Py_ssize_t write_wide(
+    uint8_t* out, uint8_t* finding, uint32_t* origins, const Script* own, const uint8_t* raw,
+    uint32_t size
+) except -1 nogil:
+    """Write any row, and return its length. `origins` may ask where each code came from."""
+    cdef uint32_t k, kind, written, at = 0, count = 0
+    cdef int surplus = 0  # of foreign letters over the model's
+    cdef bint disguised = False, invalid = False
+    cdef Mix mix = Mix(0, 0, 0, 0, False)
+    cdef uint64_t entry
+    cdef Decoded found
+    while at < size:
+        found = decode(raw + at, size - at)
+        invalid |= found.point == REPLACEMENT and found.size == 1
+        entry = character(found.point)
+        kind = flags(entry)
+        written = write_character(out + count, own, found.point, entry)
+        if kind & LETTER:
+            add_letter(&mix, kind, own.numbers[script(entry)] == own.number)
+            surplus += -1 if own.numbers[script(entry)] else 1
+        elif written and not kind & MARK:
+            disguised |= is_disguised(&mix)
+            mix = Mix(0, 0, 0, 0, False)
+        if unlikely(origins != NULL):
+            for k in range(written):
+                origins[count + k] = at
+        at += found.size
+        count += written
+    if invalid:
+        finding[0] = NOT_UTF8
+    elif disguised or is_disguised(&mix):
+        finding[0] = DISGUISED
+    elif surplus > 0:
+        finding[0] = MOSTLY_FOREIGN
+    return count
+
+
+cdef inline Py_ssize_t copy_raw_rows(
+    Letters* letters, const Rows* rows, const Script* own, bint all_plain
+) except -1 nogil:
+    """`all_plain` promises ASCII rows and a Latin script."""
+    cdef uint8_t* codes = letters.codes
+    cdef const uint8_t* text = rows.raw
+    cdef const uint8_t* raw
+    cdef size_t row, size, at = LOOK_BACK
+    cdef bint latin = own.latin
+    cdef Py_ssize_t j, count = letters.count
+    for j in range(count):
+        row = letters.picked[j]
+        raw, size = text + rows.given.start[row], rows.given.size[row]
+        pad32(codes + at, raw, size & 63)
+        if unlikely(
+            size > 31 or not all_plain and (not latin or high_bits32(raw) & (1ULL << size) - 1)
+        ):
+            if all_plain or latin and not any_between(raw, size, 0x80, 0xFF):
+                memcpy(codes + at, raw, size)
+            else:
+                size = write_wide(codes + at, letters.findings + j, NULL, own, raw, size)
+            codes[at + size] = CODED - EDGE
+        letters.starts[j] = at
+        at += size + 1
+    return at
+
+
+cdef inline int lay_out(
+    Letters* letters, const Rows* rows, const Script* own, bint ascii_only
+) except -1 nogil:
+    cdef Py_ssize_t base, end
+    cdef uint64_t inside, any_gap = 0
+    memset(letters.codes, EDGE, LOOK_BACK)
+    memset(letters.findings, NO_FINDING, ROOM)
+    if ascii_only and own.latin:  # a constant argument gives each case a loop of its own
+        end = copy_raw_rows(letters, rows, own, True)
+    else:
+        end = copy_raw_rows(letters, rows, own, False)
+    letters.starts[letters.count] = end
+    memset(letters.codes + end, CODED - EDGE, SLACK)
+    for base in range(<int>LOOK_BACK, end, 64):
+        inside = bytes_between(letters.codes + base, 0, CODED - EDGE - 1)
+        map_ascii(letters.codes + base, own.ascii)
+        letters.gaps[base >> 6] = inside & bytes_between(letters.codes + base, EDGE, EDGE)
+        any_gap |= letters.gaps[base >> 6]
+    letters.any_gap = any_gap != 0
+    return 0
+
+
+cdef inline bint is_letter(uint8_t code) noexcept nogil:
+    return <uint8_t>(code - SMALL) < NUMBER - SMALL

@@ -1,0 +1,145 @@
+"""The junk score: the log-odds that a person meant a string, as a sum over byte tables.
+
+A part's score is the sum of its features' weights and one for its size. That is also the score of
+a row with one part. Among several, a part counts only between a floor and a cap, so that a good
+name cannot carry the mash beside it, nor one odd token sink a sentence.
+"""
+
+from libc.stdint cimport int8_t, int32_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcmp
+
+from junk.features cimport (
+    CAPS_AT,
+    FLOORS_AT,
+    OFFSETS_AT,
+    PART_SIZES,
+    PAST_CAP_SHIFT,
+    SEVERAL_AT,
+    SIZES_AT,
+    STRETCH,
+    Features,
+    find_features,
+)
+from junk.letters cimport (
+    LETTERLESS, LOOK_BACK, MOST_CODES, NUMBER, SMALL, Letters, Script, is_letter
+)
+from support.bitmap cimport next_bit
+from support.block cimport ROOM, SLACK, any_between, rows_between
+from support.simd cimport load64
+
+
+cdef enum:
+    FREE_ECHOES = 1  # names repeat a part once, as Bora Bora does; each further time is junk
+
+cdef struct Part:
+    uint32_t start  # in the codes
+    uint32_t end
+    int32_t score
+    uint32_t echoes  # how many of the parts just before it are the same
+
+cdef struct Scorer:
+    Script script
+    const int8_t* weights
+    const int8_t* ngrams  # by triple: its weight plus its last pair's
+    const int8_t* patterns  # by shape << 8 | repeat: the sum of their weights
+
+cdef struct Sums:
+    int32_t scores[ROOM]  # one for each picked row
+    int32_t before[MOST_CODES + 2 * SLACK]  # the sum of the terms before each code
+
+
+cdef inline void add_up_terms(
+    Sums* sums, const Letters* letters, const Scorer* scorer
+) noexcept nogil:
+    cdef Features features
+    cdef const int8_t* ngrams = scorer.ngrams
+    cdef const int8_t* patterns = scorer.patterns
+    cdef Py_ssize_t i, base, count, end = letters.starts[letters.count]
+    cdef int32_t total = 0
+    sums.before[<int>LOOK_BACK] = 0
+    base = LOOK_BACK
+    while base < end:
+        count = min(end - base, STRETCH)
+        find_features(&features, letters.codes + base, count)
+        for i in range(count):
+            total += ngrams[features.triple[i]]
+            total += patterns[features.shape[i] << 8 | features.repeat[i]]
+            sums.before[base + i + 1] = total
+        base += count
+
+
+cdef inline uint32_t size_class(uint32_t size) noexcept nogil:
+    return min(size, <uint32_t>PART_SIZES - 1)
+
+
+cdef inline int32_t part_score(
+    const Sums* sums, const int8_t* weights, uint32_t start, uint32_t end
+) noexcept nogil:
+    """`end` is the place of the edge after the part, which has a term too."""
+    return sums.before[end + 1] - sums.before[start] + weights[SIZES_AT + size_class(end - start)]
+
+
+cdef inline int32_t part_share(const Part* part, const int8_t* weights) noexcept nogil:
+    cdef uint32_t size = size_class(part.end - part.start)
+    cdef int32_t floor = weights[FLOORS_AT + size], cap = weights[CAPS_AT + size]
+    cdef int32_t score = part.score + weights[OFFSETS_AT + size]
+    score = floor if part.echoes > FREE_ECHOES else max(score, floor)
+    return min(score, cap + ((score - cap) >> PAST_CAP_SHIFT))
+
+
+cdef inline Part before_first_part(uint32_t start) noexcept nogil:
+    return Part(start - 1, start - 1, 0, 0)
+
+
+cdef inline bint next_part(
+    Part* part, const Sums* sums, const Letters* letters, const int8_t* weights, uint32_t limit
+) noexcept nogil:
+    """Move on to the row's next part, if one starts before `limit`."""
+    cdef uint32_t start = next_bit(letters.gaps, False, part.end + 1, limit)
+    if start == limit:
+        return False
+    cdef uint32_t end = next_bit(letters.gaps, True, start, limit)
+    cdef bint echo = (
+        end - start == part.end - part.start
+        and is_letter(letters.codes[start])
+        and not memcmp(letters.codes + start, letters.codes + part.start, end - start)
+    )
+    part[0] = Part(start, end, part_score(sums, weights, start, end), echo * (part.echoes + 1))
+    return True
+
+
+cdef inline int32_t row_score(
+    const Sums* sums, const Letters* letters, const int8_t* weights, uint32_t start, uint32_t limit
+) noexcept nogil:
+    cdef Part part = before_first_part(start)
+    cdef int32_t total = weights[<int>SEVERAL_AT], parts = 0
+    while next_part(&part, sums, letters, weights, limit):
+        total += part_share(&part, weights)
+        parts += 1
+    return total if parts > 1 else part.score
+
+
+cdef inline void score_rows(Sums* sums, Letters* letters, const Scorer* scorer) noexcept nogil:
+    """Score every row as one part. Redo those that may have more, or may have no letter."""
+    cdef const int8_t* weights = scorer.weights
+    cdef const uint32_t* starts = letters.starts
+    cdef uint8_t plain[ROOM]
+    cdef uint32_t chosen[ROOM]
+    cdef uint32_t start, size
+    cdef uint64_t gaps
+    cdef Py_ssize_t i, j, count = letters.count
+    add_up_terms(sums, letters, scorer)
+    for j in range(count):
+        sums.scores[j] = part_score(sums, weights, starts[j], starts[j + 1] - 1)
+        plain[j] = is_letter(letters.codes[starts[j]])
+    if letters.any_gap:
+        for j in range(count):
+            start, size = starts[j], starts[j + 1] - starts[j]
+            gaps = load64(<uint8_t*>letters.gaps + (start >> 3)) >> (start & 7)
+            plain[j] &= (size <= 64 - 7) & (gaps << (-size & 63) == 0)
+    for i in range(rows_between(chosen, plain, count, 0, 0)):
+        j = chosen[i]
+        start, size = starts[j], starts[j + 1] - starts[j] - 1
+        sums.scores[j] = row_score(sums, letters, weights, start, start + size)
+        if not (letters.findings[j] or any_between(letters.codes + start, size, SMALL, NUMBER - 1)):
+            letters.findings[j] = LETTERLESS

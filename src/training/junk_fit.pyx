@@ -1,0 +1,135 @@
+"""Fit the junk score's weights: logistic regression by AdaGrad, through floors and caps."""
+
+from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport exp, sqrtf
+from libc.stdint cimport int64_t, uint8_t, uint16_t
+
+from junk.features cimport (
+    CAPS_AT,
+    FLOORS_AT,
+    HISTORY,
+    OFFSETS_AT,
+    PAIRS_AT,
+    PAST_CAP_SHIFT,
+    REPEATS_AT,
+    SEVERAL_AT,
+    SHAPES_AT,
+    SIZES_AT,
+    STRETCH,
+    TRIPLES_AT,
+    WEIGHTS,
+    Features,
+    find_features,
+)
+from junk.letters cimport EDGE, SYMBOLS
+from junk.score cimport size_class
+
+import numpy as np
+
+
+cdef enum:
+    TERMS = 4  # weights a code
+    MOST_PARTS = 256  # later parts of a row are not learned from
+
+cdef struct Part:
+    int64_t start
+    int64_t end
+    float score
+
+
+cdef class Examples:
+    """Rows of codes, each ending in an edge, as the places of their weights."""
+
+    cdef uint16_t[:, ::1] places
+    cdef const uint8_t[::1] codes
+    cdef const int64_t[::1] offsets
+    cdef float[::1] weights
+    cdef float[::1] squares
+    cdef const float[::1] rates
+    cdef Part parts[MOST_PARTS]
+
+    def __init__(self, codes, offsets):
+        cdef const uint8_t[::1] padded = np.pad(codes, HISTORY)
+        cdef Features features
+        cdef Py_ssize_t base, i, size = len(codes)
+        self.codes, self.offsets = codes, offsets
+        self.places = np.empty((size, TERMS), np.uint16)
+        for base in range(0, size, <int>STRETCH):
+            find_features(&features, &padded[HISTORY + base], min(size - base, STRETCH))
+            for i in range(min(size - base, STRETCH)):
+                self.places[base + i, 0] = PAIRS_AT + features.triple[i] % (SYMBOLS * SYMBOLS)
+                self.places[base + i, 1] = TRIPLES_AT + features.triple[i]
+                self.places[base + i, 2] = SHAPES_AT + features.shape[i]
+                self.places[base + i, 3] = REPEATS_AT + features.repeat[i]
+
+    def descend(
+        self, weights, squares, rates, const int64_t[::1] rows, const float[::1] importance
+    ):
+        """Take a step for each listed row. A junk row has a negative importance.
+
+        `squares` gathers each weight's squared slopes, which slow it down from its rate.
+        """
+        if not len(weights) == len(squares) == len(rates) == WEIGHTS:
+            raise ValueError(f"there must be {<int>WEIGHTS} weights")
+        self.weights, self.squares, self.rates = weights, squares, rates
+        cdef Py_ssize_t i
+        for i in range(len(rows)):
+            self.learn(self.find_parts(rows[i]), importance[rows[i]])
+            if not i & 0xFFFF:
+                PyErr_CheckSignals()
+
+    cdef int find_parts(self, Py_ssize_t row) noexcept:
+        cdef int64_t at, start = self.offsets[row]
+        cdef int term, count = 0
+        cdef float score = 0
+        for at in range(start, self.offsets[row + 1]):
+            for term in range(TERMS):
+                score += self.weights[self.places[at, term]]
+            if self.codes[at] == EDGE:
+                if at > start and count < MOST_PARTS:
+                    score += self.weights[SIZES_AT + size_class(at - start)]
+                    self.parts[count] = Part(start, at, score)
+                    count += 1
+                start, score = at + 1, 0
+        return count
+
+    cdef inline void step(self, Py_ssize_t place, float slope) noexcept:
+        self.squares[place] += slope * slope
+        self.weights[place] += self.rates[place] * slope / sqrtf(self.squares[place])
+
+    cdef void step_part(self, const Part* part, float slope) noexcept:
+        cdef int64_t at
+        cdef int term
+        self.step(SIZES_AT + size_class(part.end - part.start), slope)
+        for at in range(part.start, part.end + 1):
+            for term in range(TERMS):
+                self.step(self.places[at, term], slope)
+
+    cdef void learn(self, int count, float importance) noexcept:
+        cdef float leak = 1.0 / (1 << PAST_CAP_SHIFT), total = self.weights[<int>SEVERAL_AT]
+        cdef float score, cap, slope, passed
+        cdef int i, size
+        for i in range(count):
+            size = size_class(self.parts[i].end - self.parts[i].start)
+            score = self.parts[i].score + self.weights[OFFSETS_AT + size]
+            score = max(score, self.weights[FLOORS_AT + size])
+            cap = self.weights[CAPS_AT + size]
+            total += min(score, cap + (score - cap) * leak)
+        score = total if count != 1 else self.parts[0].score
+        slope = importance / (1 + exp(score if importance > 0 else -score))
+        if count == 0 or abs(slope) < 1e-3:  # most rows are soon too sure to teach anything
+            return
+        if count == 1:
+            self.step_part(&self.parts[0], slope)
+            return
+        self.step(SEVERAL_AT, slope)
+        for i in range(count):
+            size = size_class(self.parts[i].end - self.parts[i].start)
+            score = self.parts[i].score + self.weights[OFFSETS_AT + size]
+            if score < self.weights[FLOORS_AT + size]:
+                self.step(FLOORS_AT + size, slope)
+                continue
+            passed = slope * (leak if score > self.weights[CAPS_AT + size] else 1)
+            self.step(CAPS_AT + size, slope - passed)
+            self.step(OFFSETS_AT + size, passed)
+            self.step_part(&self.parts[i], passed)

@@ -1,0 +1,1 @@
+"""Fitting the junk score to examples."""

@@ -1,0 +1,134 @@
+"""Fit the junk score and its threshold to a user's own strings."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordclf_fast._native import constants as c
+from wordclf_fast._native.junk_fit import Examples
+from wordclf_fast.engine import batch
+from wordclf_fast.engine.inputs import Words, pack
+from wordclf_fast.engine.keys import hashes, normal_forms
+from wordclf_fast.engine.packed import Packed, concatenate
+from wordclf_fast.junk.descent import Floats, Rates, codes_of, descend, in_nats
+from wordclf_fast.model.model import Model
+from wordclf_fast.model.stages.junk import Junk, Scorer, scorers_of
+
+# These were chosen by bench/studies/adapting.py, on generated kinds of junk. The floors and caps
+# stay, since they state what a field is, and a column of single words would teach them nothing.
+RATES = Rates(pairs=0.4, triples=0.8, patterns=0.4, sizes=0.3, parts=0)
+PASSES = 8
+_FOLDS = 5  # each fold's fit sees four fifths of the examples, and so is near the final one
+
+
+def fit_to_examples(model: Model, real: Words, junk: Words | None, false_alarms: float) -> Junk:
+    """The result does not depend on an earlier fit, or on words that were added or denied."""
+    if not 0 < false_alarms < 1:
+        raise ValueError(f"false_alarms must be above 0 and below 1, not {false_alarms}")
+    model = replace(model, junk=None, listed=None, denied=None)
+    real = _filled(real)
+    # Of n scores, the k-th lowest has a share k / (n + 1) of unseen ones under it.
+    rank = math.floor(false_alarms * (len(real) + 1) + 1e-9)
+    if rank < 1:
+        raise ValueError(
+            f"{len(real)} real examples are too few for false_alarms={false_alarms}: give at least "
+            f"{math.ceil(1 / false_alarms - 1 - 1e-9)} that are not blank, or ask for a higher rate"
+        )
+    script, scorer = _main_scorer(model, real)
+    if junk is None:
+        weights, scores = scorer.weights, _scores(model, real)
+    else:
+        weights, scores = _refit(model, script, scorer, real, _filled(junk))
+    return Junk(_threshold(model, real, scores, rank), script, weights)
+
+
+def _filled(strings: Words) -> Packed:
+    """Blank and missing rows are never flagged, and teach nothing."""
+    packed = pack(strings)
+    normal, states = normal_forms(packed)
+    return packed[np.flatnonzero((np.diff(normal.offsets) > 0) & (states & c.ABSENT == 0))]
+
+
+def _main_scorer(model: Model, real: Packed) -> tuple[str, Scorer]:
+    scorers = scorers_of(model.language, None)
+    letters = {name: _is_letter(codes_of(it, real).data).sum() for name, it in scorers.items()}
+    script = max(scorers, key=letters.__getitem__)
+    if not letters[script]:
+        raise ValueError(
+            f"no real example has a letter of the model's scripts ({model.language.scripts})"
+        )
+    return script, scorers[script]
+
+
+def _is_letter(codes: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    return (codes >= c.SMALL) & (codes < c.NUMBER)
+
+
+def _scores(model: Model, strings: Packed) -> Floats:
+    return batch.run(model.engine(), batch.PLAUSIBILITY, strings)
+
+
+def _refit(
+    model: Model, script: str, scorer: Scorer, real: Packed, junk: Packed
+) -> tuple[bytes, Floats]:
+    """The new weights, and each real string's score from a fit that did not see it."""
+    strings = concatenate([real, junk])
+    keys = hashes(normal_forms(strings)[0])
+    _refuse_overlap(strings, len(real), keys)
+    codes = codes_of(scorer, strings)
+    readable = np.logical_or.reduceat(_is_letter(codes.data), codes.offsets[:-1])
+    is_real = np.arange(len(strings)) < len(real)
+    if not (junk_count := int((readable & ~is_real).sum())):
+        raise ValueError(
+            "no junk example has a letter of the script that the real ones are in: "
+            "give some, or leave junk out to fit only the threshold"
+        )
+    # Both sides weigh the same, whatever their numbers; the threshold then sets the trade.
+    balance = math.sqrt((readable & is_real).sum() / junk_count)
+    importance = np.where(is_real, 1 / balance, -balance).astype(np.float32)
+    examples, start = Examples(codes.data, codes.offsets), in_nats(scorer.weights)
+    rng = np.random.default_rng(0)
+
+    def fit(chosen: NDArray[np.bool_]) -> bytes:
+        rows = np.flatnonzero(chosen)
+        rows = rows[np.argsort(keys[rows], kind="stable")]  # so that their order does not matter
+        return descend(
+            examples, start, importance, [(RATES, rng.permutation(rows)) for _ in range(PASSES)]
+        )
+
+    folds = keys % _FOLDS  # the repeats of a string stay together
+    scores = np.empty(len(real), np.float32)
+    for fold in range(_FOLDS):
+        held_out = folds[: len(real)] == fold
+        others = Junk(0.0, script, fit(readable & (folds != fold)))
+        scores[held_out] = _scores(replace(model, junk=others), real[held_out])
+    return fit(readable), scores
+
+
+def _refuse_overlap(strings: Packed, real_count: int, keys: NDArray[np.uint64]) -> None:
+    """Case counts here, since it can be all that makes a string junk."""
+    real, junk = keys[:real_count], keys[real_count:]
+    suspects = strings[:real_count][np.isin(real, junk)], strings[real_count:][np.isin(junk, real)]
+    first, second = ({text.strip() for text in side.tolist()} for side in suspects)
+    if both := sorted(first & second):
+        shown = ", ".join(repr(text[:30]) for text in both[:3])
+        more = f" and {len(both) - 3} more" * (len(both) > 3)
+        raise ValueError(f"{shown}{more} cannot be both real and junk: remove each from one side")
+
+
+def _threshold(model: Model, real: Packed, scores: Floats, rank: int) -> float:
+    """Words, and strings of other scripts, are never flagged, so they count as passing.
+
+    If too few others are left to spend the false alarms on, the words' scores stand in for them.
+    """
+    verdicts = batch.run(model.engine(), batch.CLASSIFY, real, 1, math.inf)
+    at_risk = verdicts == c.JUNK
+    if at_risk.sum() < 2 * rank:
+        at_risk |= verdicts == c.WORD
+    # What is ruled out stays junk, and spends none of the false alarms.
+    lowest = np.sort(scores[at_risk & (scores > c.RULED_OUT)])[:rank]
+    return float(lowest[-1]) if len(lowest) else 0.0

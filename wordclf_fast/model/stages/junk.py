@@ -1,0 +1,149 @@
+"""The junk score's tables: those that ship with the package, and those that a user has fitted."""
+
+from __future__ import annotations
+
+import os
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from string import ascii_lowercase
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordclf_fast._native import constants as c
+from wordclf_fast._native.unicode import script_name, script_number
+from wordclf_fast.model.stages.base import ALREADY_MAPPED, Tables, require
+from wordclf_fast.model.stages.language import Language
+
+OTHER = "OTHER"
+"""Stands for all of a model's scripts that have no tables of their own."""
+
+# The letters that each symbol stands for, with their accented forms. There is room for 28 groups,
+# so Cyrillic letters share one where they share a key or a sound.
+GROUPS = {
+    "LATIN": " ".join(ascii_lowercase),
+    "CYRILLIC": "аә б в гґғ д еєэ ж зѕ иј кқ лљ м нњң оө п р с т уүұ ф хһ ц чћђџ шщ ыі ьъ ю я",
+    "GREEK": "α β γ δ ε ζ η θ ι κ λ μ ν ξ ο π ρ σς τ υ φ χ ψ ω",
+}
+_ACCENTED = {
+    "CYRILLIC": range(0x400, 0x500),
+    "GREEK": [*range(0x370, 0x400), *range(0x1F00, 0x2000)],
+}
+_UNIGRAM_SHARE = 0.1  # names stray from a list's bigrams, so no pair is much rarer than its letters
+
+
+@dataclass(frozen=True)
+class Junk:
+    """A threshold, and the weights of the one script that it was fitted on."""
+
+    below: float
+    script: str
+    weights: bytes
+
+    def __post_init__(self) -> None:
+        known = self.script in GROUPS or self.script == OTHER
+        require(known and len(self.weights) == c.WEIGHTS, "the junk score")
+
+
+class Scorer(NamedTuple):
+    scripts: Sequence[str]
+    groups: Sequence[str]
+    weights: bytes
+
+
+@cache
+def shipped_weights(script: str) -> bytes:
+    folder = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
+    with open(os.path.join(folder, "models", f"junk-{script.lower()}.weights"), "rb") as file:
+        return file.read()
+
+
+@cache
+def letter_groups(script: str) -> list[str]:
+    groups = GROUPS[script].split()
+    place = {letter: at for at, group in enumerate(groups) for letter in group}
+    for char in map(chr, _ACCENTED.get(script, ())):
+        if char not in place and (base := unicodedata.normalize("NFD", char)[0]) in place:
+            groups[place[base]] += char
+    return groups
+
+
+def other_scripts(language: Language) -> list[str]:
+    return [name for name in language.scripts.split() if name not in GROUPS]
+
+
+def scorers_of(language: Language, fitted: Junk | None) -> dict[str, Scorer]:
+    """One for each of the model's scripts, Latin first. A list with no letters gets Latin's."""
+    own = [script for script in GROUPS if script in language.scripts.split()]
+    scorers = {name: Scorer([name], letter_groups(name), shipped_weights(name)) for name in own}
+    if other_scripts(language):
+        scorers[OTHER] = _scorer_from_bigrams(language)
+    if fitted and fitted.script in scorers:
+        scorers[fitted.script] = scorers[fitted.script]._replace(weights=fitted.weights)
+    return scorers or {"LATIN": Scorer([], [], shipped_weights("LATIN"))}
+
+
+def _scorer_from_bigrams(language: Language) -> Scorer:
+    """The list's own bigrams fill the pair table. Its commonest letters get the symbols."""
+    transitions = language.transitions
+    shares = np.linalg.matrix_power(transitions, 8).mean(axis=0)  # of each symbol, in the long run
+    scripts = other_scripts(language)
+    own = [char for char in language.alphabet if script_name(char) in scripts]
+    ranked = sorted(language.symbols_of("".join(own)), key=lambda symbol: -shares[symbol])
+    common = ranked[: c.SYMBOLS - c.FIRST_GROUP]
+    noise = [shares[c.BOUNDARY], *[shares[common].mean() for _ in common]]
+    old, new = [c.BOUNDARY, *common], [c.EDGE, *range(c.FIRST_GROUP, c.FIRST_GROUP + len(common))]
+    blend = (1 - _UNIGRAM_SHARE) * transitions + _UNIGRAM_SHARE * shares
+    weights = np.frombuffer(shipped_weights(OTHER), np.int8).copy()
+    pairs = weights[c.PAIRS_AT : c.TRIPLES_AT].reshape(c.SYMBOLS, -1)
+    pairs[np.ix_(new, new)] = as_weights(np.log(blend[np.ix_(old, old)] / noise))
+    groups = [language.alphabet[symbol - c.FIRST_LETTER] for symbol in common]
+    return Scorer(scripts, groups, weights.tobytes())
+
+
+def as_weights(nats: NDArray[Any]) -> NDArray[np.int8]:
+    steps: NDArray[np.int8] = np.rint(nats * c.WEIGHT_STEPS).clip(-128, 127).astype(np.int8)
+    return steps
+
+
+def junk_tables(scorers: Sequence[Scorer]) -> Tables:
+    numbers = bytearray(c.SCRIPTS)
+    for number, scorer in enumerate(scorers, 1):
+        for name in scorer.scripts:
+            numbers[script_number(name)] = number
+    read = [(*_reading(scorer), scorer.weights, *_merged(scorer.weights)) for scorer in scorers]
+    return {"junk": (numbers, read)}
+
+
+def _reading(scorer: Scorer) -> tuple[bool, bytes, bytearray]:
+    """Whether it reads ASCII letters, each byte's code, and each other letter's symbol."""
+    ascii = bytearray([c.EDGE] * 128)
+    ascii[ord("'")] = c.QUOTE
+    ascii[ord("0") : ord("9") + 1] = [c.NUMERAL | c.NUMBER] * 10
+    wide: dict[int, int] = {}
+    for symbol, group in enumerate(scorer.groups, c.FIRST_GROUP):
+        if group.isascii():
+            ascii[ord(group)], ascii[ord(group.upper())] = symbol | c.SMALL, symbol | c.CAPITAL
+        else:
+            wide |= {
+                ord(char): symbol
+                for small in group
+                for char in (small, small.title())
+                if len(char) == 1
+            }
+    symbol_at = bytearray(max(wide, default=0) + 1)
+    for point, symbol in wide.items():
+        symbol_at[point] = symbol
+    return "LATIN" in scorer.scripts, bytes(ascii) + ALREADY_MAPPED, symbol_at
+
+
+@lru_cache(8)
+def _merged(weights: bytes) -> tuple[NDArray[np.int8], NDArray[np.int8]]:
+    """Pairs added into triples, and shapes into repeats: two lookups a letter in place of four."""
+    table = np.frombuffer(weights, np.int8).astype(np.int16)
+    ngrams = table[c.TRIPLES_AT : c.SHAPES_AT].reshape(c.SYMBOLS, -1) + table[: c.TRIPLES_AT]
+    patterns = table[c.SHAPES_AT : c.REPEATS_AT, None] + table[c.REPEATS_AT : c.SIZES_AT]
+    return ngrams.clip(-128, 127).astype(np.int8), patterns.clip(-128, 127).astype(np.int8)
