@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from functools import cache
-from itertools import groupby
+from itertools import takewhile
 
 import numpy as np
 from reference import is_word, normalise
@@ -12,7 +12,7 @@ from wordclf_fast import Verdict
 from wordclf_fast._native.unicode import LOOKALIKES, base_letter, is_letter, script_name
 from wordclf_fast.model.stages.junk import scorers_of
 
-EDGE = 0, 0
+EDGE, JOINER = (0, 0), (0, 3)
 
 
 @cache
@@ -42,6 +42,8 @@ def codes(scorer, char):
         return []
     if normal == "'":
         return [(1, 0)]
+    if normal in ("-", "_"):
+        return [JOINER]
     if char.isdecimal() or re.fullmatch("[0-9]", normal):
         return [(2, 3)]
     if script := letter_script(char):
@@ -52,16 +54,14 @@ def codes(scorer, char):
     return [(groups[normal], 1)] if normal.isascii() and normal in groups else [EDGE]
 
 
-def part_score(weights, part):
-    symbols, kinds = zip(*[EDGE] * 3, *part, EDGE, strict=True)
-    distances = [
-        next((back for back in range(1, min(at, 7) + 1) if symbols[at - back] == symbol), 0)
-        if symbol >= 4
-        else 0
-        for at, symbol in enumerate(symbols)
-    ]
-    score = weights[34304 + min(len(part), 31)]
-    for at in range(3, len(symbols)):
+def terms(weights, stream):
+    """One for each code."""
+    symbols, kinds = zip(*[EDGE] * 8, *stream, strict=True)
+    distances = [0] * 8
+    for at, symbol in enumerate(symbols[8:], 8):
+        earlier = list(takewhile(bool, symbols[at - 1 : at - 8 : -1]))
+        distances.append(earlier.index(symbol) + 1 if symbol >= 4 and symbol in earlier else 0)
+    for at in range(8, len(symbols)):
         first = 0 if kinds[at - 2 : at] == (1, 2) else symbols[at - 2]
         last = 0 if kinds[at - 1 : at + 1] == (1, 2) else symbols[at]
         pair = 32 * symbols[at - 1] + last
@@ -71,25 +71,25 @@ def part_score(weights, part):
                 break
             shape += kinds[at - back] << 2 * back
         oldest, older, old, now = distances[at - 3 : at + 1]
-        habit = 0 if not older else 1 if older != old else 2 if oldest != old else 3
-        for terms in (
-            (pair, 1024 + 1024 * first + pair),
-            (33792 + shape, 34048 + 64 * habit + 8 * old + now),
-        ):
-            score += min(max(sum(weights[term] for term in terms), -128), 127)
-    return score
+        habit = 0 if not (older and symbols[at - 1]) else 1 if older != old else 3 - (oldest != old)
+        ngram = weights[pair] + weights[1024 + 1024 * first * bool(symbols[at - 1]) + pair]
+        pattern = weights[33792 + shape] + weights[34048 + 64 * habit + 8 * old + now]
+        yield min(max(ngram, -128), 127) + min(max(pattern, -128), 127)
 
 
 def table_score(scorer, text):
     weights = np.frombuffer(scorer.weights, np.int8).astype(int)
-    stream = [code for char in text for code in codes(scorer, char)]
-    parts = [list(run) for is_edge, run in groupby(stream, EDGE.__eq__) if not is_edge]
+    stream = [*(code for char in text for code in codes(scorer, char)), EDGE]
+    each = list(terms(weights, stream))
+    spans = [run.span() for run in re.finditer(b"[^\0]+", bytes(code[0] for code in stream))]
+    parts = [stream[start:end] for start, end in spans]
+    scores = [sum(each[a : b + 1]) + weights[34304 + min(b - a, 31)] for a, b in spans]
     if len(parts) <= 1:
-        return sum(part_score(weights, part) for part in parts) / 8
+        return sum(scores) / 8
     total = weights[34432]
     for at, part in enumerate(parts):
         offset, floor, cap = weights[34336 + min(len(part), 31) :: 32][:3]
-        score = max(part_score(weights, part) + offset, floor)
+        score = max(scores[at] + offset, floor)
         if at >= 2 and parts[at - 2] == parts[at - 1] == part and part[0][1] in (1, 2):
             score = floor
         total += min(score, cap + (score - cap) // 8)

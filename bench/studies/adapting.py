@@ -1,4 +1,4 @@
-"""Choose the learning rates of `with_examples`: python bench/studies/adapting.py
+"""What each setting of `with_examples` gains: python bench/studies/adapting.py
 
 Each task sets generated real strings against a kind of junk that the shipped tables have not met.
 A cell is the share of unseen junk caught at 3% false alarms.
@@ -6,14 +6,13 @@ A cell is the share of unseen junk caught at 3% false alarms.
 
 import random
 import sys
-from itertools import product
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
 import wordclf_fast as wf
 from wordclf_fast.junk import adapting
-from wordclf_fast.junk.descent import Rates
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 from corpora import identifiers, word_list
@@ -45,7 +44,14 @@ def caught(real, junk, size):
 
 if __name__ == "__main__":
     every = list(tasks(12_000))
-    for short, triples, passes in product([0.15, 0.4, 1], [0.3, 0.8, 2], [3, 8]):
-        adapting.RATES, adapting.PASSES = Rates(short, triples, short, 0.3, 0), passes
-        means = [np.mean([caught(*task, size) for task in every]) for size in (200, 1000, 6000)]
-        print(adapting.RATES, passes, *(f"{mean:.1%}" for mean in means))
+    choices = {
+        "as shipped": {},
+        "start from the whole weights": {"START_SHARE": 1.0},
+        "no stage for the small tables": {"SMALL_TABLES": adapting.SMALL_TABLES.scaled(0)},
+        "the low rate alone": {"ALL_TABLES": adapting.ALL_TABLES[:1]},
+        "the high rate alone": {"ALL_TABLES": adapting.ALL_TABLES[1:]},
+    }
+    for name, settings in choices.items():
+        with patch.dict(vars(adapting), settings):
+            for size in 200, 1000, 6000:
+                print(name, size, *(f"{caught(*task, size):.1%}" for task in every), sep=" | ")

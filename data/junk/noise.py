@@ -82,7 +82,8 @@ class Masher:
         return self._cased(self._mash(self._size(8), 0))
 
     def spaced_mash(self) -> str:
-        return self._cased(self._mash(self._size(16, 6), self.rng.uniform(0.08, 0.35)))
+        text = self._mash(self._size(16, 6), self.rng.uniform(0.08, 0.35))
+        return self._cased(text.replace(" ", "-") if self.rng.random() < 0.03 else text)
 
     def rolls(self) -> str:
         """Fingers rolled along the rows."""

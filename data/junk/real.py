@@ -29,6 +29,7 @@ class Writer:
         self.name_weights = list(accumulate(len(names) ** 0.6 for names in self.names))
         self.home = sources.common_words("en") if self.latin else self.languages[-1]
         self.short_words = [word for word in self.home[:12_000] if len(word) <= 4]
+        self.shortest_words = [word for word in self.home[:8000] if len(word) <= 3]
 
     def _language(self) -> list[str]:
         return self.home if self.rng.random() < 0.4 else self.rng.choice(self.languages)
@@ -102,7 +103,11 @@ class Writer:
         return self.rng.choice([str.title, str.title, str.lower])(name or self._any_name())
 
     def full_name(self) -> str:
-        names = [self._any_name() for _ in range(self.rng.choice([2, 2, 2, 3]))]
+        makers = [self._any_name, self.short_name, self.unlisted_name, self.romanised]
+        chosen = self.rng.choices(
+            makers, [4, 1, 3, 3 * self.latin], k=self.rng.choice([2, 2, 2, 3])
+        )
+        names = [make().title() for make in chosen]
         if self.rng.random() < 0.15:
             names[0] = self.rng.choice([names[0][0] + ".", self._initials(3).upper()])
         name = self.rng.choice([" ", " ", " ", "-", ", "]).join(names)
@@ -160,17 +165,19 @@ class Writer:
             lambda: self._common(self.home, 60).title(),
             lambda: self._short_form(self._common(self.home, 200)).title(),
             lambda: self._initials().upper(),
+            lambda: self.rng.choice(sources.identifier_parts()).title(),
             lambda: self._initials(2)[: self.rng.randint(1, 2)].title(),
             self._digits,
         ]
         pieces = [
-            make() for make in self.rng.choices(makers, [9, 6, 3, 1, 1], k=self.rng.randint(1, 7))
+            make()
+            for make in self.rng.choices(makers, [7, 4, 3, 6, 1, 1], k=self.rng.randint(1, 7))
         ]
-        pieces.insert(self.rng.randint(0, len(pieces)), makers[0]())
+        pieces.insert(self.rng.randint(0, len(pieces)), self.rng.choice([makers[0], makers[3]])())
         if self.rng.random() < 0.25:  # the prefix of a library or a type
             pieces.insert(0, self._initials()[: self.rng.randint(1, 4)])
         style = self.rng.random()
-        if style < 0.65:
+        if style < 0.6:
             return (pieces[0].lower() if style < 0.35 else pieces[0]) + "".join(pieces[1:])
         return (str.lower if style < 0.85 else str.upper)("_".join(pieces))
 
@@ -189,6 +196,11 @@ class Writer:
         tokens = [make() for make in self.rng.choices(makers, [2, 4, 1], k=self.rng.randint(1, 3))]
         return self.rng.choice(_SEPARATORS).join(tokens)
 
+    def chat(self) -> str:
+        """Common words and short forms of under four letters, which mash also hits on."""
+        words = [self.rng.choice(self.shortest_words) for _ in range(self.rng.choice([1, 2, 2]))]
+        return self.rng.choice([str, str, str.capitalize])(" ".join(words))
+
     def address(self) -> str:
         ending = self.rng.choice(["com", "com", "org", "net", "io", "co.uk", self._initials(2)])
         site = f"{self.handle().lower()}.{ending}"
@@ -205,15 +217,16 @@ class Writer:
             self.word: 20,
             self.common_word: 4,
             self.name: 20,
-            self.short_name: 3,
+            self.short_name: 6,
             self.unlisted_name: 10,
-            self.full_name: 5,
+            self.full_name: 14,
             self.slip: 2,
-            self.acronym: 1.5,
+            self.acronym: 2.5,
             self.short_handle: 4,
             self.handle: 20,
             self.phrase: 7,
-            self.short_answer: 5,
+            self.short_answer: 3,
+            self.chat: 4,
         }
         if self.latin:
             shares |= {self.rare_word: 4, self.romanised: 10, self.address: 2}

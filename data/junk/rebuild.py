@@ -23,7 +23,7 @@ from wordclf_fast.model.stages.junk import GROUPS, OTHER, Scorer, letter_groups
 MODELS = Path(wf.__file__).parent / "models"
 STRINGS = {"LATIN": 2_500_000, "CYRILLIC": 600_000, "GREEK": 400_000}  # of each side
 # How much worse a false alarm is than a miss. With bigrams alone, more names look odd.
-CAUTION = {**dict.fromkeys(GROUPS, 3.1), OTHER: 10.0}
+CAUTION = {**dict.fromkeys(GROUPS, 3.2), OTHER: 10.0}
 RATES = Rates(pairs=0.1, triples=0.15, patterns=0.2, sizes=0.3, parts=0.2)
 PASSES = (1, 1, 0.5, 0.15)  # the rates fall, so that the last steps add little noise
 FIELD_SHARE = 0.035  # of each side: fields that mix real parts with junk
@@ -85,9 +85,7 @@ def fit(name: str, real: list[str], junk: list[str]) -> bytes:
     rates = RATES._replace(pairs=0, triples=0) if name == OTHER else RATES
     importance = np.repeat(np.array([1, -1 / CAUTION[name]], np.float32), [len(real), len(junk)])
     rng = np.random.default_rng(0)
-    passes = [
-        (Rates(*(scale * rate for rate in rates)), rng.permutation(len(codes))) for scale in PASSES
-    ]
+    passes = [(rates.scaled(scale), rng.permutation(len(codes))) for scale in PASSES]
     weights = descend(Examples(codes.data, codes.offsets), start, importance, passes)
     return bytes(c.SHAPES_AT) + weights[c.SHAPES_AT :] if name == OTHER else weights
 

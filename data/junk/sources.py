@@ -129,3 +129,13 @@ def identifiers() -> list[str]:
             if not re.search("test|site-packages", str(path.relative_to(folder))):
                 found.update(pattern.findall(path.read_text("latin-1")))
     return sorted(name for name in found if not _LOOP.search(name))
+
+
+@cache
+def identifier_parts() -> list[str]:
+    """Their short parts, as often as they occur. Many are abbreviations."""
+    return [
+        part
+        for name in identifiers()
+        for part in re.findall(r"(?<![a-z])[a-z]{2,5}(?![a-z])", name.lower())
+    ]

@@ -7,7 +7,7 @@ from dictionary.akimov cimport (
     Shape, Shapes, Votes, bind_shape, bind_votes, check_shapes, votes_probe
 )
 from dictionary.bloom cimport Bloom, bind_bloom, bloom_has, bloom_probe
-from dictionary.evidence cimport DENIED, IMPOSSIBLE, LISTED, NO_VALUE, REJECTED
+from dictionary.evidence cimport ACCEPTED, DENIED, IMPOSSIBLE, LISTED, NO_VALUE, REJECTED
 from dictionary.grader cimport Grader, Grades, bind_grader, grade_rows
 from dictionary.key cimport Affixes, Stems, bind_affixes, find_keys
 from dictionary.ribbon cimport Ribbon, bind_ribbon, ribbon_probe
@@ -162,6 +162,19 @@ cdef inline void find_denied(
         find_in_set(found, words, &dictionary.denied, DENIED)
 
 
+cdef inline uint8_t probe_filters(
+    const Dictionary* dictionary, uint64_t hash, const uint8_t* key, uint32_t size
+) noexcept nogil:
+    """The evidence on one key, in a Bloom model."""
+    if dictionary.listed.count and set_has(&dictionary.listed, hash, key, size):
+        return LISTED
+    if dictionary.denied.count and set_has(&dictionary.denied, hash, key, size):
+        return DENIED
+    if dictionary.joined.blocks and bloom_has(&dictionary.joined, hash):
+        return ACCEPTED
+    return bloom_has(&dictionary.bloom, hash)
+
+
 cdef inline int look_up_plain(const Dictionary* dictionary, const Text* text) noexcept nogil:
     """One short ASCII string in a Bloom model, without a block. -1 if it may need trimming."""
     cdef uint8_t word[64]
@@ -170,14 +183,7 @@ cdef inline int look_up_plain(const Dictionary* dictionary, const Text* text) no
         return -1
     pad32_backwards(word, text.data, size)
     add_between32(word, word, c"A", c"Z", c"a" - c"A")
-    cdef uint64_t hash = hash_stripe(word)
-    if dictionary.listed.count and set_has(&dictionary.listed, hash, word, size):
-        return True
-    if dictionary.denied.count and set_has(&dictionary.denied, hash, word, size):
-        return False
-    if dictionary.joined.blocks and bloom_has(&dictionary.joined, hash):
-        return True
-    return bloom_has(&dictionary.bloom, hash)
+    return probe_filters(dictionary, hash_stripe(word), word, size) & 1
 
 
 cdef inline int is_known(

@@ -3,7 +3,7 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcpy, memset
 
-from dictionary.evidence cimport ACCEPTED, LISTED
+from dictionary.evidence cimport ACCEPTED, DENIED, LISTED
 from dictionary.lookup cimport Lookup
 from documents.cuts cimport SHREDDED_RUN, may_be_shred
 from documents.kinds cimport (
@@ -152,6 +152,8 @@ cdef inline int judge_block(
 
     for i in range(rows_between(rows, kinds, count, UNKNOWN, RARE)):
         row = rows[i]
+        if evidence[row] == DENIED:
+            continue
         given = given_row(&judged.rows, row)
         if kinds[row] == UNKNOWN and not shapes[row]:
             kinds[row] = reconsider(
@@ -169,7 +171,7 @@ cdef inline int judge_block(
         kinds[rows[i]] = unlisted_kind(judges.verdicts, given_row(&judged.rows, rows[i]), rows[i])
     for i in range(rows_between(rows, shapes, count, 1, 255)):
         row = rows[i]
-        if evidence[row] != LISTED:
+        if evidence[row] != LISTED and evidence[row] != DENIED:
             verdicts[row] = verdict_of_shape(shapes[row], verdicts[row])
             kinds[row] = FOREIGN if verdicts[row] == OTHER_SCRIPT else shapes[row]
     return 0

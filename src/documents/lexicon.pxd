@@ -8,8 +8,7 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from dictionary.bloom cimport block_start, bloom_has
 from dictionary.evidence cimport ACCEPTED, IMPOSSIBLE, LISTED, REJECTED
-from dictionary.lookup cimport Dictionary, Lookup, hash_ranges, is_known, look_up
-from dictionary.wordset cimport set_has
+from dictionary.lookup cimport Dictionary, Lookup, hash_ranges, is_known, look_up, probe_filters
 from dictionary.xxh3 cimport hash_key
 from documents.kinds cimport UNKNOWN, UNRATED
 from documents.rules cimport SHORT, TIER_MASK, TIER_WINDOW, TextRules, Tiers

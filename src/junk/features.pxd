@@ -7,7 +7,8 @@
 | shapes  | the last four kinds: small letter, capital, digit or other                          |
 | repeats | how far back each of the last two letters stood before, and whether that is a habit |
 
-No index looks past the start of its part. The loops have no branches, so they are vectorised.
+Only a shape looks past the start of its part, and only across a joiner. The loops have no
+branches, so they are vectorised.
 """
 
 from libc.stdint cimport uint8_t, uint16_t

@@ -38,6 +38,7 @@ cdef enum:
     SMALL = 1 << SYMBOL_BITS
     CAPITAL = 2 << SYMBOL_BITS
     NUMBER = 3 << SYMBOL_BITS
+    JOINER = NUMBER | EDGE  # a hyphen or an underscore: an edge that mash seldom has
 
 cdef enum:
     CODED = 255  # before the ASCII map, CODED - code stands for that code; padding is thus an EDGE
@@ -207,7 +208,10 @@ cdef inline int lay_out(
     for base in range(<int>LOOK_BACK, end, 64):
         inside = bytes_between(letters.codes + base, 0, CODED - EDGE - 1)
         map_ascii(letters.codes + base, own.ascii)
-        letters.gaps[base >> 6] = inside & bytes_between(letters.codes + base, EDGE, EDGE)
+        letters.gaps[base >> 6] = inside & (
+            bytes_between(letters.codes + base, EDGE, EDGE)
+            | bytes_between(letters.codes + base, JOINER, JOINER)
+        )
         any_gap |= letters.gaps[base >> 6]
     letters.any_gap = any_gap != 0
     return 0

@@ -1,6 +1,7 @@
 """Ask the CPU, without loading any kernel, which instruction sets it has."""
 
-from support.simd cimport cpu_level
+cdef extern from "support/cpu.h":
+    int cpu_level()
 
 
 def level():

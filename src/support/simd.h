@@ -269,13 +269,3 @@ PRIMITIVE uint32_t find_tag(const uint32_t *entries, uint32_t tag, uint32_t igno
     for (int i = 0; i < 16; i++) hits[i] = ((entries[i] & ~ignored) == tag) | (entries[i] == 0);
     return __builtin_ctzll((bytes_between(hits, 1, 1) & 0xFFFF) | 0x10000);
 }
-
-PRIMITIVE int cpu_level(void) {
-#if defined(__x86_64__)
-#define HAS __builtin_cpu_supports
-    if (!(HAS("avx2") && HAS("bmi") && HAS("bmi2") && HAS("popcnt"))) return 0;
-    return 1 + (HAS("avx512bw") && HAS("avx512dq") && HAS("avx512vl") && HAS("avx512vbmi") && HAS("avx512vbmi2"));
-#else
-    return 0;
-#endif
-}

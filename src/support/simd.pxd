@@ -50,5 +50,3 @@ cdef extern from "support/simd.h" nogil:
     void map_pairs(uint8_t* out, const uint8_t* p, const uint8_t* table, int shift, int rows)
     # The first of 16 entries that is 0, or is `tag` apart from the `ignored` bits; else 16.
     uint32_t find_tag(const uint32_t* entries, uint32_t tag, uint32_t ignored)
-    # 0 for any CPU, 1 with AVX2, 2 with AVX-512 VBMI2.
-    int cpu_level()

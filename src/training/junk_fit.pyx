@@ -85,7 +85,7 @@ cdef class Examples:
         for at in range(start, self.offsets[row + 1]):
             for term in range(TERMS):
                 score += self.weights[self.places[at, term]]
-            if self.codes[at] == EDGE:
+            if self.codes[at] % SYMBOLS == EDGE:
                 if at > start and count < MOST_PARTS:
                     score += self.weights[SIZES_AT + size_class(at - start)]
                     self.parts[count] = Part(start, at, score)

@@ -77,6 +77,7 @@ SYMBOLS: int
 SMALL: int
 CAPITAL: int
 NUMBER: int
+JOINER: int
 MOSTLY_FOREIGN: int
 DISGUISED: int
 NOT_UTF8: int

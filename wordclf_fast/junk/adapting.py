@@ -18,10 +18,16 @@ from wordclf_fast.junk.descent import Floats, Rates, codes_of, descend, in_nats
 from wordclf_fast.model.model import Model
 from wordclf_fast.model.stages.junk import Junk, Scorer, scorers_of
 
-# These were chosen by bench/studies/adapting.py, on generated kinds of junk. The floors and caps
-# stay, since they state what a field is, and a column of single words would teach them nothing.
-RATES = Rates(pairs=0.4, triples=0.8, patterns=0.4, sizes=0.3, parts=0)
-PASSES = 8
+# The shipped tables are too sure of themselves on another kind of data, so a fit starts from half
+# of each weight. It first moves only the small tables, in which every example has a say, and then
+# the n-grams too. Cross-validation picks their rate: junk made of a few set pieces needs the high
+# one, and varied junk is overfitted by it. bench/studies/adapting.py shows what each choice gains.
+START_SHARE = 0.5
+SMALL_TABLES = Rates(pairs=0, triples=0, patterns=0.5, sizes=0.3, parts=0.5)
+ALL_TABLES = [Rates(rate / 2, rate, patterns=0.1, sizes=0.1, parts=0.1) for rate in (0.15, 0.8)]
+_CAUTION = 4  # the threshold lies in the real side's tail, so that side gets more weight
+_STEPS = 150_000  # a stage; fewer examples get more passes, up to _MOST_PASSES
+_MOST_PASSES = 6
 _FOLDS = 5  # each fold's fit sees four fifths of the examples, and so is near the final one
 
 
@@ -42,7 +48,7 @@ def fit_to_examples(model: Model, real: Words, junk: Words | None, false_alarms:
     if junk is None:
         weights, scores = scorer.weights, _scores(model, real)
     else:
-        weights, scores = _refit(model, script, scorer, real, _filled(junk))
+        weights, scores = _refit(model, script, scorer, real, _filled(junk), rank)
     return Junk(_threshold(model, real, scores, rank), script, weights)
 
 
@@ -73,7 +79,7 @@ def _scores(model: Model, strings: Packed) -> Floats:
 
 
 def _refit(
-    model: Model, script: str, scorer: Scorer, real: Packed, junk: Packed
+    model: Model, script: str, scorer: Scorer, real: Packed, junk: Packed, rank: int
 ) -> tuple[bytes, Floats]:
     """The new weights, and each real string's score from a fit that did not see it."""
     strings = concatenate([real, junk])
@@ -87,26 +93,31 @@ def _refit(
             "no junk example has a letter of the script that the real ones are in: "
             "give some, or leave junk out to fit only the threshold"
         )
-    # Both sides weigh the same, whatever their numbers; the threshold then sets the trade.
+    # The sides' weights do not depend on their numbers; the threshold then sets the trade.
     balance = math.sqrt((readable & is_real).sum() / junk_count)
-    importance = np.where(is_real, 1 / balance, -balance).astype(np.float32)
-    examples, start = Examples(codes.data, codes.offsets), in_nats(scorer.weights)
-    rng = np.random.default_rng(0)
-
-    def fit(chosen: NDArray[np.bool_]) -> bytes:
-        rows = np.flatnonzero(chosen)
-        rows = rows[np.argsort(keys[rows], kind="stable")]  # so that their order does not matter
-        return descend(
-            examples, start, importance, [(RATES, rng.permutation(rows)) for _ in range(PASSES)]
-        )
-
+    importance = np.where(is_real, 1 / balance, -balance / _CAUTION).astype(np.float32)
+    examples, start = Examples(codes.data, codes.offsets), START_SHARE * in_nats(scorer.weights)
+    count = min(math.ceil(_STEPS / len(strings)), _MOST_PASSES)
+    order = np.argsort(keys, kind="stable")  # so that the order of the examples does not matter
     folds = keys % _FOLDS  # the repeats of a string stay together
-    scores = np.empty(len(real), np.float32)
-    for fold in range(_FOLDS):
-        held_out = folds[: len(real)] == fold
-        others = Junk(0.0, script, fit(readable & (folds != fold)))
-        scores[held_out] = _scores(replace(model, junk=others), real[held_out])
-    return fit(readable), scores
+
+    def fit(rates: Rates, chosen: NDArray[np.bool_]) -> bytes:
+        rows, rng = order[chosen[order]], np.random.default_rng(0)
+        stages = [SMALL_TABLES.scaled(1 - done / count) for done in range(count)] + [rates] * count
+        return descend(examples, start, importance, ((it, rng.permutation(rows)) for it in stages))
+
+    def held_out_scores(rates: Rates) -> Floats:
+        scores = np.empty(len(strings), np.float32)
+        for fold in range(_FOLDS):
+            others = Junk(0.0, script, fit(rates, readable & (folds != fold)))
+            scores[folds == fold] = _scores(replace(model, junk=others), strings[folds == fold])
+        return scores
+
+    def caught(trial: tuple[Rates, Floats]) -> int:
+        return int((trial[1][~is_real] < np.sort(trial[1][is_real])[rank - 1]).sum())
+
+    rates, scores = max(((rates, held_out_scores(rates)) for rates in ALL_TABLES), key=caught)
+    return fit(rates, readable), scores[is_real]
 
 
 def _refuse_overlap(strings: Packed, real_count: int, keys: NDArray[np.uint64]) -> None:

@@ -29,6 +29,9 @@ class Rates(NamedTuple):
     sizes: float
     parts: float  # offsets, floors, caps and the weight for several parts
 
+    def scaled(self, factor: float) -> Rates:
+        return Rates(*(factor * rate for rate in self))
+
     def by_weight(self) -> Floats:
         starts = [c.PAIRS_AT, c.TRIPLES_AT, c.SHAPES_AT, c.SIZES_AT, c.OFFSETS_AT, c.WEIGHTS]
         return np.repeat(np.array(self, np.float32), np.diff(starts))

@@ -122,6 +122,7 @@ def _reading(scorer: Scorer) -> tuple[bool, bytes, bytearray]:
     """Whether it reads ASCII letters, each byte's code, and each other letter's symbol."""
     ascii = bytearray([c.EDGE] * 128)
     ascii[ord("'")] = c.QUOTE
+    ascii[ord("-")] = ascii[ord("_")] = c.JOINER
     ascii[ord("0") : ord("9") + 1] = [c.NUMERAL | c.NUMBER] * 10
     wide: dict[int, int] = {}
     for symbol, group in enumerate(scorer.groups, c.FIRST_GROUP):
