@@ -59,17 +59,9 @@ cdef inline bint holds_whole_words(const Dictionary* dictionary) noexcept nogil:
 
 cdef inline bint tiers_suffice(const Lexicon* lexicon) noexcept nogil:
     """Whether the dictionary is sure to accept every word that has a tier."""
+    if lexicon.dictionary.denied.count:
+        return False
     return lexicon.rules.tiers.windows and holds_whole_words(lexicon.dictionary)
-
-
-cdef inline uint8_t probe_filters(
-    const Dictionary* dictionary, uint64_t hash, const uint8_t* key, uint32_t size
-) noexcept nogil:
-    if dictionary.listed.count and set_has(&dictionary.listed, hash, key, size):
-        return LISTED
-    if dictionary.joined.blocks and bloom_has(&dictionary.joined, hash):
-        return ACCEPTED
-    return bloom_has(&dictionary.bloom, hash)
 
 
 cdef inline uint8_t tier_of_other(
