@@ -52,7 +52,7 @@ def accepted(model, words):
 def test_debris_is_cut(reads):
     everything = " ".join(ZIPF["fr"].values())
     assert accepted("fr", everything) == (
-        "le et l homme chat soeur aujourd'hui 2e mp3 c.a.d ruche anachorète"
+        "le et l homme chat soeur aujourd'hui 2e mp3 ruche anachorète"
     )
 
 

@@ -41,8 +41,7 @@ def read_bands(code: str, least_zipf: dict[int, float] = LEAST_ZIPF) -> Iterator
     letter = f"[{_LETTERS.get(code, _LATIN)}]"
     inner = "'\u200c\u200d" + _INNER_PUNCTUATION.get(code, "")
     plain = re.compile(f"{letter}+(?:[{inner}]{letter}+)*")
-    # As in z.b, mp3 and 2e. A longer number is stored as zeros, and rarer dots are web addresses.
-    common = re.compile(rf"[1-9]?{letter}+(?:[{inner}.]{letter}{{1,3}})*[1-9]?|{plain.pattern}")
+    common = re.compile(f"[1-9]?{plain.pattern}[1-9]?")  # 2e and mp3; longer numbers are zeroed
     for centibels, entries in enumerate(_read_list(code)):
         zipf = 9 - centibels / 100
         shortest = max((size + 1 for size, least in least_zipf.items() if zipf < least), default=1)
