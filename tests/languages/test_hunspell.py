@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import pytest
 
-from wordclf_fast.readers import hunspell
+import wordclf_fast as wf
+from wordclf_fast.cli import main
 from wordclf_fast.readers.hunspell import is_hunspell, read_hunspell
 
 needs_hunspell = pytest.mark.skipif(not shutil.which("hunspell"), reason="needs hunspell")
@@ -156,16 +157,62 @@ CASES = {
         "dogs noun notice",
     ),
 }
-each_case = pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 
 
-@each_case
+@pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 def test_forms(case, tmp_path):
     assert forms(write(tmp_path, case.aff, case.dic, case.encoding)) == sorted(case.words.split())
 
 
+COMPOUNDS = {
+    "one flag": Case(
+        f"COMPOUNDFLAG C;{PLURAL}",
+        "sun/CS;day/CS;ox/C;moon",
+        "sunday sundays daysunday",
+        "sunsday sunmoon sunox sundy",
+    ),
+    "short parts": Case("COMPOUNDFLAG C;COMPOUNDMIN 2", "ox/C;cart/C;a/C", "oxcart", "acart"),
+    "places": Case(
+        "COMPOUNDBEGIN B;COMPOUNDMIDDLE M;COMPOUNDEND E;ONLYINCOMPOUND O",
+        "schul/BO;bus/M;halt/E",
+        "schulhalt schulbushalt",
+        "schul bushalt schulbus haltschul schulschulhalt",
+    ),
+    "a linking suffix": Case(
+        "COMPOUNDBEGIN B;COMPOUNDEND E;COMPOUNDPERMITFLAG P;ONLYINCOMPOUND O;"
+        "SFX L Y 1;SFX L 0 s/BPO .",
+        "arbeit/LE;zeit/E",
+        "arbeitszeit arbeitsarbeit",
+        "arbeits arbeitzeit arbeitsarbeits",
+    ),
+    "a prefix only at the start": Case(
+        "COMPOUNDFLAG C;PFX U Y 1;PFX U 0 un .", "tie/CU;pin/C", "untiepin", "pinuntie"
+    ),
+    "a forbidden compound": Case(
+        f"COMPOUNDFLAG C;FORBIDDENWORD !;{PLURAL}",
+        "sun/CS;day/CS;daysun/!S",
+        "sunday",
+        "daysun daysuns",
+    ),
+    "a suffix that forbids compounds": Case(
+        "COMPOUNDFLAG C;COMPOUNDFORBIDFLAG F;COMPOUNDPERMITFLAG P;SFX S Y 1;SFX S 0 ny/FP .",
+        "sun/CS;day/C",
+        "sunny daysun",
+        "sunnyday",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", COMPOUNDS.values(), ids=COMPOUNDS)
+def test_compounds_in_running_text(case, tmp_path):
+    clf = wf.load(write(tmp_path, case.aff, case.dic, name="de_DE"))
+    words = f"{case.words} {case.others}".split()
+    known = itertools.compress(words, clf.scan(words).known_share)
+    assert " ".join(known) == case.words
+
+
 @needs_hunspell
-@each_case
+@pytest.mark.parametrize("case", [*CASES.values(), *COMPOUNDS.values()], ids=[*CASES, *COMPOUNDS])
 def test_hunspell_gives_the_same_answers(case, tmp_path):
     path = write(tmp_path, case.aff, case.dic, case.encoding)
     words = case.words.split()
@@ -271,8 +318,8 @@ def test_a_prefix_is_dropped_only_if_it_repeats_another_in_capitals(tmp_path):
     assert forms(path) == sorted(["ami", "eau", "or", "l'ami", "l'eau", "l'Or", "Mceau"])
 
 
-def test_slashes_phrases_and_overlong_words(tmp_path):
-    path = write(tmp_path, PLURAL, f"and\\/or;New York/S;{'a' * 128}/S;{'b' * 129}")
+def test_slashes_phrases_numerals_and_overlong_words(tmp_path):
+    path = write(tmp_path, PLURAL, f"and\\/or;New York/S;12/S;%;{'a' * 128}/S;{'b' * 129}")
     assert forms(path) == ["New York", "New Yorks", "a" * 128, "and/or"]
 
 
@@ -297,7 +344,7 @@ def test_files_as_windows_saves_them(tmp_path):
         ("index", "LANG tr_TR", "tr"),
         ("mine", "", None),
         ("mine", "COMPOUNDFLAG C", "compounds"),
-        ("et_EE", "COMPOUNDBEGIN B;SFX C Y 1;SFX C 0 s/B .", "et+compounds"),
+        ("et_EE", "COMPOUNDFLAG C", "et+compounds"),
         ("hr_HR", "COMPOUNDFLAG U", "hr"),
     ],
 )
@@ -311,6 +358,7 @@ def test_language(name, aff, language, tmp_path):
         ("SET ISCII-DEVANAGARI", "cat", r"mine.aff: .*ISCII-DEVANAGARI"),
         ("SET UTF-8", "cat;café", r"mine.dic, line 3: .*encoding that SET declares"),
         ("SET UTF-8;SFX S Y 1;SFX S 0 é .", "cat", r"mine.aff, line 3: .*encoding"),
+        ("", "cafÃ©", "seems to be UTF-8.*SET UTF-8"),
         ("FLAG short", "cat", "FLAG must be long, num or UTF-8, not short"),
         ("SFX S 0 s .", "cat", "line 1: an affix comes before the line that opens its table"),
         ("SFX S Y", "cat", "line 1: an affix needs a flag"),
@@ -343,6 +391,23 @@ def test_limits(limit, tmp_path, monkeypatch):
     aff = "SFX A Y 10;" + ";".join(f"SFX A 0 {letter}/A ." for letter in "abcdefghij")
     path = write(tmp_path, aff, "stem/A")
     assert len(forms(path)) == 111
-    monkeypatch.setattr(hunspell, limit, 100)
+    monkeypatch.setattr(f"wordclf_fast.readers.hunspell.forms.{limit}", 100)
     with pytest.raises(ValueError, match="expands past the limit"):
         read_hunspell(path)
+
+
+def test_every_way_in_gives_one_model(tmp_path):
+    path = write(tmp_path, f"COMPOUNDFLAG C;{PLURAL}", "garden/CS;fence/CS")
+    clf = wf.load(path)
+    assert sorted(wf.read_words(path)) == ["fence", "fences", "garden", "gardens"]
+    assert clf.predict(["Gardens", "garden/CS", "2"]).tolist() == [True, False, False]
+    assert clf.scan(["gardenfences", "gardenfense"]).known_share.tolist() == [1, 0]
+    assert main(["train", str(path), "-o", str(tmp_path / "model")]) == 0
+    assert (tmp_path / "model").read_bytes() == clf.to_bytes()
+
+
+def test_load_says_that_the_aff_is_missing(tmp_path):
+    path = write(tmp_path, PLURAL, "cat/S")
+    path.with_suffix(".aff").unlink()
+    with pytest.raises(ValueError, match=r"\.aff file is missing"):
+        wf.load(path)

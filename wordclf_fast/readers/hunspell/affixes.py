@@ -62,6 +62,7 @@ class Grammar:
         self._aliases = [b"".join(fields[:1]) for fields in self._lines[b"AF"][1:]]
         self._flag_sets: dict[bytes, Flags] = {b"": frozenset()}
 
+        self.declares_encoding = marked_utf8 or bool(self._value(b"SET"))
         self.language = self._value(b"LANG").decode("latin-1")
         self.needs_affix = self._special(b"NEEDAFFIX", b"PSEUDOROOT")
         self.circumfix = self._special(b"CIRCUMFIX")

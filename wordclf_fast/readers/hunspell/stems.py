@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
+from wordclf_fast.readers.files import is_valid
 from wordclf_fast.readers.hunspell.affixes import Flags, Grammar, located, read_lines
 
 Stem = tuple[str, Flags]
@@ -37,4 +38,13 @@ def read_stems(path: Path, grammar: Grammar) -> list[Stem]:
                 stems.append((text, grammar.flags(flags[0] if flags else b"")))
     except ValueError as error:
         raise located(error, path, number) from None
+    if not (marked_utf8 or grammar.declares_encoding) and _looks_like_utf8(b"\n".join(lines)):
+        raise ValueError(
+            f"{path} seems to be UTF-8, but its .aff file names no encoding, which means Latin-1: "
+            "add the line SET UTF-8 to it"
+        )
     return stems
+
+
+def _looks_like_utf8(data: bytes) -> bool:
+    return not data.isascii() and is_valid(data)
