@@ -1,6 +1,7 @@
 """The commands that read word lists and examples."""
 
 import json
+import random
 
 import pytest
 from conftest import DATA, error_line, wordclf
@@ -65,12 +66,33 @@ def test_evaluate_reads_a_folder(tmp_path):
     assert json.loads(done.stdout)["accuracy"] == 0.75
 
 
+def test_adapt_is_with_examples_and_the_two_lists(make, en, family_words):
+    rng = random.Random(0)
+    real = [f"{word}, no. {row}" for row, word in enumerate(family_words[:300])]
+    junk = ["".join(rng.choices("qwxzkj", k=9)) + " 1" for _ in range(300)]
+    files = {
+        "real.csv": "id;Answer\n" + "".join(f"{row};{text}\n" for row, text in enumerate(real)),
+        "junk.txt": "\n".join(junk),
+        "allow.txt": "# ours\nxkqzvbwp\n",
+        "deny.json": '["test", "asdf"]',
+    }
+    options = [f"--{name.split('.')[0]}={name}" for name in files]
+    expected = en.with_words(["xkqzvbwp"]).without_words(["test", "asdf"])
+    found = make(files, "adapt", *options, "--column", "answer", "--false-alarms", "0.02")
+    assert found == expected.with_examples(real, junk, 0.02).to_bytes()
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         (["train", "hunspell.dic"], ".aff"),
         (["train", "clean.txt", "--column", "word"], "no column 'word'"),
         (["train", "table.csv", "counts-tab.txt", "--column", "wrd"], "no column 'wrd'"),
+        (["adapt"], "give --real"),
+        (["adapt", "--junk", "clean.txt"], "need --real"),
+        (["adapt", "--real", "table.csv"], "--column"),
+        (["adapt", "--real", "clean.txt"], "too few"),
+        (["adapt", "--allow", "clean.txt", "--deny", "ragged.txt"], "'apple' is in both"),
     ],
 )
 def test_errors_name_the_cause_and_write_nothing(tmp_path, arguments, message):

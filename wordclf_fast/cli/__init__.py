@@ -19,6 +19,7 @@ _COMMANDS = {
     "classify": "add a verdict and a score to each line or table row",
     "scan": "score documents by how readable they are",
     "train": "fit a model to a word list",
+    "adapt": "fit a model's junk score to your own examples",
     "evaluate": "measure a model on labelled or generated cases",
     "tune": "search for a recipe's best constants",
     "info": "describe a model and the build in use",

@@ -1,0 +1,51 @@
+"""wordclf adapt"""
+
+import argparse
+from functools import partial
+
+import wordclf_fast as wf
+from wordclf_fast.cli.shared import add_options, check_output
+from wordclf_fast.cli.shared.lists import read_lists
+from wordclf_fast.readers.wordlists.lines import whole_lines
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_files = partial(parser.add_argument, nargs="+", action="extend", default=[])
+    add_files("--real", metavar="FILE", help="strings that should pass, as lines or a column")
+    add_files("--junk", metavar="FILE", help="strings that should not")
+    parser.add_argument(
+        "--false-alarms",
+        type=float,
+        metavar="SHARE",
+        help="of unseen real strings that may be called junk (default: 0.005)",
+    )
+    add_files("--allow", metavar="LIST", help="words that are always WORD")
+    add_files("--deny", metavar="LIST", help="words that are always JUNK")
+    parser.add_argument("-o", "--output", required=True, metavar="MODEL")
+    add_options(parser.add_mutually_exclusive_group(), "--column", "--lines")
+    add_options(parser, "--delimiter", "--model", "--encoding")
+
+
+def run(options: argparse.Namespace) -> int:
+    if not options.real and (options.junk or options.false_alarms is not None):
+        raise ValueError("--junk and --false-alarms need --real")
+    inputs = [*options.real, *options.junk, *options.allow, *options.deny]
+    if not inputs:
+        raise ValueError("give --real, --allow or --deny")
+    check_output(options.output, *inputs, options.model)
+    clf = wf.load(options.model)
+    if options.allow:
+        allowed = read_lists(options.allow, options, main=False).words
+        clf = clf.with_words(allowed)
+    if options.deny:
+        clf = clf.without_words(read_lists(options.deny, options, main=False).words)
+    if options.allow and not (kept := clf.predict(allowed)).all():
+        raise ValueError(f"{allowed[int(kept.argmin())]!r} is in both --allow and --deny")
+    if options.real:
+        read = partial(read_lists, read_lines=partial(whole_lines, always=options.lines))
+        real = read(options.real, options, main=inputs == options.real).words
+        junk = read(options.junk, options, main=False).words if options.junk else None
+        rate = {} if options.false_alarms is None else {"false_alarms": options.false_alarms}
+        clf = clf.with_examples(real, junk, **rate)
+    clf.save(options.output)
+    return 0
