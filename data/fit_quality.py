@@ -32,13 +32,13 @@ PROSE = {
     "fr": "/usr/share/debian-reference/debian-reference.fr.txt.gz",  # debian-reference-fr
 }
 PASSAGE = 300  # characters
-PASSAGES = 12_000  # of each model
+PASSAGES = 8000  # of each model
 RATES = (0.002, 0.08)  # of faults a character, spread evenly in the logarithm
 FITTED_LENGTHS = 14
 CELLS = constants.KINDS * FITTED_LENGTHS
 SMOOTHING = 300  # in tokens' worth of evidence: against a step from one length to the next
 LEAST_EDITS = 0.5  # in a wrong token, since one space makes two of them
-NAME_SHARES = (0, 0.02, 0.05, 0.15)
+NAME_SHARES = (0, 0.01, 0.03, 0.08)
 LOCALES = ("en_GB", "en_IE", "fr_FR", "fr_CH", "de_DE", "de_CH", "it_IT", "nl_NL", "es_ES", "sv_SE")
 
 # The noise never makes these kinds, so they are set, in errors a character. Text that is unreadable
@@ -79,7 +79,7 @@ def names() -> list[str]:
 def observe(
     clf: wf.Classifier, texts: list[str], clean: list[str]
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each text's tokens by kind and length, then its marks; and how many such tokens are wrong."""
+    """Each text's tokens by kind and length, then its marks; and the edits that are surely theirs."""
     counts, (starts, ends, _, kinds) = places_of(clf.engine, texts, clf.junk_below)
     rows = np.repeat(np.arange(len(texts)), counts).tolist()
     tokens = [texts[row][start:end] for row, start, end in zip(rows, starts, ends, strict=True)]
@@ -93,11 +93,17 @@ def observe(
     cells = kinds.astype(int) * FITTED_LENGTHS + fitted - 1
     seen = np.zeros((len(texts), CELLS + 2))
     np.add.at(seen, (rows, cells), (lengths + 1) / (fitted + 1))
-    for column, costs in enumerate(np.eye(2), CELLS):
-        counter = clf.model.engine(quality.cost_tables(np.zeros((constants.KINDS, 1)), *costs))
-        errors = batch.run(counter, batch.SCAN, texts, 1, clf.junk_below)[:, constants.ERRORS]
-        seen[:, column] = errors / constants.ERROR_STEPS
-    return seen, np.bincount(cells, wrong, CELLS + 2)
+    seen[:, CELLS:] = marks(clf, texts)
+    new_marks = (seen[:, CELLS:] - marks(clf, clean)).sum(axis=0)
+    return seen, np.append(LEAST_EDITS * np.bincount(cells, wrong, CELLS), new_marks)
+
+
+def marks(clf: wf.Classifier, texts: list[str]) -> np.ndarray:
+    """How many of each text's marks are stray, and how many adrift."""
+    free = np.zeros((constants.KINDS, 1))
+    counters = (clf.model.engine(quality.cost_tables(free, *costs)) for costs in np.eye(2))
+    rows = [batch.run(counter, batch.SCAN, texts, 1, clf.junk_below) for counter in counters]
+    return np.array(rows)[:, :, constants.ERRORS].T / constants.ERROR_STEPS
 
 
 def solve(gram: np.ndarray, moments: np.ndarray, floors: np.ndarray) -> np.ndarray:
@@ -116,17 +122,17 @@ def fit() -> dict[str, object]:
     rng = random.Random(1)
     models = [(language, wf.load(language)) for language in PROSE]
     unrated = [(code, wf.Classifier(replace(clf.model, tiers=None))) for code, clf in models[:2]]
-    gram = moments = totals = wrong = 0
+    gram = moments = totals = sure = 0
     for language, clf in [models[0], *models, *unrated]:  # English counts twice
         clean = rng.choices(passages(language), k=PASSAGES)
         clean = clean if language == "ru" else [with_names(text, rng) for text in clean]
         rates = np.exp([rng.uniform(*np.log(RATES)) for _ in clean])
         read = [Scanner(rng, rate).read(text) for text, rate in zip(clean, rates, strict=True)]
-        seen, more_wrong = observe(clf, [text for text, _ in read], clean)
+        seen, more_sure = observe(clf, [text for text, _ in read], clean)
         gram += seen.T @ seen
         moments += seen.T @ [edits for _, edits in read]
-        totals, wrong = totals + seen.sum(axis=0), wrong + more_wrong
-    values = solve(gram, moments, floors=LEAST_EDITS * wrong / (totals + 1))
+        totals, sure = totals + seen.sum(axis=0), sure + more_sure
+    values = solve(gram, moments, floors=sure / (totals + 1))
     errors = values[:CELLS].reshape(constants.KINDS, FITTED_LENGTHS)
     for kind, rate in SET_RATES.items():
         errors[kind] = rate * np.arange(2, FITTED_LENGTHS + 2)

@@ -13,6 +13,8 @@ LOOK_ALIKES = (
     "и н п й", "ш щ", "е с о", "л п д", "т г", "ь ъ ы", "в з 3", "б 6",
 )  # fmt: skip
 SPECKS = ".,.,''--;:*^~|•■\"`_«»"
+# An engine's dictionary mends ordinary words, but not names, which are often in other type as well.
+NAME_RISK = 2.5
 SIGN = re.compile("[.,;:!?)]")
 KINDS = {
     "look-alike": 38,
@@ -46,8 +48,14 @@ class Scanner:
     def read(self, text: str) -> tuple[str, int]:
         """The text as it is misread, and the number of edits that made it so."""
         rng, pieces, at, edits = self.rng, [], 0, 0
+        burst = False
         letters = [char for char in text if char.islower()] or ["e"]
-        while (fault := at + self._gap(at > 0)) < len(text):
+        while (fault := at + self._gap(burst)) < len(text):
+            word = text.rfind(" ", 0, fault + 1) + 1
+            if not text[word : word + 1].isupper() and rng.random() > 1 / NAME_RISK:
+                pieces.append(text[at : fault + 1])
+                at, burst = fault + 1, False
+                continue
             kind = rng.choices(list(KINDS), self.weights)[0]
             if kind in ("merge", "debris") and (fault := text.find(" ", fault)) < 0:
                 break
@@ -56,13 +64,13 @@ class Scanner:
             taken, written = self._fault(kind, text[fault : fault + 8], letters)
             pieces += [text[at:fault], written]
             edits += max(taken, len(written)) * (written != text[fault : fault + taken])
-            at = fault + taken
+            at, burst = fault + taken, True
         return "".join(pieces) + text[at:], edits
 
     def _gap(self, after_a_fault: bool) -> int:
         """Faults come in bursts, since a blot or a worn type spoils neighbouring letters."""
-        close = after_a_fault and self.rng.random() < 0.2
-        return math.floor(self.rng.expovariate(0.5 if close else self.rate))
+        close = after_a_fault and self.rng.random() < 0.35
+        return math.floor(self.rng.expovariate(0.5 if close else self.rate * NAME_RISK))
 
     def _fault(self, kind: str, ahead: str, letters: list[str]) -> tuple[int, str]:
         """How many characters are misread, and as what."""
