@@ -125,7 +125,10 @@ cdef inline Piece given_row(const Rows* rows, Py_ssize_t row) noexcept nogil:
 cdef inline int unlisted_kind(const Verdicts* verdicts, Piece given, int row) except -1 nogil:
     if verdicts.verdict[row] >= OTHER_SCRIPT:
         return FOREIGN if verdicts.verdict[row] == OTHER_SCRIPT else NUMBER
-    return UNLISTED + LIKELIHOODS * spelling_of(given) + (verdicts.verdict[row] == PLAUSIBLE)
+    cdef float score = verdicts.score[row]
+    # Junk, then three classes that each hold about a third of the other unknown words.
+    cdef int likelihood = (score >= 0) + (score >= 4) + (score >= 7)
+    return UNLISTED + LIKELIHOODS * spelling_of(given) + likelihood
 
 
 cdef inline uint8_t verdict_of_shape(uint8_t shape, uint8_t otherwise) noexcept nogil:

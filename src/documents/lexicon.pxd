@@ -30,6 +30,7 @@ cdef struct Lexicon:
 
 cdef inline int knows(const Lexicon* lexicon, const uint8_t* text, uint32_t size) except -1 nogil:
     cdef Question* question = lexicon.question
+    question.words.keeps_dots = lexicon.dictionary.keeps_dots
     return is_known(&question.found, &question.words, lexicon.dictionary, text, size)
 
 

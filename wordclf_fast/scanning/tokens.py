@@ -19,6 +19,7 @@ from wordclf_fast.verdict import Verdict
 _PLACES = (np.int64, np.int64, np.uint8, np.uint8)  # start, end, verdict and kind
 _VERDICTS = tuple(Verdict)
 _FEWEST_ROWS = 256
+_SAMPLE = 32  # one document in so many is read first
 
 
 class Span(NamedTuple):
@@ -57,8 +58,7 @@ class Columns:
     def reserve(self, needed: int) -> list[NDArray[Any]]:
         if needed > len(self.arrays[0]):
             filled = self.filled()
-            # Pages that are never written cost nothing, so large steps only save copies.
-            self.arrays = [np.empty(4 * needed, array.dtype) for array in filled]
+            self.arrays = [np.empty(2 * needed, array.dtype) for array in filled]
             for array, old in zip(self.arrays, filled, strict=True):
                 array[: self.count] = old
         return self.arrays
@@ -71,7 +71,12 @@ class Columns:
     ) -> NDArray[np.int64]:
         """Append what these documents hold, and return the number of tokens in each."""
         counts = np.empty(len(rows), batch.SCAN.dtype)
-        engine.run(batch.SCAN.kind, source, rows.start, rows.stop, counts, junk_below, self)
+        before, sample = self.count, len(rows) // _SAMPLE
+        if sample:  # it tells how large the arrays will be, which saves copying them as they grow
+            engine.run(batch.SCAN.kind, source, rows.start, rows[sample], counts, junk_below, self)
+            self.reserve(self.count + (self.count - before) * _SAMPLE)
+        rest = counts[sample:]
+        engine.run(batch.SCAN.kind, source, rows.start + sample, rows.stop, rest, junk_below, self)
         return counts[:, 0]
 
 
