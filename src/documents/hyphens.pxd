@@ -41,7 +41,7 @@ cdef inline int rejoin(Marks* marks, const Lexicon* lexicon, uint32_t hyphen) ex
     """Bridge a hyphen at a line's end with characters that normalisation drops."""
     cdef uint8_t* text = marks.text
     cdef uint32_t at, rest = hyphen + decode(text + hyphen, marks.size - hyphen).size, breaks = 0
-    if hyphen == 0 or not in_token(marks, hyphen - 1) or is_digit(text[hyphen - 1]):
+    if is_digit(text[hyphen - 1]):
         return 0
     while rest < min(marks.size, hyphen + LONGEST_GAP) and text[rest] in b" \t\r\n\f":
         breaks += text[rest] in b"\n\f" or text[rest] == 13 and text[rest + 1] != 10

@@ -1,11 +1,12 @@
 """Tokens to their verdicts and kinds."""
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
-from libc.string cimport memchr, memcpy, memset
+from libc.string cimport memchr, memcpy
 
 from dictionary.evidence cimport ACCEPTED, DENIED, LISTED
 from dictionary.lookup cimport Lookup
 from documents.cuts cimport SHREDDED_RUN, may_be_shred
+from documents.fold cimport read_tokens
 from documents.kinds cimport (
     ADDRESS, CAPITALISED, CAPITALS, FOREIGN, INITIALS, LENGTHS, LIKELIHOODS, NUMBER, RARE,
     RARE_NAME, SHREDDED, SMALL, UNKNOWN, UNLISTED, WITH_DIGITS,
@@ -20,11 +21,11 @@ from junk.verdict cimport (
     JUNK, NO_LETTERS, OTHER_SCRIPT, PLAUSIBLE, WORD, Junk, Verdicts, give_verdicts
 )
 from support.bitmap cimport next_bit
-from support.block cimport ROOM, ROWS, Upcoming, rounded, rows_between
+from support.block cimport ROOM, ROWS, rounded, rows_between
 from support.simd cimport bytes_between, low_bits, trailing_zeros
 from support.utf8 cimport Decoded, decode
 from text.characters cimport UPPER, character, flags
-from text.normalise cimport Words, normalise
+from text.normalise cimport Words
 
 
 cdef enum:
@@ -47,23 +48,6 @@ cdef struct Judged:
     uint8_t kinds[MOST_TOKENS]
     uint8_t lengths[MOST_TOKENS]  # in characters of the normal form
     uint64_t hashes[MOST_TOKENS]
-
-
-cdef inline int read_tokens(
-    Words* words, Rows* rows, const Tokens* tokens, Py_ssize_t first, int count
-) except -1 nogil:
-    cdef const uint32_t* edges = tokens.edges + 2 * first
-    cdef uint32_t start = edges[0]
-    cdef Py_ssize_t i
-    rows.count = count
-    rows.raw = tokens.marks.text + start
-    rows.raw_size = edges[2 * count - 1] - start
-    rows.upcoming = Upcoming(rows.raw, rows.raw, 0, 0)
-    memset(rows.state, 0, ROWS)
-    for i in range(rounded(count, 16)):
-        rows.given.start[i] = edges[2 * i] - start
-        rows.given.size[i] = edges[2 * i + 1] - edges[2 * i]
-    return normalise(words, rows, True)
 
 
 cdef inline void measure(uint8_t* lengths, const Words* words) noexcept nogil:

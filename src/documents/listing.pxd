@@ -4,7 +4,8 @@ from cpython.ref cimport PyObject
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from documents.judge cimport Judged, read_tokens
+from documents.fold cimport read_tokens
+from documents.judge cimport Judged
 from documents.marks cimport BITMAP_WORDS
 from documents.tokenise cimport Tokens
 from junk.verdict cimport OTHER_SCRIPT, PLAUSIBLE

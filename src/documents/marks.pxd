@@ -21,7 +21,7 @@ from text.characters cimport (
 cdef enum Bitmap:
     TOKEN
     BLANK
-    HYPHENS  # which may end a line
+    HYPHENS  # which follow a token, and may end a line
     HELD  # punctuation that may be part of a word
     SUSPECT  # a sign that the chunk may have a shape
     STRAY  # what clean prose seldom has
@@ -264,6 +264,7 @@ cdef inline void relate_tokens(Marks* marks, Py_ssize_t words) noexcept nogil:
         bitmap(marks, SUSPECT)[i] |= (
             bitmap(marks, SIGNS)[i] & ~inner[i] & ahead & ~follows(bitmap(marks, BLANK), i)
         )
+        bitmap(marks, HYPHENS)[i] &= follows(token, i)
         # A word's own full stop is looked for later, and only if it is unknown without one.
         bitmap(marks, HELD)[i] &= ~(token[i] | inner[i] | bitmap(marks, STOPS)[i] & ~ahead)
     for i in range(words):

@@ -265,7 +265,18 @@ PRIMITIVE void map_pairs(uint8_t *out, const uint8_t *p, const uint8_t *table, i
 }
 
 PRIMITIVE uint32_t find_tag(const uint32_t *entries, uint32_t tag, uint32_t ignored) {
-    uint8_t hits[64] = {0};
-    for (int i = 0; i < 16; i++) hits[i] = ((entries[i] & ~ignored) == tag) | (entries[i] == 0);
-    return __builtin_ctzll((bytes_between(hits, 1, 1) & 0xFFFF) | 0x10000);
+    uint32_t found = 1 << 16;
+    EACH(i, WIDTH / 4, 16) {
+        lanes_t some = *(lanes_t *)(entries + i), hits = (lanes_t)(((some & ~ignored) == tag) | (some == 0));
+#if WIDTH == 64
+        found |= _mm512_movepi32_mask((__m512i)hits);
+#elif WIDTH == 32
+        found |= _mm256_movemask_ps((__m256)hits) << i;
+#elif defined(__x86_64__)
+        found |= _mm_movemask_ps((__m128)hits) << i;
+#else
+        EACH(j, 1, 4) found |= hits[j] & 1 << (i + j);
+#endif
+    }
+    return __builtin_ctz(found);
 }
