@@ -79,7 +79,7 @@ def names() -> list[str]:
 def observe(
     clf: wf.Classifier, texts: list[str], clean: list[str]
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each text's tokens by kind and length, then its marks; and the edits that are surely theirs."""
+    """Each text's tokens by kind and length, then its marks; and the edits sure to be theirs."""
     counts, (starts, ends, _, kinds) = places_of(clf.engine, texts, clf.junk_below)
     rows = np.repeat(np.arange(len(texts)), counts).tolist()
     tokens = [texts[row][start:end] for row, start, end in zip(rows, starts, ends, strict=True)]

@@ -1,15 +1,27 @@
-"""How well `scan` ranks real OCR: python bench/studies/documents.py ranks OCR.jsonl.gz
+"""The figures of docs/documents.md.
+
+    python bench/studies/documents.py ranks OCR.jsonl.gz   # and what thresholds keep of it
+    python bench/studies/documents.py kinds                # what they keep of other text
 
 Each record has `set`, `language`, `ocr`, its transcript `truth`, and the error rate `cer`.
 """
 
+import base64
 import gzip
 import json
+import random
 import sys
+from pathlib import Path
 
 import pandas as pd
 
 import wordclf_fast as wf
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
+from corpora import manual, prose
+
+THRESHOLDS = (0.95, 0.9, 0.85, 0.8, 0.7, 0.6, 0.5)
+PAGE = 1500  # characters
 
 
 def scored(path):
@@ -25,6 +37,7 @@ def scored(path):
 
 
 def ranks(path):
+    scores = scored(path)
     table = {
         name: {
             "pages": len(pages),
@@ -34,13 +47,52 @@ def ranks(path):
             "transcripts' quality": pages.true_quality.median(),
             "transcript wins": (pages.true_quality > pages.quality)[pages.cer > 0].mean(),
         }
-        for name, pages in scored(path).groupby("set")
+        for name, pages in scores.groupby("set")
     }
     table = pd.DataFrame(table).T
     english = table[table.index.str.endswith("-en")].mean()
     table.loc["mean"], table.loc["English mean"] = table.mean(), english
     print(table.round(3).to_string())
+    bands = scores.groupby(pd.cut(scores.cer, [-1, 0.01, 0.02, 0.05, 1]), observed=True)
+    for column in ("quality", "known_share"):
+        print_kept({"transcripts": scores[f"true_{column}"], **dict(iter(bands[column]))}, column)
+
+
+def print_kept(groups, column):
+    kept = {
+        name: {"pages": len(scores)}
+        | {least: 100 * (scores >= least).mean() for least in THRESHOLDS}
+        for name, scores in groups.items()
+    }
+    print(f"\nper cent kept, by least {column}\n{pd.DataFrame(kept).T.round().to_string()}")
+
+
+def pages(texts):
+    text = "\n\n".join(texts)
+    return [text[at : at + PAGE] for at in range(0, len(text) - PAGE, PAGE)][:300]
+
+
+def kinds():
+    rng, clean = random.Random(1), pages(prose())
+    damages = {
+        "quotations": str,
+        "ligatures lost": lambda text: text.replace("fi", "(cid:12)").replace("fl", "(cid:13)"),
+        "a fifth unmapped": lambda text: (
+            "".join(f"(cid:{ord(c)})" for c in text[:300]) + text[300:]
+        ),
+        "wrong font map": lambda text: "".join(chr(ord(c) + c.isalpha()) for c in text),
+        "spaces lost": lambda text: text.replace(" ", ""),
+        "letters spaced": " ".join,
+        "base64": lambda text: base64.encodebytes(rng.randbytes(len(text))).decode(),
+    }
+    groups = {name: list(map(damage, clean)) for name, damage in damages.items()}
+    groups["Python's manual"] = pages(manual())
+    groups["German"] = pages(prose("de/zitate"))
+    for column in ("quality", "known_share"):
+        print_kept(
+            {name: getattr(wf.load().scan(texts), column) for name, texts in groups.items()}, column
+        )
 
 
 if __name__ == "__main__":
-    {"ranks": ranks}[sys.argv[1]](*sys.argv[2:])
+    {"ranks": ranks, "kinds": kinds}[sys.argv[1]](*sys.argv[2:])

@@ -63,6 +63,8 @@ cdef inline void measure(uint8_t* lengths, const Words* words) noexcept nogil:
 
 
 cdef inline int is_capital(const uint8_t* text, uint32_t size) except -1 nogil:
+    if text[0] < 0x80:
+        return (size != 0) & (<uint8_t>(text[0] - c"A") < 26)
     return size and flags(character(decode(text, size).point)) & UPPER != 0
 
 
@@ -147,8 +149,8 @@ cdef inline int judge_block(
                 tokens, &judges.lexicon, first + row,
                 Piece(&words.text[words.word.start[row]], words.word.size[row]), given,
             )
-        if kinds[row] == RARE and is_capital(given.text, given.size):
-            kinds[row] = RARE_NAME
+        if kinds[row] == RARE:
+            kinds[row] += (RARE_NAME - RARE) * is_capital(given.text, given.size)
         if not evidence[row] & 1 and (kinds[row] or shapes[row] > INITIALS):
             evidence[row] = ACCEPTED  # so that it is not scored
 

@@ -113,8 +113,8 @@ cdef inline void rate_by_tiers(
     hash_ranges(found.hash, found, words, &words.word)
     for i in range(rounded(count, 16)):
         entries[i] = first_slot(&table, found.hash[i])
-    for i in range(count):
-        entries[i] = table.slots[entries[i]]
+    for i in range(count):  # plain loads beat the gather that a compiler would make of this
+        (<volatile uint32_t*>entries)[i] = table.slots[entries[i]]
     for i in range(rounded(count, 64)):
         tiers[i] = tier_in(entries[i], found.hash[i]) * (words.word.size[i] <= LONGEST_KEY)
         found.evidence[i] = ACCEPTED

@@ -33,40 +33,31 @@ cdef inline void forget_document(Repeats* repeats) noexcept nogil:
     repeats.run = repeats.fresh = 0
 
 
-cdef inline Py_ssize_t count_repeated(
-    Repeats* repeats, const uint64_t* hashes, Py_ssize_t count
-) noexcept nogil:
-    cdef uint64_t run = repeats.run
-    cdef uint32_t slot, entry, document = repeats.document
-    cdef Py_ssize_t i, repeated = 0, last = -1 - repeats.fresh
-    for i in range(count):
-        run = (run << 64 // RUN) + hashes[i]
-        slot, entry = run * 0x9E3779B97F4A7C15ULL >> 64 - MEMORY_BITS, (run >> 32) ^ document
-        if unlikely(repeats.seen[slot] == entry):
-            repeated += min(i - last, RUN)
-            last = i
-        repeats.seen[slot] = entry
-    repeats.run, repeats.fresh = run, count - 1 - last
-    return repeated
-
-
 cdef inline void tally(
     int64_t* row, Repeats* repeats, const uint64_t* costs, const Judged* judged, Py_ssize_t first,
     Py_ssize_t end,
 ) noexcept nogil:
-    cdef Py_ssize_t at
-    cdef uint64_t inside, total = 0
+    cdef uint64_t inside, cost = 0, run = repeats.run
+    cdef uint32_t slot, entry, document = repeats.document
+    cdef Py_ssize_t at, repeated = 0, last_repeated = first - 1 - repeats.fresh
     cdef int verdict
     row[0] += end - first
     for at in range(first, end, 64):
         inside = low_bits(end - at)
         for verdict in range(WORD, NO_LETTERS + 1):
             row[verdict] += popcount(bytes_between(judged.verdicts + at, verdict, verdict) & inside)
-    for at in range(first, end):
-        total += costs[KINDS * judged.lengths[at] + judged.kinds[at]]
-    row[CHARACTERS] += total >> 32
-    row[ERRORS] += <uint32_t>total
-    row[REPEATED] += count_repeated(repeats, judged.hashes + first, end - first)
+    for at in range(first, end):  # one loop, so that the costs are added while the memory is read
+        cost += costs[KINDS * <size_t>judged.lengths[at] + judged.kinds[at]]
+        run = (run << 64 // RUN) + judged.hashes[at]
+        slot, entry = run * 0x9E3779B97F4A7C15ULL >> 64 - MEMORY_BITS, (run >> 32) ^ document
+        if unlikely(repeats.seen[slot] == entry):
+            repeated += min(at - last_repeated, RUN)
+            last_repeated = at
+        repeats.seen[slot] = entry
+    repeats.run, repeats.fresh = run, end - 1 - last_repeated
+    row[CHARACTERS] += cost >> 32
+    row[ERRORS] += <uint32_t>cost
+    row[REPEATED] += repeated
 
 
 cdef inline void tally_marks(
