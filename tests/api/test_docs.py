@@ -18,6 +18,7 @@ from examples import run_page
         "docs/recipes.md",
         "docs/forms.md",
         "docs/tables.md",
+        "docs/documents.md",
     ],
 )
 def test_examples_run(page, tmp_path):
