@@ -1,17 +1,23 @@
 """Build each NAME.pyx as wordclf_fast._native.NAME, and the kernel once per instruction set."""
 
 import os
+import shlex
+import subprocess
+import sys
 import sysconfig
 from pathlib import Path
 
 import numpy as np
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.modified import newer_group
 
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
 AVX512 = [*AVX2, *(f"-mavx512{part}" for part in ("f", "bw", "dq", "vl", "vbmi", "vbmi2"))]
 KERNELS = {"baseline": []}
-if sysconfig.get_platform().endswith("x86_64"):
+IS_X86 = sysconfig.get_platform().endswith(("x86_64", "amd64"))
+if IS_X86:
     KERNELS |= {"avx2": AVX2, "avx512": AVX512}
 # WORDCLF_ONLY_BUILD=avx2 compiles that kernel alone, which shortens a round of development.
 if only := os.environ.get("WORDCLF_ONLY_BUILD"):
@@ -22,6 +28,7 @@ CHECKED = bool(os.environ.get("WORDCLF_CHECKED"))
 SANITISE = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
 # Without fused multiply-adds, training rounds alike on every CPU.
 FLAGS = ["-ffp-contract=off", *(["-O1", "-g1"] if CHECKED else ["-O3", "-g0"]), *SANITISE]
+HEADERS = sorted(path.as_posix() for path in Path("src").rglob("*.h"))
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": CHECKED,
@@ -29,7 +36,39 @@ DIRECTIVES = {
     "cdivision": True,
     "auto_pickle": False,
     "binding": False,
+    "freethreading_compatible": True,
 }
+
+
+class BuildOnWindows(build_ext):
+    """MSVC lacks the kernel's vector types. So use the Clang that comes with Zig, or else CC."""
+
+    def build_extension(self, module: Extension) -> None:
+        target = Path(self.get_ext_fullpath(module.name))
+        if not (self.force or newer_group(module.sources + module.depends, target)):
+            return
+        system = f"{'x86_64' if IS_X86 else 'aarch64'}-windows-gnu"
+        zig = [sys.executable, "-m", "ziglang", "cc", "-target", system]
+        compiler = [part.strip('"') for part in shlex.split(os.getenv("CC", ""), posix=False)]
+        # Python's headers define MS_WIN64 only for MSVC, and leave Py_GIL_DISABLED to the build.
+        macros = [*module.define_macros, ("NDEBUG", 1), ("MS_WIN64", "")]
+        library = f"python{sysconfig.get_config_var('py_version_nodot')}"
+        if sysconfig.get_config_var("Py_GIL_DISABLED"):
+            macros.append(("Py_GIL_DISABLED", 1))
+            library += "t"
+        linked = Path(self.build_temp, target.name)  # the linker leaves other files beside it
+        for folder in linked.parent, target.parent:
+            folder.mkdir(parents=True, exist_ok=True)
+        command = [
+            *(compiler or zig),
+            *("-shared", "-fwrapv", *module.extra_compile_args),
+            *(f"-D{name}={value}" for name, value in macros),
+            *(f"-I{folder}" for folder in module.include_dirs + self.include_dirs),
+            *(*module.sources, "-o", linked),
+            *(f"-L{Path(sys.base_prefix, 'libs')}", f"-l{library}"),
+        ]
+        subprocess.run(command, check=True)
+        self.copy_file(linked, target)
 
 
 def extension(name: str, source: Path, flags: list[str]) -> Extension:
@@ -40,7 +79,7 @@ def extension(name: str, source: Path, flags: list[str]) -> Extension:
         define_macros=[("NPY_TARGET_VERSION", "NPY_2_0_API_VERSION")],
         extra_compile_args=FLAGS + flags,
         extra_link_args=SANITISE,
-        depends=["src/support/simd.h"],
+        depends=HEADERS,
     )
     folder = f"build/{'checked' if CHECKED else 'cython'}/{name}"
     return cythonize(
@@ -55,4 +94,8 @@ for path in sorted(Path("src").rglob("*.pyx")):
     else:
         modules.append(extension(path.stem, path, []))
 
-setup(ext_modules=modules, options={"build_ext": {"parallel": os.cpu_count()}})
+setup(
+    ext_modules=modules,
+    cmdclass={"build_ext": BuildOnWindows if os.name == "nt" else build_ext},
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)

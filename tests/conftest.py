@@ -1,4 +1,5 @@
 import lzma
+import os
 import subprocess
 import sys
 from dataclasses import replace
@@ -11,6 +12,7 @@ import wordclf_fast as wf
 ROOT = Path(__file__).parent.parent
 DATA = Path(__file__).parent / "data"
 QUICK = wf.Recipe(nonwords_per_word=10, rule_rounds=4, beam=64, score_passes=2)
+windows_only = pytest.mark.skipif(os.name != "nt", reason="needs Windows")
 
 
 def scowl(variety):
@@ -20,6 +22,11 @@ def scowl(variety):
 
 def fixture_words(language):
     return (DATA / f"{language}.txt").read_text("utf-8").split()
+
+
+def polars_series(values, dtype=None):
+    polars = pytest.importorskip("polars", reason="polars has no free-threaded build")
+    return polars.Series(values, dtype=dtype and getattr(polars, dtype))
 
 
 def run_python(code, *arguments, **settings):

@@ -9,6 +9,7 @@ import os
 import re
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from pathlib import Path
 
@@ -21,10 +22,13 @@ def blocks(page, kind):
 
 def run_page(page, folder):
     """Return how many examples there were."""
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    settings = {"cwd": folder, "env": {**os.environ, "PATH": path}, "text": True, "timeout": 600}
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    environment = {**os.environ, "PATH": path, "PYTHONUTF8": "1"}
+    settings = {"cwd": folder, "env": environment, "encoding": "utf-8", "timeout": 600}
     sessions, programs = blocks(page, "pycon"), blocks(page, "python")
     commands = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(page, "console")), re.M)
+    if os.name == "nt":  # they are written for a POSIX shell
+        commands = []
 
     (folder / "session.txt").write_text("\n".join(sessions), "utf-8")
     options = ["-o", "ELLIPSIS", "-o", "NORMALIZE_WHITESPACE"]

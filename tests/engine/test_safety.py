@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 from conftest import run_python
+from processes import posix_only
 from strings import varied
 
 import wordclf_fast as wf
@@ -25,7 +26,12 @@ def guarded(data, at_end):
     size = -(-len(data) // page) * page + page
     memory = np.frombuffer(mmap.mmap(-1, size + 2 * page), np.uint8)
     for guard in 0, page + size:
-        assert ctypes.CDLL(None).mprotect(ctypes.c_void_p(memory.ctypes.data + guard), page, 0) == 0
+        start = ctypes.c_void_p(memory.ctypes.data + guard)
+        if os.name == "nt":
+            no_access, before = 1, ctypes.byref(ctypes.c_ulong())
+            assert ctypes.windll.kernel32.VirtualProtect(start, page, no_access, before)
+        else:
+            assert ctypes.CDLL(None).mprotect(start, page, 0) == 0
     copy = memory[page + size - len(data) if at_end else page :][: len(data)]
     copy[:] = np.frombuffer(data, np.uint8)
     return copy
@@ -142,14 +148,15 @@ ENDLESS = {
 @pytest.mark.parametrize("call", ENDLESS)
 def test_ctrl_c_stops_a_call_that_would_take_hours(call):
     done = run_python(
-        "import os, signal, threading, numpy as np, wordclf_fast as wf\n"
+        "import signal, threading, numpy as np, wordclf_fast as wf\n"
         "clf = wf.load()\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        "threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()\n" + ENDLESS[call]
+        "threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()\n" + ENDLESS[call]
     )
-    assert done.returncode == -signal.SIGINT
+    assert done.stderr.endswith("\nKeyboardInterrupt\n")
 
 
+@posix_only
 @pytest.mark.skipif(
     "asan" in os.environ.get("LD_PRELOAD", ""), reason="a fork can inherit ASan's own locks held"
 )

@@ -4,11 +4,13 @@ import pickle
 import signal
 
 import pytest
-from conftest import run_python
+from conftest import run_python, windows_only
 from fuzz import model_file, model_parts, sealed
+from processes import posix_only
 from strings import varied
 
 import wordclf_fast as wf
+from wordclf_fast.model.frame import write_atomically
 
 
 def test_saving_and_pickling_keep_every_answer(model, tmp_path):
@@ -74,6 +76,7 @@ def test_a_newer_or_missing_file_is_named(en64, tmp_path):
         wf.load("english")
 
 
+@posix_only
 @pytest.mark.parametrize("saver", ["wf.load()", "wf.StreamLearner(wf.load('en-64k'), 1 << 20)"])
 @pytest.mark.parametrize("killed", [False, True], ids=["disk full", "killed"])
 def test_a_failed_save_leaves_the_old_file(tmp_path, saver, killed):
@@ -92,6 +95,33 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, saver, killed):
     assert killed or os.listdir(tmp_path) == ["file"]
 
 
+@windows_only
+@pytest.mark.parametrize("mode", [0o666, 0o444], ids=["open", "read-only"])
+def test_a_file_that_cannot_be_replaced_stays_whole(en64, tmp_path, mode):
+    file = tmp_path / "file"
+    file.write_bytes(b"old")
+    file.chmod(mode)
+    with file.open("rb") as reader:
+        with pytest.raises(PermissionError) as raised:
+            en64.save(file)
+        assert reader.read() == b"old"
+    assert raised.value.filename == str(file)
+    assert os.listdir(tmp_path) == ["file"]
+
+
+def test_a_save_that_is_interrupted_leaves_the_old_file(tmp_path):
+    def parts():
+        yield b"new"
+        raise KeyboardInterrupt
+
+    write_atomically(tmp_path / "file", [b"older"])
+    write_atomically(tmp_path / "file", [b"old\n"])
+    with pytest.raises(KeyboardInterrupt):
+        write_atomically(tmp_path / "file", parts())
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old\n"]
+
+
+@posix_only
 def test_saving_keeps_links_and_permissions(en64, tmp_path):
     (tmp_path / "file").touch(0o600)
     (tmp_path / "link").symlink_to("file")

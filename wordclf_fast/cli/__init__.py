@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import io
 import os
 import sys
 from collections.abc import Iterator, Sequence
@@ -11,6 +12,7 @@ from typing import Any, NoReturn
 
 import wordclf_fast as wf
 from wordclf_fast.cli.shared import ERROR, report
+from wordclf_fast.cli.shared.output import naming_closed_pipes
 from wordclf_fast.cli.shared.signals import on_stop
 
 _COMMANDS = {
@@ -82,6 +84,13 @@ def _stop(number: int, frame: object) -> NoReturn:
     raise SystemExit(_SIGNALLED + number)
 
 
+def _print_in_utf8() -> None:
+    """Windows would give a pipe or a file its code page, which lacks most scripts."""
+    for stream in sys.stdout, sys.stderr:
+        if os.name == "nt" and isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors=stream.errors, newline="\n")
+
+
 def _flush() -> None:
     """What cannot be written is dropped, or Python would try again as it exits, and complain."""
     try:
@@ -98,13 +107,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if sys.stdout is None:
             raise OSError("standard output is closed")
-        try:
-            with on_stop(_stop):
-                with _importing():
-                    options = _parse(sys.argv[1:] if arguments is None else arguments)
-                status: int = options.run(options)
-        finally:
-            _flush()
+        _print_in_utf8()
+        with naming_closed_pipes():
+            try:
+                with on_stop(_stop):
+                    with _importing():
+                        options = _parse(sys.argv[1:] if arguments is None else arguments)
+                    status: int = options.run(options)
+            finally:
+                _flush()
     except BrokenPipeError:
         return _PIPE_CLOSED
     except (OSError, ValueError, ImportError, MemoryError) as error:

@@ -79,4 +79,6 @@ def write_atomically(path: StrPath, parts: Iterable[Any]) -> None:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
         if os.path.exists(temporary):
+            if os.name == "nt":  # which removes no file that is read-only
+                os.chmod(temporary, stat.S_IWRITE)
             os.remove(temporary)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import os
 import re
 import stat
@@ -63,13 +64,27 @@ def files_in(paths: Iterable[str], _above: tuple[str, ...] = ()) -> list[str]:
     A folder that cannot be listed stays, so that the attempt to read it reports the cause.
     """
     found = []
-    for path in paths:
+    for path in chain.from_iterable(map(_expanded, paths)):
         if path == STANDARD_INPUT or not (os.path.isdir(path) and os.access(path, os.R_OK)):
             found.append(path)
         elif (real := os.path.realpath(path)) not in _above:  # a link may lead back up
-            names = sorted(name for name in os.listdir(path) if not name.startswith("."))
+            names = sorted(entry.name for entry in os.scandir(path) if not _is_hidden(entry))
             found += files_in((os.path.join(path, name) for name in names), (*_above, real))
     return found
+
+
+def _expanded(path: str) -> list[str]:
+    """Shells on Windows leave * and ? to the program. No file's name there can hold either."""
+    if os.name != "nt" or not {"*", "?"} & set(path):
+        return [path]
+    return sorted(glob.glob(path.replace("[", "[[]"))) or [path]
+
+
+def _is_hidden(entry: os.DirEntry[str]) -> bool:
+    marks = 0
+    if sys.platform == "win32":
+        marks = entry.stat(follow_symlinks=False).st_file_attributes
+    return entry.name.startswith(".") or bool(marks & stat.FILE_ATTRIBUTE_HIDDEN)
 
 
 def import_extra(module: str, purpose: str) -> ModuleType:

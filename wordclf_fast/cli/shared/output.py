@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import errno
 import os
 import stat
 import time
@@ -67,14 +68,27 @@ def check_side_output(path: str | None, *inputs: str | None) -> None:
         raise ValueError(f"{path} is also standard output, and would be overwritten")
 
 
+@contextmanager
+def naming_closed_pipes() -> Iterator[None]:
+    """Windows reports a write to a closed pipe as an invalid argument."""
+    try:
+        yield
+    except OSError as error:
+        if os.name == "nt" and error.errno == errno.EINVAL and error.filename is None:
+            raise BrokenPipeError from None
+        raise
+
+
 def _write_standard_output(data: bytes | memoryview) -> None:
     # Not sys.stdout.buffer: a thread that held its lock would abort the interpreter's exit.
+    # Not os.write: a console on Windows would show the bytes in its code page.
     rest = memoryview(data)
-    while rest:
-        try:
-            rest = rest[os.write(1, rest) :]
-        except BlockingIOError:
-            time.sleep(PAUSE)
+    with naming_closed_pipes(), open(1, "wb", 0, closefd=False) as file:
+        while rest:
+            if written := file.write(rest):
+                rest = rest[written:]
+            else:  # a non-blocking pipe is full
+                time.sleep(PAUSE)
 
 
 class Output:
