@@ -11,9 +11,20 @@ from dictionary.lookup cimport has_filter, look_up, look_up_plain
 from documents.cuts cimport last_cut as find_last_cut
 from input.column cimport OBJECTS, Column, Text, column_of, holds_objects, locate_short_ascii
 from input.job cimport (
-    HASH, NORMAL_FORM, PLAUSIBILITY, PREDICT, PROBABILITY, Form, Job, Kind, count_work, work_of
+    HASH,
+    NORMAL_FORM,
+    PLAUSIBILITY,
+    PREDICT,
+    PROBABILITY,
+    SCAN,
+    Form,
+    Job,
+    Kind,
+    count_work,
+    work_of,
 )
 from input.lines cimport SPARE, find_lines, join_lines
+from input.lock cimport ListLock, lock_list, unlock_list
 from junk.report cimport report_parts
 from pipeline cimport Model, Workspace, answer_size, bind_model, find_forms, read_words, run_rows
 from support.block cimport Ranges
@@ -81,6 +92,9 @@ cdef class Engine:
             job.junk_below = argument
         cdef uint8_t* target = <uint8_t*>address(out, answer_size(kind) * (end - first), True)
         cdef Workspace* space = self.take_workspace()
+        cdef PyObject* locked = column.sequence if kind == SCAN else NULL  # others lock by block
+        cdef ListLock lock
+        lock_list(&lock, locked)
         try:
             if holds_objects(column):
                 run_rows(target, space, &self.model, &job, column, first, end)
@@ -88,6 +102,7 @@ cdef class Engine:
                 with nogil:
                     run_rows(target, space, &self.model, &job, column, first, end)
         finally:
+            unlock_list(&lock, locked)
             release_scratch(space)
         return not job.unreadable
 

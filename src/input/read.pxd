@@ -4,6 +4,7 @@ from cpython.ref cimport PyObject
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy, memset
 
+from input.lock cimport ListLock, lock_list, unlock_list
 from input.rows cimport ABSENT, CUT_SHORT, Rows
 from support.block cimport BLOCK_BYTES, LONGEST_STRING, RAW_BYTES, ROOM, ROWS, SLACK, Upcoming
 from input.column cimport (
@@ -261,12 +262,17 @@ cdef inline int read_block(
 ) except -1 nogil:
     """Take at least one row and at most ROWS, from `row` up to `end`."""
     cdef int count = min(end - row, ROWS)
+    cdef ListLock lock
     memset(reader.rows.state, 0, ROWS)
     reader.rows.upcoming = Upcoming(&reader.copied[0], &reader.copied[0], 0, 0)
     if column.layout == OFFSETS:
         return read_in_place(reader, column, row, count)
     if holds_objects(column):
-        return read_objects(reader, column, row, min(count, OBJECTS_AHEAD))
+        lock_list(&lock, column.sequence)
+        try:
+            return read_objects(reader, column, row, min(count, OBJECTS_AHEAD))
+        finally:
+            unlock_list(&lock, column.sequence)
     if column.layout == VIEWS:
         return read_views(reader, column, row, count)
     return read_cells(reader, column, row, count)

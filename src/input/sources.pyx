@@ -1,5 +1,7 @@
 """Source: a Column that keeps its memory alive. Packer: a copy of its rows."""
 
+from itertools import islice
+
 cimport cython
 cimport numpy as cnp
 from cpython.bytearray cimport PyByteArray_AS_STRING
@@ -29,6 +31,7 @@ from input.column cimport (
     offset_at,
     write_utf8,
 )
+from input.lock cimport ListLock, freeze_list, lock_list, thaw_list, unlock_list
 from support.simd cimport load64, pad32_backwards, prefetch
 
 
@@ -86,6 +89,24 @@ cdef class Source:
     def cancelled(self, bint value):
         self.column.cancelled = value
 
+    def while_frozen(self, action):
+        """Call `action`, during which many threads may read the rows with no lock and no GIL.
+
+        Whoever would change the list waits until the end. So call this on a new thread, which
+        holds no lock and runs no signal handler.
+        """
+        cdef PyObject* items = self.column.sequence
+        if items == NULL or type(<object>items) is not list:
+            return action()
+        freeze_list(items)
+        try:
+            self.column.rows = object_pointers(&self.column)
+            self.column.layout, self.column.sequence = OBJECTS, NULL
+            return action()
+        finally:
+            self.column.layout, self.column.sequence = SEQUENCE, items
+            thaw_list(items)
+
     cdef const uint8_t* hold(self, buffer, Py_ssize_t size) except NULL:
         """A held view stops the owner from freeing or resizing the buffer."""
         view = PyMemoryView_FromObject(buffer)
@@ -101,6 +122,15 @@ def from_sequence(items, Py_ssize_t first_row):
     source.column.sequence = <PyObject*>items
     source.column.stride = sizeof(PyObject*)
     return source
+
+
+def take(iterator, Py_ssize_t count):
+    """Up to `count` items. Threads that share the iterator take turns, with or without a GIL."""
+    cdef list items = []
+    with cython.critical_section(iterator):
+        for item in islice(iterator, count):
+            items.append(item)
+    return items
 
 
 def from_array(cnp.ndarray array not None, Py_ssize_t first_row):
@@ -208,14 +238,19 @@ cdef class Packer:
         cdef Py_ssize_t stride = column.stride
         end = min(end, column.count)
         self.make_room(min(end - first, limit // 8))
-        while 0 <= first < end and self.size + 8 * self.count < limit:
-            if holds_objects(column):
-                fetch_object(object_pointers(column) + first * stride, stride, end - first)
-            locate(&text, column, first)
-            self.append(&text)
-            first += 1
-            if not first & 4095 or text.data != NULL and text.length > 4095:
-                PyErr_CheckSignals()
+        cdef ListLock lock
+        lock_list(&lock, column.sequence)
+        try:
+            while 0 <= first < end and self.size + 8 * self.count < limit:
+                if holds_objects(column):
+                    fetch_object(object_pointers(column) + first * stride, stride, end - first)
+                locate(&text, column, first)
+                self.append(&text)
+                first += 1
+                if not first & 4095 or text.data != NULL and text.length > 4095:
+                    PyErr_CheckSignals()
+        finally:
+            unlock_list(&lock, column.sequence)
         return first
 
     def add_chosen(self, Source source not None, rows, Py_ssize_t limit=PY_SSIZE_T_MAX):

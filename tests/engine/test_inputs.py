@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
+from conftest import polars_series
 from strings import varied
 
 import wordclf_fast as wf
@@ -71,8 +71,8 @@ NULLABLE = {
     "few of many categories": lambda strings: pd.Series(
         [*strings, *map(str, range(30_000))], dtype="category"
     )[: len(strings)],
-    "polars": sliced(pl.Series),
-    "polars categorical": lambda strings: pl.Series(strings, dtype=pl.Categorical),
+    "polars": sliced(polars_series),
+    "polars categorical": lambda strings: polars_series(strings, "Categorical"),
 }
 FIXED = {
     "U": lambda strings: np.array(strings, str),
@@ -111,7 +111,7 @@ def test_fixed_width_arrays_give_the_answers_of_a_list(en, strings, kind, longes
     assert_same_answers(en, FIXED[kind], [text[:longest] for text in strings[:3000]])
 
 
-@pytest.mark.parametrize("make", [list, wf.pack, pl.Series, iter])
+@pytest.mark.parametrize("make", [list, wf.pack, polars_series, iter])
 def test_workers_change_nothing(en64, strings, make):
     many = strings * 15
     for workers in 3, -1:
@@ -127,8 +127,13 @@ def test_missing_values(en):
     for method in en.plausibility, en.probability:
         assert np.isnan(method(values)).tolist() == [True] * 5 + [False]
     assert None not in en
-    for column in pa.array([None] * 3), pl.Series([None] * 3), pd.Series([np.nan] * 3):
-        assert en.classify(column).tolist() == [wf.Verdict.MISSING] * 3
+
+
+@pytest.mark.parametrize(
+    ("make", "absent"), [(pa.array, None), (polars_series, None), (pd.Series, np.nan)]
+)
+def test_a_column_of_nothing_but_missing_values(en, make, absent):
+    assert en.classify(make([absent] * 3)).tolist() == [wf.Verdict.MISSING] * 3
 
 
 @pytest.mark.parametrize("kind", [np.float16, np.float32, np.float64, np.longdouble])
@@ -192,12 +197,10 @@ def test_sets_and_dictionary_keys(en):
         (np.array([1, 2]), "row 0 has type int"),
         (np.array([["a"]]), "one-dimensional"),
         (pd.DataFrame({"a": ["x"]}), "one column"),
-        (pl.DataFrame({"a": ["x"]}), "one column"),
         (pa.table({"a": ["x"]}), "one column"),
         (pa.array([1]), "not an Arrow int64"),
         (pa.array([1]).dictionary_encode(), "not an Arrow int64"),
         (pa.array([np.nan, 1.0]), "not an Arrow float64"),
-        (pl.Series([None, 1], dtype=pl.Int8), "not an Arrow int8"),
         (pa.array([["a"]]), "not an Arrow list"),
         (["a", np.float16(1)], "row 1 has type float16"),
     ],
@@ -205,6 +208,13 @@ def test_sets_and_dictionary_keys(en):
 def test_wrong_types_say_what_to_pass(en, words, message):
     with pytest.raises(TypeError, match=message):
         en.predict(words)
+
+
+def test_wrong_types_from_polars_say_what_to_pass(en):
+    with pytest.raises(TypeError, match="one column"):
+        en.predict(polars_series(["x"]).to_frame())
+    with pytest.raises(TypeError, match="not an Arrow int8"):
+        en.predict(polars_series([None, 1], "Int8"))
 
 
 @pytest.mark.parametrize("workers", [1, 2])
@@ -251,7 +261,7 @@ def test_views_of_short_strings_in_one_buffer_or_several(en, family_words):
         None if row % 11 == 0 else word * (1 + row % 97 // 90 * 7)
         for row, word in enumerate(family_words)
     ]
-    column = pl.Series(strings)
+    column = polars_series(strings)
     for rows in np.arange(3, len(strings)), np.random.default_rng(0).permutation(len(strings)):
         assert (
             en.classify(column[rows]).tolist()

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import operator
 import os
+import sys
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +16,9 @@ from wordclf_fast._native import constants, kernel, sources
 from wordclf_fast._native.arrow import Coded
 from wordclf_fast._native.sources import Source
 from wordclf_fast.engine.inputs import Words, parts_of, positions_in
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 
 class Job(NamedTuple):
@@ -31,7 +36,9 @@ OBSERVE = Job(constants.OBSERVE, np.dtype(np.uint64))
 TRACE = Job(constants.TRACE, constants.TRACE_DTYPE)
 SCAN = Job(constants.SCAN, np.dtype((np.int64, constants.COUNTS)), grain=1)
 
+_Task = tuple[Source, int, NDArray[Any]]  # the rows, the first to answer, and where answers go
 _COPY_BYTES = 1 << 20
+_has_gil = getattr(sys, "_is_gil_enabled", lambda: True)
 
 
 def thread_count(workers: int) -> int:
@@ -93,7 +100,7 @@ class _Call:
 
     def __init__(self, engine: kernel.Engine, job: Job, threads: int, argument: Any) -> None:
         self.engine, self.job, self.threads, self.argument = engine, job, threads, argument
-        self.tasks: list[tuple[Source, int, NDArray[Any]]] = []
+        self.tasks: list[_Task] = []
         # The latest dictionary, how many of its rows have come, and its answers once they pay.
         self.values: Source | None = None
         self.rows = 0
@@ -104,7 +111,7 @@ class _Call:
             for positions in positions_in(part):
                 self.fill_coded(part, positions, out[: len(positions)])
                 out = out[len(positions) :]
-        elif self.threads == 1 or (part.needs_gil and self.job is not SCAN):
+        elif self.threads == 1 or (part.needs_gil and self.job is not SCAN and _has_gil()):
             # To copy words out of their objects for other threads costs more than the job itself.
             self.engine.run(self.job.kind, part, 0, len(out), out, self.argument)
         else:
@@ -133,12 +140,13 @@ class _Call:
             self.wait()
             row += count
 
-    def work(self, tasks: Iterator[tuple[Source, int, NDArray[Any]]]) -> None:
-        for source, first, out in tasks:
+    def work(self, tasks: Iterator[_Task]) -> None:
+        while taken := sources.take(tasks, 1):
+            ((source, first, out),) = taken
             row, end = first, first + len(out)
             while row < end and not source.cancelled:
                 part, start, stop = source, row, end
-                if source.needs_gil:  # copy a piece with the GIL, then work on it without
+                if source.needs_gil and _has_gil():  # copy a piece, then work on it without
                     packer = sources.Packer()
                     stop = packer.add(source, row, end, _COPY_BYTES) - row
                     part, start = packer.source(0), 0
@@ -152,17 +160,30 @@ class _Call:
             for source, first, out in tasks:
                 self.engine.run(self.job.kind, source, first, len(out), out, self.argument)
             return
-        from concurrent.futures import ThreadPoolExecutor
+        if _has_gil() or not tasks[0][0].needs_gil:
+            self.share(tasks)
+            return
+        with _pool(1, tasks) as pool:  # to take turns at a list's lock would cost all the gain
+            pool.submit(tasks[0][0].while_frozen, lambda: self.share(tasks)).result()
 
-        # A pool that outlived the call would hang in a forked child.
-        with ThreadPoolExecutor(self.threads - 1) as pool:
+    def share(self, tasks: list[_Task]) -> None:
+        with _pool(self.threads - 1, tasks) as pool:
             queue = iter(tasks)
-            try:
-                helpers = [pool.submit(self.work, queue) for _ in range(self.threads - 1)]
-                self.work(queue)
-                for helper in helpers:
-                    helper.result()
-            except BaseException:
-                for source, _, _ in tasks:
-                    source.cancelled = True
-                raise
+            helpers = [pool.submit(self.work, queue) for _ in range(self.threads - 1)]
+            self.work(queue)
+            for helper in helpers:
+                helper.result()
+
+
+@contextmanager
+def _pool(threads: int, tasks: list[_Task]) -> Iterator[Executor]:
+    """Threads that drop the tasks on any error. A pool that lived on would hang after a fork."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            yield pool
+        except BaseException:
+            for source, _, _ in tasks:
+                source.cancelled = True
+            raise

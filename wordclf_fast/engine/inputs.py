@@ -5,7 +5,6 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from itertools import islice
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -93,7 +92,7 @@ def pack(words: Words) -> Packed:
 
 def _from_iterable(words: Iterable[Any]) -> Parts:
     items = iter(words)
-    chunk = list(islice(items, _FIRST_ROWS))
+    chunk = sources.take(items, _FIRST_ROWS)
     return _chunks(chunk, items) if len(chunk) == _FIRST_ROWS else parts_of(chunk)
 
 
@@ -104,7 +103,7 @@ def _chunks(chunk: list[Any], items: Iterator[Any]) -> Iterator[Source]:
         yield sources.from_sequence(chunk, row)
         row += len(chunk)
         largest = max(map(sys.getsizeof, chunk[:: len(chunk) // 8 + 1]))
-        chunk = list(islice(items, min(_CHUNK_ROWS, 1 + 8 * _CHUNK_BYTES // largest)))
+        chunk = sources.take(items, min(_CHUNK_ROWS, 1 + 8 * _CHUNK_BYTES // largest))
 
 
 def _from_numpy(array: NDArray[Any]) -> Parts:
