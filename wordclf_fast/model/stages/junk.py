@@ -99,7 +99,11 @@ def _scorer_from_bigrams(language: Language) -> Scorer:
     blend = (1 - _UNIGRAM_SHARE) * transitions + _UNIGRAM_SHARE * shares
     weights = np.frombuffer(shipped_weights(OTHER), np.int8).copy()
     pairs = weights[c.PAIRS_AT : c.TRIPLES_AT].reshape(c.SYMBOLS, -1)
-    pairs[np.ix_(new, new)] = as_weights(np.log(blend[np.ix_(old, old)] / noise))
+    log_odds = np.log(blend[np.ix_(old, old)] / noise)
+    pairs[np.ix_(new, new)] = as_weights(log_odds)
+    # A letter with no symbol of its own, as most Korean syllables are, counts as an ordinary one.
+    usual = np.average(log_odds, weights=shares[old, None] * blend[np.ix_(old, old)])
+    pairs[c.RARE_LETTER] = pairs[:, c.RARE_LETTER] = as_weights(np.asarray(usual))
     groups = [language.alphabet[symbol - c.FIRST_LETTER] for symbol in common]
     return Scorer(scripts, groups, weights.tobytes())
 
