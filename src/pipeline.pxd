@@ -47,10 +47,10 @@ cdef struct Model:
 
 # One thread's memory: each stage's results and scratch space.
 cdef struct Workspace:
-    Reader reader
-    Words words
-    Lookup found
     Verdicts verdicts
+    Lookup found
+    Words words
+    Reader reader
     Scanner scanner
 
 

@@ -54,6 +54,10 @@ def codes(scorer, char):
     return [(groups[normal], 1)] if normal.isascii() and normal in groups else [EDGE]
 
 
+def clamped(value):
+    return min(max(value, -128), 127)
+
+
 def terms(weights, stream):
     """One for each code."""
     symbols, kinds = zip(*[EDGE] * 8, *stream, strict=True)
@@ -74,7 +78,7 @@ def terms(weights, stream):
         habit = 0 if not (older and symbols[at - 1]) else 1 if older != old else 3 - (oldest != old)
         ngram = weights[pair] + weights[1024 + 1024 * first * bool(symbols[at - 1]) + pair]
         pattern = weights[33792 + shape] + weights[34048 + 64 * habit + 8 * old + now]
-        yield min(max(ngram, -128), 127) + min(max(pattern, -128), 127)
+        yield clamped(clamped(ngram) + clamped(pattern))
 
 
 def table_score(scorer, text):

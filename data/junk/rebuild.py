@@ -17,13 +17,13 @@ from real import Writer
 import wordclf_fast as wf
 from wordclf_fast._native import constants as c
 from wordclf_fast._native.junk_fit import Examples
-from wordclf_fast.junk.descent import Floats, Rates, codes_of, descend
+from wordclf_fast.junk.descent import Floats, Rates, codes_of, descend, in_nats
 from wordclf_fast.model.stages.junk import GROUPS, OTHER, Scorer, letter_groups
 
 MODELS = Path(wf.__file__).parent / "models"
 STRINGS = {"LATIN": 2_500_000, "CYRILLIC": 600_000, "GREEK": 400_000}  # of each side
 # How much worse a false alarm is than a miss. With bigrams alone, more names look odd.
-CAUTION = {**dict.fromkeys(GROUPS, 3.2), OTHER: 10.0}
+CAUTION = {**dict.fromkeys(GROUPS, 3.2), OTHER: 15.0}
 RATES = Rates(pairs=0.1, triples=0.15, patterns=0.2, sizes=0.3, parts=0.2)
 PASSES = (1, 1, 0.5, 0.15)  # the rates fall, so that the last steps add little noise
 FIELD_SHARE = 0.035  # of each side: fields that mix real parts with junk
@@ -86,8 +86,14 @@ def fit(name: str, real: list[str], junk: list[str]) -> bytes:
     importance = np.repeat(np.array([1, -1 / CAUTION[name]], np.float32), [len(real), len(junk)])
     rng = np.random.default_rng(0)
     passes = [(rates.scaled(scale), rng.permutation(len(codes))) for scale in PASSES]
-    weights = descend(Examples(codes.data, codes.offsets), start, importance, passes)
-    return bytes(c.SHAPES_AT) + weights[c.SHAPES_AT :] if name == OTHER else weights
+    rows = Examples(codes.data, codes.offsets)
+    weights = descend(rows, start, importance, passes)
+    if name != OTHER:
+        return weights
+    # Rounding has moved some weight into the pairs, which are dropped. The sizes make up for it.
+    start[c.SHAPES_AT :] = in_nats(weights)[c.SHAPES_AT :]
+    weights = descend(rows, start, importance, [(Rates(0, 0, 0, 0.1, 0), passes[0][1])])
+    return bytes(c.SHAPES_AT) + weights[c.SHAPES_AT :]
 
 
 if __name__ == "__main__":

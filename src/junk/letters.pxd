@@ -42,7 +42,7 @@ cdef enum:
 
 cdef enum:
     CODED = 255  # before the ASCII map, CODED - code stands for that code; padding is thus an EDGE
-    LOOK_BACK = 64  # edges ahead of the first row
+    LOOK_BACK = 128  # edges ahead of the first row
     MOST_CODES = 2 * RAW_BYTES  # two bytes can stand for three ASCII characters
 
 # What, other than its score, decides a row.
@@ -64,13 +64,13 @@ cdef struct Script:
     bint latin
 
 cdef struct Letters:
+    uint8_t codes[MOST_CODES + 4 * SLACK]
     uint32_t picked[ROOM]  # which rows to take
     uint32_t starts[ROOM]  # of each picked row in `codes`, and of what follows the last
     uint8_t findings[ROOM]
     int count
     bint any_gap
-    uint64_t gaps[(MOST_CODES >> 6) + 4]  # a bit for each edge within a row
-    uint8_t codes[MOST_CODES + 2 * SLACK]
+    uint64_t gaps[(MOST_CODES >> 6) + 8]  # a bit for each edge within a row
 
 # The letters of the part being read.
 cdef struct Mix:

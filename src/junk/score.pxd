@@ -15,6 +15,7 @@ from junk.features cimport (
     PART_SIZES,
     PAST_CAP_SHIFT,
     SEVERAL_AT,
+    SHAPES_AT,
     SIZES_AT,
     STRETCH,
     Features,
@@ -24,11 +25,14 @@ from junk.letters cimport (
     LETTERLESS, LOOK_BACK, MOST_CODES, NUMBER, SMALL, Letters, Script, is_letter
 )
 from support.bitmap cimport next_bit
-from support.block cimport ROOM, SLACK, any_between, rows_between
-from support.simd cimport load64
+from support.block cimport ROOM, SLACK, any_between, rounded, rows_between, sum_bytes
+from support.simd cimport (
+    WIDTH, Bytes, add_clamped, load64, load_bytes, map_sums, map_wide, store_bytes
+)
 
 
 cdef enum:
+    NO_WEIGHT = 128  # unsigned bytes are quicker to add up
     FREE_ECHOES = 1  # names repeat a part once, as Bora Bora does; each further time is junk
 
 cdef struct Part:
@@ -40,31 +44,31 @@ cdef struct Part:
 cdef struct Scorer:
     Script script
     const int8_t* weights
-    const int8_t* ngrams  # by triple: its weight plus its last pair's
-    const int8_t* patterns  # by shape << 8 | repeat: the sum of their weights
+    const uint8_t* ngrams  # by triple: its weight plus its last pair's
+    const uint8_t* patterns  # by shape << 8 | repeat: the sum of their weights
 
 cdef struct Sums:
+    Features features
+    uint8_t terms[MOST_CODES + 4 * SLACK]  # one for each code, plus NO_WEIGHT
     int32_t scores[ROOM]  # one for each picked row
-    int32_t before[MOST_CODES + 2 * SLACK]  # the sum of the terms before each code
 
 
-cdef inline void add_up_terms(
-    Sums* sums, const Letters* letters, const Scorer* scorer
-) noexcept nogil:
-    cdef Features features
-    cdef const int8_t* ngrams = scorer.ngrams
-    cdef const int8_t* patterns = scorer.patterns
-    cdef Py_ssize_t i, base, count, end = letters.starts[letters.count]
-    cdef int32_t total = 0
-    sums.before[<int>LOOK_BACK] = 0
-    base = LOOK_BACK
+cdef inline void find_terms(Sums* sums, const Letters* letters, const Scorer* scorer) noexcept nogil:
+    cdef Features* found = &sums.features
+    cdef const uint8_t* ngrams = scorer.ngrams
+    cdef const uint8_t* small_tables = <const uint8_t*>scorer.weights + SHAPES_AT
+    cdef uint8_t* terms
+    cdef Bytes total
+    cdef Py_ssize_t at, count, base = LOOK_BACK, end = letters.starts[letters.count]
     while base < end:
-        count = min(end - base, STRETCH)
-        find_features(&features, letters.codes + base, count)
-        for i in range(count):
-            total += ngrams[features.triple[i]]
-            total += patterns[features.shape[i] << 8 | features.repeat[i]]
-            sums.before[base + i + 1] = total
+        count, terms = min(end - base, STRETCH), sums.terms + base
+        find_features(found, letters.codes + base, count)
+        for at in range(0, count, 64):
+            map_wide(terms + at, found.triple_high + at, found.triple_low + at, ngrams)
+            map_sums(found.shape + at, found.shape + at, found.repeat + at, small_tables, scorer.patterns)
+        for at in range(rounded(count, 64) // WIDTH):
+            total = add_clamped(load_bytes(terms + at * WIDTH), load_bytes(found.shape + at * WIDTH))
+            store_bytes(terms + at * WIDTH, total ^ NO_WEIGHT)
         base += count
 
 
@@ -76,7 +80,8 @@ cdef inline int32_t part_score(
     const Sums* sums, const int8_t* weights, uint32_t start, uint32_t end
 ) noexcept nogil:
     """`end` is the place of the edge after the part, which has a term too."""
-    return sums.before[end + 1] - sums.before[start] + weights[SIZES_AT + size_class(end - start)]
+    cdef int32_t total = sum_bytes(sums.terms + start, end + 1 - start)
+    return total - NO_WEIGHT * (end + 1 - start) + weights[SIZES_AT + size_class(end - start)]
 
 
 cdef inline int32_t part_share(const Part* part, const int8_t* weights) noexcept nogil:
@@ -128,7 +133,7 @@ cdef inline void score_rows(Sums* sums, Letters* letters, const Scorer* scorer) 
     cdef uint32_t start, size
     cdef uint64_t gaps
     cdef Py_ssize_t i, j, count = letters.count
-    add_up_terms(sums, letters, scorer)
+    find_terms(sums, letters, scorer)
     for j in range(count):
         sums.scores[j] = part_score(sums, weights, starts[j], starts[j + 1] - 1)
         plain[j] = is_letter(letters.codes[starts[j]])

@@ -37,8 +37,8 @@ cdef struct Junk:
 cdef struct Verdicts:
     uint8_t verdict[ROOM]
     float score[ROOM]  # in nats; only of the rows that were scored
-    Letters letters
     Sums sums
+    Letters letters
 
 
 cdef inline int bind_junk(Junk* junk, dict tables) except -1:
@@ -56,8 +56,8 @@ cdef inline int bind_junk(Junk* junk, dict tables) except -1:
             latin,
         )
         scorer.weights = <int8_t*>readable(weights, WEIGHTS)
-        scorer.ngrams = <int8_t*>readable(ngrams, SYMBOLS * SYMBOLS * SYMBOLS)
-        scorer.patterns = <int8_t*>readable(patterns, 256 * 256)
+        scorer.ngrams = <uint8_t*>readable(ngrams, SYMBOLS * SYMBOLS * SYMBOLS)
+        scorer.patterns = <uint8_t*>readable(patterns, 256 * 256)
     return 0
 
 

@@ -8,7 +8,7 @@ an ordinary word.
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from support.simd cimport bit_positions, bytes_between, low_bits
+from support.simd cimport bit_positions, bytes_between, low_bits, sum32, unlikely
 
 
 cdef enum:
@@ -61,3 +61,12 @@ cdef inline bint any_between(
         p += 64
         size -= 64
     return bytes_between(p, low, high) & low_bits(size) != 0
+
+
+cdef inline uint32_t sum_bytes(const uint8_t* p, size_t size) noexcept nogil:
+    cdef uint32_t total = 0
+    while unlikely(size > 32):
+        total += sum32(p, 32)
+        p += 32
+        size -= 32
+    return total + sum32(p, size)

@@ -246,6 +246,16 @@ PRIMITIVE void map_ascii(uint8_t *p, const uint8_t *table) {
 #endif
 }
 
+/* Plain loads beat a gather, real or emulated. The empty asm stops the compiler making one. */
+PRIMITIVE void look_up64(volatile uint8_t *out, const uint16_t *index, const uint8_t *table) {
+    __asm__("" : "+r"(out), "+r"(index) : : "memory");
+    _Pragma("GCC unroll 32") for (int i = 0; i < 64; i += 2) {
+        uint32_t two = load32(index + i);
+        out[i] = table[two & 0xFFFF];
+        out[i + 1] = table[two >> 16];
+    }
+}
+
 PRIMITIVE void map_pairs(uint8_t *out, const uint8_t *p, const uint8_t *table, int shift, int rows) {
 #if WIDTH == 64
     bytes_t first = *(bytes_t *)p;
@@ -259,8 +269,64 @@ PRIMITIVE void map_pairs(uint8_t *out, const uint8_t *p, const uint8_t *table, i
 #else
     uint16_t index[64];
     for (int i = 0; i < 64; i++) index[i] = (uint16_t)(p[i] * (uint16_t)(1 << shift)) | p[i + 1];
-    __asm__("" : "+m"(index)); /* Plain loads beat the compiler's emulated gather. */
-    EACH(i, 1, 64) ((volatile uint8_t *)out)[i] = table[index[i]];
+    look_up64(out, index, table);
+#endif
+}
+
+PRIMITIVE bytes_t load_bytes(const uint8_t *p) { return *(const bytes_t *)p; }
+PRIMITIVE void store_bytes(uint8_t *out, bytes_t v) { *(bytes_t *)out = v; }
+PRIMITIVE bytes_t all_bytes(uint8_t value) { return (bytes_t){0} + value; }
+
+PRIMITIVE bytes_t if_equal(bytes_t a, bytes_t b, bytes_t yes, bytes_t no) {
+#if WIDTH == 64
+    return (bytes_t)_mm512_mask_mov_epi8((__m512i)no, _mm512_cmpeq_epi8_mask((__m512i)a, (__m512i)b), (__m512i)yes);
+#else
+    return no ^ ((no ^ yes) & (bytes_t)(a == b));
+#endif
+}
+
+PRIMITIVE bytes_t unless_zero(bytes_t guard, bytes_t v) {
+#if WIDTH == 64
+    return (bytes_t)_mm512_maskz_mov_epi8(_mm512_test_epi8_mask((__m512i)guard, (__m512i)guard), (__m512i)v);
+#elif WIDTH == 32
+    return (bytes_t)_mm256_sign_epi8((__m256i)v, (__m256i)guard);
+#else
+    return v & ~(bytes_t)(guard == 0);
+#endif
+}
+
+PRIMITIVE bytes_t add_clamped(bytes_t a, bytes_t b) {
+#if WIDTH == 64
+    return (bytes_t)_mm512_adds_epi8((__m512i)a, (__m512i)b);
+#elif WIDTH == 32
+    return (bytes_t)_mm256_adds_epi8((__m256i)a, (__m256i)b);
+#elif defined(__x86_64__)
+    return (bytes_t)_mm_adds_epi8((__m128i)a, (__m128i)b);
+#else
+    return (bytes_t)vqaddq_s8((int8x16_t)a, (int8x16_t)b);
+#endif
+}
+
+PRIMITIVE void map_wide(uint8_t *out, const uint8_t *high, const uint8_t *low, const uint8_t *table) {
+    uint16_t index[64];
+    for (int i = 0; i < 64; i++) index[i] = high[i] << 8 | low[i];
+    look_up64(out, index, table);
+}
+
+#if WIDTH == 64
+PRIMITIVE bytes_t map_bytes(const uint8_t *p, const uint8_t *table) {
+    __m512i v = _mm512_loadu_si512(p), half[2];
+    EACH(i, 1, 2)
+    half[i] = _mm512_permutex2var_epi8(_mm512_loadu_si512(table + 128 * i), v, _mm512_loadu_si512(table + 128 * i + 64));
+    return (bytes_t)_mm512_mask_mov_epi8(half[0], _mm512_movepi8_mask(v), half[1]);
+}
+#endif
+
+PRIMITIVE void map_sums(uint8_t *out, const uint8_t *a, const uint8_t *b, const uint8_t *tables, const uint8_t *sums) {
+#if WIDTH == 64
+    store_bytes(out, add_clamped(map_bytes(a, tables), map_bytes(b, tables + 256)));
+#else
+    map_wide(out, a, b, sums);
 #endif
 }
 

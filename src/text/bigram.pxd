@@ -2,8 +2,8 @@
 
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 
-from support.block cimport rounded
-from support.simd cimport map_pairs, sum32, unlikely
+from support.block cimport rounded, sum_bytes
+from support.simd cimport map_pairs
 from text.symbols cimport Alphabet, Symbols
 
 
@@ -19,8 +19,7 @@ cdef inline void table_sums(
     const uint8_t* table, int zero
 ) noexcept nogil:
     """For each row, the sum of (entry - zero). Leaves the entries in `terms`."""
-    cdef size_t base, left, total
-    cdef const uint8_t* own
+    cdef size_t base
     cdef int shift = alphabet.shift, rows = alphabet.count
     cdef Py_ssize_t j, count = symbols.count
     for base in range(0, symbols.size, 64):
@@ -29,13 +28,6 @@ cdef inline void table_sums(
         else:
             map_pairs(terms + base, symbols.data + base, table, 6, rows)
     for j in range(count):
-        own = terms + symbols.ranges.start[j] - 1
-        left = symbols.ranges.size[j] + 1
-        total = 0
-        while unlikely(left > 32):
-            total += sum32(own, 32)
-            own += 32
-            left -= 32
-        sums[j] = total + sum32(own, left)
+        sums[j] = sum_bytes(terms + symbols.ranges.start[j] - 1, symbols.ranges.size[j] + 1)
     for j in range(rounded(count, 16)):
         sums[j] -= zero * (symbols.ranges.size[j] + 1)

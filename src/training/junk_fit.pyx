@@ -49,16 +49,17 @@ cdef class Examples:
     cdef Part parts[MOST_PARTS]
 
     def __init__(self, codes, offsets):
-        cdef const uint8_t[::1] padded = np.pad(codes, HISTORY)
+        cdef const uint8_t[::1] padded = np.pad(codes, 2 * HISTORY)
         cdef Features features
-        cdef Py_ssize_t base, i, size = len(codes)
+        cdef Py_ssize_t base, i, triple, size = len(codes)
         self.codes, self.offsets = codes, offsets
         self.places = np.empty((size, TERMS), np.uint16)
         for base in range(0, size, <int>STRETCH):
-            find_features(&features, &padded[HISTORY + base], min(size - base, STRETCH))
+            find_features(&features, &padded[2 * HISTORY + base], min(size - base, STRETCH))
             for i in range(min(size - base, STRETCH)):
-                self.places[base + i, 0] = PAIRS_AT + features.triple[i] % (SYMBOLS * SYMBOLS)
-                self.places[base + i, 1] = TRIPLES_AT + features.triple[i]
+                triple = features.triple_high[i] << 8 | features.triple_low[i]
+                self.places[base + i, 0] = PAIRS_AT + triple % (SYMBOLS * SYMBOLS)
+                self.places[base + i, 1] = TRIPLES_AT + triple
                 self.places[base + i, 2] = SHAPES_AT + features.shape[i]
                 self.places[base + i, 3] = REPEATS_AT + features.repeat[i]
 
