@@ -98,8 +98,7 @@ cdef inline const uint8_t* find_forms(
         letters.picked[i] = i
     lay_out(letters, &space.reader.rows, &model.junk.scorers[0].script, space.words.ascii_only)
     for i in range(count):
-        ranges.start[i] = letters.starts[i]
-        ranges.size[i] = letters.starts[i + 1] - letters.starts[i]
+        ranges.start[i], ranges.size[i] = letters.ranges.start[i], letters.ranges.size[i] + 1
     return letters.codes
 
 

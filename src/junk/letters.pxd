@@ -8,8 +8,8 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from input.rows cimport Rows
-from support.block cimport RAW_BYTES, ROOM, SLACK, any_between
-from support.simd cimport bytes_between, high_bits32, map_ascii, pad32, unlikely
+from support.block cimport RAW_BYTES, ROOM, SLACK, Ranges, any_between, rounded
+from support.simd cimport bytes_between, high_bits32, low_bits, map_ascii, pad32, popcount, unlikely
 from support.utf8 cimport REPLACEMENT, Decoded, decode
 from text.characters cimport (
     CASED,
@@ -66,10 +66,11 @@ cdef struct Script:
 cdef struct Letters:
     uint8_t codes[MOST_CODES + 4 * SLACK]
     uint32_t picked[ROOM]  # which rows to take
-    uint32_t starts[ROOM]  # of each picked row in `codes`, and of what follows the last
+    Ranges ranges  # of each picked row in `codes`
     uint8_t findings[ROOM]
+    uint8_t irregular[ROOM]  # whether it has several parts, or does not start with a letter
     int count
-    bint any_gap
+    uint32_t end
     uint64_t gaps[(MOST_CODES >> 6) + 8]  # a bit for each edge within a row
 
 # The letters of the part being read.
@@ -174,6 +175,7 @@ cdef inline Py_ssize_t copy_raw_rows(
     cdef const uint8_t* raw
     cdef size_t row, size, at = LOOK_BACK
     cdef bint latin = own.latin
+    cdef uint32_t starts[ROOM]
     cdef Py_ssize_t j, count = letters.count
     for j in range(count):
         row = letters.picked[j]
@@ -187,33 +189,47 @@ cdef inline Py_ssize_t copy_raw_rows(
             else:
                 size = write_wide(codes + at, letters.findings + j, NULL, own, raw, size)
             codes[at + size] = CODED - EDGE
-        letters.starts[j] = at
+        starts[j] = at
         at += size + 1
+    starts[count] = at
+    for j in range(rounded(count, 16)):
+        letters.ranges.start[j] = starts[j]
+        letters.ranges.size[j] = starts[j + 1] - starts[j] - 1
     return at
+
+
+cdef inline void map_codes(Letters* letters, const uint8_t* ascii) noexcept nogil:
+    """Turn the bytes into codes, and find the gaps and the irregular rows."""
+    cdef Py_ssize_t base, end = letters.end, row = 0
+    cdef uint64_t ends, gaps, odd, carry = 1
+    cdef uint8_t* codes
+    memset(letters.irregular, False, ROOM)
+    for base in range(<int>LOOK_BACK, end, 64):
+        codes = letters.codes + base
+        ends = bytes_between(codes, CODED - EDGE, CODED - EDGE)
+        map_ascii(codes, ascii)
+        gaps = (bytes_between(codes, EDGE, EDGE) | bytes_between(codes, JOINER, JOINER)) & ~ends
+        letters.gaps[base >> 6] = gaps
+        odd = gaps | (ends << 1 | carry) & ~bytes_between(codes, SMALL, NUMBER - 1)
+        odd &= low_bits(end - base)
+        while unlikely(odd != 0):
+            letters.irregular[row + popcount(ends & ~odd & (odd - 1))] = True
+            odd &= odd - 1
+        row += popcount(ends)
+        carry = ends >> 63
 
 
 cdef inline int lay_out(
     Letters* letters, const Rows* rows, const Script* own, bint ascii_only
 ) except -1 nogil:
-    cdef Py_ssize_t base, end
-    cdef uint64_t inside, any_gap = 0
     memset(letters.codes, EDGE, LOOK_BACK)
     memset(letters.findings, NO_FINDING, ROOM)
     if ascii_only and own.latin:  # a constant argument gives each case a loop of its own
-        end = copy_raw_rows(letters, rows, own, True)
+        letters.end = copy_raw_rows(letters, rows, own, True)
     else:
-        end = copy_raw_rows(letters, rows, own, False)
-    letters.starts[letters.count] = end
-    memset(letters.codes + end, CODED - EDGE, SLACK)
-    for base in range(<int>LOOK_BACK, end, 64):
-        inside = bytes_between(letters.codes + base, 0, CODED - EDGE - 1)
-        map_ascii(letters.codes + base, own.ascii)
-        letters.gaps[base >> 6] = inside & (
-            bytes_between(letters.codes + base, EDGE, EDGE)
-            | bytes_between(letters.codes + base, JOINER, JOINER)
-        )
-        any_gap |= letters.gaps[base >> 6]
-    letters.any_gap = any_gap != 0
+        letters.end = copy_raw_rows(letters, rows, own, False)
+    memset(letters.codes + letters.end, CODED - EDGE, SLACK)
+    map_codes(letters, own.ascii)
     return 0
 
 

@@ -23,7 +23,7 @@ cdef inline tuple report_parts(Verdicts* out, const Rows* rows, const Junk* junk
     score_rows(&out.sums, &out.letters, scorer)
     cdef Part part = before_first_part(LOOK_BACK)
     parts = []
-    while next_part(&part, &out.sums, &out.letters, scorer.weights, out.letters.starts[1] - 1):
+    while next_part(&part, &out.sums, &out.letters, scorer.weights, out.letters.end - 1):
         parts.append((
             origins[part.start - LOOK_BACK],
             origins[part.end - LOOK_BACK],

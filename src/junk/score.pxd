@@ -5,7 +5,7 @@ a row with one part. Among several, a part counts only between a floor and a cap
 name cannot carry the mash beside it, nor one odd token sink a sentence.
 """
 
-from libc.stdint cimport int8_t, int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, int32_t, uint8_t, uint32_t
 from libc.string cimport memcmp
 
 from junk.features cimport (
@@ -25,9 +25,11 @@ from junk.letters cimport (
     LETTERLESS, LOOK_BACK, MOST_CODES, NUMBER, SMALL, Letters, Script, is_letter
 )
 from support.bitmap cimport next_bit
-from support.block cimport ROOM, SLACK, any_between, rounded, rows_between, sum_bytes
+from support.block cimport (
+    ROOM, SLACK, NewCacheLine, any_between, rounded, rows_between, sum_bytes, sum_ranges
+)
 from support.simd cimport (
-    WIDTH, Bytes, add_clamped, load64, load_bytes, map_sums, map_wide, store_bytes
+    WIDTH, Bytes, add_clamped, load_bytes, map_ascii, map_sums, map_wide, store_bytes
 )
 
 
@@ -48,6 +50,7 @@ cdef struct Scorer:
     const uint8_t* patterns  # by shape << 8 | repeat: the sum of their weights
 
 cdef struct Sums:
+    NewCacheLine aligned
     Features features
     uint8_t terms[MOST_CODES + 4 * SLACK]  # one for each code, plus NO_WEIGHT
     int32_t scores[ROOM]  # one for each picked row
@@ -59,7 +62,7 @@ cdef inline void find_terms(Sums* sums, const Letters* letters, const Scorer* sc
     cdef const uint8_t* small_tables = <const uint8_t*>scorer.weights + SHAPES_AT
     cdef uint8_t* terms
     cdef Bytes total
-    cdef Py_ssize_t at, count, base = LOOK_BACK, end = letters.starts[letters.count]
+    cdef Py_ssize_t at, count, base = LOOK_BACK, end = letters.end
     while base < end:
         count, terms = min(end - base, STRETCH), sums.terms + base
         find_features(found, letters.codes + base, count)
@@ -127,24 +130,21 @@ cdef inline int32_t row_score(
 cdef inline void score_rows(Sums* sums, Letters* letters, const Scorer* scorer) noexcept nogil:
     """Score every row as one part. Redo those that may have more, or may have no letter."""
     cdef const int8_t* weights = scorer.weights
-    cdef const uint32_t* starts = letters.starts
-    cdef uint8_t plain[ROOM]
+    cdef uint8_t by_size[ROOM]
     cdef uint32_t chosen[ROOM]
     cdef uint32_t start, size
-    cdef uint64_t gaps
     cdef Py_ssize_t i, j, count = letters.count
     find_terms(sums, letters, scorer)
-    for j in range(count):
-        sums.scores[j] = part_score(sums, weights, starts[j], starts[j + 1] - 1)
-        plain[j] = is_letter(letters.codes[starts[j]])
-    if letters.any_gap:
-        for j in range(count):
-            start, size = starts[j], starts[j + 1] - starts[j]
-            gaps = load64(<uint8_t*>letters.gaps + (start >> 3)) >> (start & 7)
-            plain[j] &= (size <= 64 - 7) & (gaps << (-size & 63) == 0)
-    for i in range(rows_between(chosen, plain, count, 0, 0)):
+    sum_ranges(sums.scores, sums.terms, &letters.ranges, count, NO_WEIGHT)
+    for j in range(rounded(count, 64)):
+        by_size[j] = size_class(letters.ranges.size[j])
+    for j in range(0, count, 64):
+        map_ascii(by_size + j, <const uint8_t*>weights + SIZES_AT)
+    for j in range(rounded(count, 64)):
+        sums.scores[j] += <int8_t>by_size[j]
+    for i in range(rows_between(chosen, letters.irregular, count, True, True)):
         j = chosen[i]
-        start, size = starts[j], starts[j + 1] - starts[j] - 1
+        start, size = letters.ranges.start[j], letters.ranges.size[j]
         sums.scores[j] = row_score(sums, letters, weights, start, start + size)
         if not (letters.findings[j] or any_between(letters.codes + start, size, SMALL, NUMBER - 1)):
             letters.findings[j] = LETTERLESS

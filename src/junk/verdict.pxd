@@ -96,14 +96,17 @@ cdef inline int judge_picked(
 ) except -1 nogil:
     cdef Letters* letters = &out.letters
     cdef uint32_t chosen[ROOM]
-    cdef float score
+    cdef uint8_t verdicts[ROOM]
+    cdef float scores[ROOM]
     cdef Py_ssize_t j, row, count = letters.count
     lay_out(letters, rows, &scorer.script, ascii_only)
     score_rows(&out.sums, letters, scorer)
+    for j in range(rounded(count, 64)):
+        scores[j] = out.sums.scores[j] * (<float>1 / WEIGHT_STEPS)
+        verdicts[j] = PLAUSIBLE + (scores[j] < junk_below)
     for j in range(count):
-        row, score = letters.picked[j], out.sums.scores[j] * (<float>1 / WEIGHT_STEPS)
-        out.score[row] = score
-        out.verdict[row] = PLAUSIBLE + (score < junk_below)
+        row = letters.picked[j]
+        out.score[row], out.verdict[row] = scores[j], verdicts[j]
     for j in range(rows_between(chosen, letters.findings, count, 1, 255)):
         judge_row(out, letters.picked[chosen[j]], letters.findings[chosen[j]], junk_below)
     return 0

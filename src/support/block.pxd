@@ -6,9 +6,9 @@ over the whole buffer, without regard to where strings end, and no stage branche
 an ordinary word.
 """
 
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from support.simd cimport bit_positions, bytes_between, low_bits, sum32, unlikely
+from support.simd cimport bit_positions, bytes_between, four_sums, low_bits, sum32, unlikely
 
 
 cdef enum:
@@ -22,7 +22,16 @@ cdef enum:
     GROWTH = 11  # the most that NFKC lengthens UTF-8
     TEXT_BYTES = (GROWTH + 2) * RAW_BYTES  # the folded copy, rewritten rows and their boundaries
 
+cdef extern from *:
+    """
+    typedef struct {} __attribute__((aligned(64))) NewCacheLine;
+    """
+    # A member of no size that starts a cache line. A vector that straddles two costs double.
+    ctypedef struct NewCacheLine:
+        pass
+
 cdef struct Ranges:
+    NewCacheLine aligned
     uint32_t start[ROOM]
     uint32_t size[ROOM]
 
@@ -63,10 +72,31 @@ cdef inline bint any_between(
     return bytes_between(p, low, high) & low_bits(size) != 0
 
 
-cdef inline uint32_t sum_bytes(const uint8_t* p, size_t size) noexcept nogil:
+cdef inline uint32_t sum_bytes(const uint8_t* p, uint32_t size) noexcept nogil:
     cdef uint32_t total = 0
     while unlikely(size > 32):
         total += sum32(p, 32)
         p += 32
         size -= 32
     return total + sum32(p, size)
+
+
+cdef inline void sum_ranges(
+    int32_t* sums, const uint8_t* terms, const Ranges* ranges, Py_ssize_t count, int zero
+) noexcept nogil:
+    """For each range and the one place after it, the sum of (term - zero)."""
+    cdef uint8_t clipped[ROOM]
+    cdef uint16_t partial[ROOM]
+    cdef uint32_t rows[ROOM]
+    cdef Py_ssize_t i, row
+    for i in range(rounded(count, 64)):
+        clipped[i] = min(ranges.size[i], 32u) + 1
+    for i in range(0, count - 3, 4):
+        four_sums(partial + i, terms, ranges.start + i, clipped + i)
+    for i in range(count & ~3, count):
+        partial[i] = sum32(terms + ranges.start[i], clipped[i])
+    for i in range(rounded(count, 16)):
+        sums[i] = partial[i] - zero * (ranges.size[i] + 1)
+    for i in range(rows_between(rows, clipped, count, 33, 33)):
+        row = rows[i]
+        sums[row] += sum_bytes(terms + ranges.start[row] + 32, ranges.size[row] + 1 - 32)

@@ -132,23 +132,40 @@ PRIMITIVE uint32_t narrow32(uint8_t *out, const uint8_t *p, int unit) {
     return high_bits32(bytes);
 }
 
-PRIMITIVE uint32_t sum32(const uint8_t *p, size_t n) {
-#if defined(__x86_64__)
-    half_t kept[32 / HALF];
-    EACH(i, HALF, 32) kept[i / HALF] = *(half_t *)(p + i) & ~*(half_t *)(RAMP - n + i);
+typedef uint64_t quads_t __attribute__((vector_size(HALF)));
+
+/* The first n of 32 bytes, added up into the lanes. */
+PRIMITIVE quads_t partial_sums(const uint8_t *p, size_t n) {
+    quads_t sums = {0};
+    EACH(i, HALF, 32) {
+        half_t kept = *(half_t *)(p + i) & ~*(half_t *)(RAMP - n + i);
 #if HALF == 32
-    __m256i sums = _mm256_sad_epu8((__m256i)kept[0], _mm256_setzero_si256());
-    __m128i sum = _mm256_castsi256_si128(sums) + _mm256_extracti128_si256(sums, 1);
+        sums += (quads_t)_mm256_sad_epu8((__m256i)kept, _mm256_setzero_si256());
+#elif defined(__x86_64__)
+        sums += (quads_t)_mm_sad_epu8((__m128i)kept, _mm_setzero_si128());
 #else
-    __m128i sum = _mm_sad_epu8((__m128i)kept[0], _mm_setzero_si128()) +
-                  _mm_sad_epu8((__m128i)kept[1], _mm_setzero_si128());
+        sums += (quads_t)vpaddlq_u32(vpaddlq_u16(vpaddlq_u8((uint8x16_t)kept)));
 #endif
-    return _mm_cvtsi128_si32(_mm_add_epi64(sum, _mm_unpackhi_epi64(sum, sum)));
+    }
+    return sums;
+}
+
+PRIMITIVE uint64_t add_lanes(quads_t v) {
+#if HALF == 32
+    __m128i two = _mm256_castsi256_si128((__m256i)v) + _mm256_extracti128_si256((__m256i)v, 1);
+    return (two + _mm_unpackhi_epi64(two, two))[0];
 #else
-    uint32_t sum = 0;
-    for (int i = 0; i < 32; i++) sum += p[i] & ~(RAMP - n)[i];
-    return sum;
+    return v[0] + v[1];
 #endif
+}
+
+PRIMITIVE uint32_t sum32(const uint8_t *p, size_t n) { return add_lanes(partial_sums(p, n)); }
+
+PRIMITIVE void four_sums(uint16_t *out, const uint8_t *p, const uint32_t *starts, const uint8_t *sizes) {
+    quads_t sums = {0};
+    EACH(i, 1, 4) sums |= partial_sums(p + starts[i], sizes[i]) << 16 * i;
+    uint64_t four = add_lanes(sums);
+    memcpy(out, &four, 8);
 }
 
 PRIMITIVE int bit_positions(uint32_t *out, uint64_t mask, uint32_t base) {

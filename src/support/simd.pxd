@@ -1,6 +1,6 @@
 """The primitives of simd.h. Each reads its full width, so buffers need slack at their ends."""
 
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 
 cdef extern from "support/simd.h" nogil:
@@ -34,8 +34,10 @@ cdef extern from "support/simd.h" nogil:
     void pad32_backwards(uint8_t* out, const uint8_t* p, size_t n)
     # Copy 32 numbers of `unit` bytes each to single bytes. Bit i says that number i is over 127.
     uint32_t narrow32(uint8_t* out, const uint8_t* p, int unit)
-    # Add up n <= 32 bytes.
+    # Add up the first n of 32 bytes. n is under 64.
     uint32_t sum32(const uint8_t* p, size_t n)
+    # The same for four ranges of p.
+    void four_sums(uint16_t* out, const uint8_t* p, const uint32_t* starts, const uint8_t* sizes)
     # List base + i for each set bit i, and return how many. May write 64 entries.
     int bit_positions(uint32_t* out, uint64_t mask, uint32_t base)
     # Copy p[i] for each set bit i, and return how many. May write 64 bytes.

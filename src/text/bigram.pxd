@@ -1,8 +1,8 @@
 """The table-sum kernel: add a byte table's entries over each word's bigrams."""
 
-from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.stdint cimport int32_t, uint8_t
 
-from support.block cimport rounded, sum_bytes
+from support.block cimport sum_ranges
 from support.simd cimport map_pairs
 from text.symbols cimport Alphabet, Symbols
 
@@ -21,13 +21,9 @@ cdef inline void table_sums(
     """For each row, the sum of (entry - zero). Leaves the entries in `terms`."""
     cdef size_t base
     cdef int shift = alphabet.shift, rows = alphabet.count
-    cdef Py_ssize_t j, count = symbols.count
     for base in range(0, symbols.size, 64):
         if shift == 5:  # constant arguments let the compiler unroll the usual case
             map_pairs(terms + base, symbols.data + base, table, 5, 32)
         else:
             map_pairs(terms + base, symbols.data + base, table, 6, rows)
-    for j in range(count):
-        sums[j] = sum_bytes(terms + symbols.ranges.start[j] - 1, symbols.ranges.size[j] + 1)
-    for j in range(rounded(count, 16)):
-        sums[j] -= zero * (symbols.ranges.size[j] + 1)
+    sum_ranges(sums, terms - 1, &symbols.ranges, symbols.count, zero)

@@ -26,13 +26,13 @@ cdef enum:
     TALLEST_STACK = 256
 
 cdef struct Words:
-    bint keeps_dots  # a setting: whether a combining dot stays on an i, as in format version 1
     Ranges word  # in text
     uint8_t state[ROOM]  # that of Rows, with INVALID added
     uint8_t text[TEXT_BYTES]
     uint32_t text_size
     int count
     bint ascii_only
+    bint keeps_dots  # a setting: whether a combining dot stays on an i, as in format version 1
     Upcoming upcoming
 
 
