@@ -114,7 +114,7 @@ cdef inline int answer(
             <float*>out, &space.verdicts, &space.reader.rows, words, found.evidence, &model.junk
         )
     if job.kind == HASH:
-        hash_ranges(found.hash, found, words, &words.word)
+        hash_ranges(found.hash, words, &words.word)
         memcpy(out, found.hash, sizeof(uint64_t) * count)
         return 0
     look_up(found, words, &model.dictionary, job.kind == OBSERVE)

@@ -8,9 +8,9 @@ and space-efficient Bloom filters", 2007).
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from support.block cimport ROOM
+from support.block cimport ROOM, rounded
 from support.buffers cimport readable
-from support.simd cimport has_bits, prefetch
+from support.simd cimport missing_bits, missing_bits8, prefetch
 
 
 cdef extern from *:
@@ -24,7 +24,7 @@ cdef extern from *:
     const uint32_t BLOOM_FACTORS[16]
 
 cdef enum:
-    AHEAD = 48  # how many rows ahead blocks are prefetched
+    AHEAD = 40  # how many rows ahead blocks are prefetched
 
 cdef struct Bloom:
     uint32_t* words
@@ -49,27 +49,35 @@ cdef inline void bloom_add(Bloom* bloom, uint64_t hash) noexcept nogil:
         bloom.words[start + j] |= 1u << (<uint32_t>(<uint32_t>hash * BLOOM_FACTORS[j]) >> 27)
 
 
-cdef inline bint block_has(const uint32_t* words, uint32_t count, uint64_t hash) noexcept nogil:
-    if count == 8:
-        return has_bits(words, hash, BLOOM_FACTORS)
-    return has_bits(words, hash, BLOOM_FACTORS) & has_bits(words + 8, hash, BLOOM_FACTORS + 8)
-
-
 cdef inline bint bloom_has(const Bloom* bloom, uint64_t hash) noexcept nogil:
-    return block_has(bloom.words + block_start(bloom, hash), bloom.block_words, hash)
+    cdef const uint32_t* words = bloom.words + block_start(bloom, hash)
+    cdef uint8_t missing = missing_bits(words, hash, BLOOM_FACTORS)
+    if bloom.block_words > 8:
+        missing |= missing_bits(words + 8, hash, BLOOM_FACTORS + 8)
+    return not missing
 
 
 cdef inline void bloom_probe(
     const Bloom* shared, const uint64_t* hashes, uint8_t* found, int count
 ) noexcept nogil:
+    """Both arrays have ROOM entries. Any hash has a block, so the loops may pass the last row."""
     cdef Bloom bloom = shared[0]
     cdef uint32_t starts[ROOM]
-    cdef Py_ssize_t i
-    for i in range(count):
+    cdef uint8_t missing[ROOM]
+    cdef Py_ssize_t i, j
+    for i in range(rounded(count, 16)):
         starts[i] = block_start(&bloom, hashes[i])
-    memset(starts + count, 0, 4 * AHEAD)
+    memset(starts + rounded(count, 16), 0, 4 * AHEAD)
     for i in range(min(count, AHEAD)):
         prefetch(bloom.words + starts[i])
-    for i in range(count):
-        prefetch(bloom.words + starts[i + AHEAD])
-        found[i] = block_has(bloom.words + starts[i], bloom.block_words, hashes[i])
+    for i in range(0, count, 8):
+        for j in range(8):
+            prefetch(bloom.words + starts[i + j + AHEAD])
+        missing_bits8(missing + i, bloom.words, starts + i, hashes + i, BLOOM_FACTORS)
+    for i in range(rounded(count, 64)):
+        found[i] = not missing[i]
+    if bloom.block_words > 8:
+        for i in range(0, count, 8):
+            missing_bits8(missing + i, bloom.words + 8, starts + i, hashes + i, BLOOM_FACTORS + 8)
+        for i in range(rounded(count, 64)):
+            found[i] &= not missing[i]

@@ -15,7 +15,7 @@ from dictionary.wordset cimport WordSet, bind_set, set_has
 from dictionary.xxh3 cimport hash_keys, hash_stripe
 from input.column cimport Text
 from input.rows cimport ABSENT, Rows
-from support.block cimport LONGEST_KEY, ROOM, ROWS, Ranges, Upcoming
+from support.block cimport LONGEST_KEY, ROOM, Ranges, Upcoming
 from support.simd cimport add_between32, pad32_backwards
 from text.normalise cimport Words, normalise
 from text.symbols cimport Alphabet, bind_alphabet
@@ -39,7 +39,6 @@ cdef struct Dictionary:
     Votes votes
 
 cdef struct Lookup:
-    uint8_t slots[16 * ROWS]
     uint64_t hash[ROOM]  # of the whole word
     uint64_t key_hash[ROOM]
     uint8_t evidence[ROOM]
@@ -80,11 +79,9 @@ cdef inline bint has_filter(const Dictionary* dictionary) noexcept nogil:
 
 
 cdef inline void hash_ranges(
-    uint64_t* hashes, Lookup* found, const Words* words, const Ranges* ranges
+    uint64_t* hashes, const Words* words, const Ranges* ranges
 ) noexcept nogil:
-    hash_keys(
-        hashes, found.slots, words.text, ranges.start, ranges.size, words.count, words.upcoming
-    )
+    hash_keys(hashes, words.text, ranges.start, ranges.size, words.count, words.upcoming)
 
 
 cdef inline int look_up_stems(
@@ -92,7 +89,7 @@ cdef inline int look_up_stems(
 ) except -1 nogil:
     cdef const Alphabet* alphabet = &dictionary.alphabet
     find_keys(&found.stems, words, alphabet, &dictionary.affixes, dictionary.key_letters)
-    hash_ranges(found.key_hash, found, words, &found.stems.key)
+    hash_ranges(found.key_hash, words, &found.stems.key)
     if dictionary.shape.present:
         check_shapes(found.evidence, &found.shapes, &found.stems, &dictionary.shape, alphabet)
         votes_probe(&dictionary.votes, found.key_hash, found.evidence, words.count)
@@ -137,7 +134,7 @@ cdef inline int look_up(
 ) except -1 nogil:
     """`hash_words` asks for found.hash even if the filter has no use for whole words."""
     if hash_words or dictionary.bloom.blocks or dictionary.listed.count or dictionary.denied.count:
-        hash_ranges(found.hash, found, words, &words.word)
+        hash_ranges(found.hash, words, &words.word)
     if dictionary.bloom.blocks:
         bloom_probe(&dictionary.bloom, found.hash, found.evidence, words.count)
     else:
@@ -158,7 +155,7 @@ cdef inline void find_denied(
     """Evidence that accepts nothing, for a job that has no use for the filter."""
     memset(found.evidence, REJECTED, ROOM)
     if dictionary.denied.count:
-        hash_ranges(found.hash, found, words, &words.word)
+        hash_ranges(found.hash, words, &words.word)
         find_in_set(found, words, &dictionary.denied, DENIED)
 
 

@@ -8,8 +8,8 @@ specification's path for 17 to 128 bytes, and for ordinary words only its first 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from support.block cimport LONGEST_KEY, ROOM, Upcoming, rows_between
-from support.simd cimport fold_product, fold_slots, load64, pad16, pad32, prefetch
+from support.block cimport LONGEST_KEY, ROOM, Upcoming, rounded, rows_between
+from support.simd cimport fold_eight, fold_padded, fold_product, load64, pad32, prefetch
 
 
 cdef inline const uint8_t* secret() noexcept nogil:
@@ -63,7 +63,6 @@ cdef inline uint64_t hash_key(const uint8_t* key, uint32_t size) noexcept nogil:
 
 cdef inline void hash_keys(
     uint64_t* hashes,
-    uint8_t* slots,
     const uint8_t* text,
     const uint32_t* start,
     const uint32_t* size,
@@ -72,29 +71,26 @@ cdef inline void hash_keys(
 ) noexcept nogil:
     """Hash every key as if it had at most 16 bytes. Correct those up to 32, and redo the rest.
 
+    `size` has ROOM entries.
     The next input is prefetched from here, a little at a time: a burst of prefetches gets dropped.
     """
     cdef uint8_t clipped[ROOM]
     cdef uint32_t rows[ROOM]
-    cdef uint64_t second[ROOM]
     cdef uint64_t blank = fold_product(~load64(secret() + 16), ~load64(secret() + 24))
-    cdef Py_ssize_t i, j, longer
-    for i in range(count):
+    cdef Py_ssize_t i, row
+    for i in range(rounded(count, 64)):
         clipped[i] = min(size[i], 33u)
-    for i in range(0, count - 3, 4):
+    for i in range(0, count - 7, 8):
         prefetch(upcoming.rows + i * upcoming.row_step)
+        prefetch(upcoming.rows + (i + 4) * upcoming.row_step)
         prefetch(upcoming.text + i * upcoming.text_step)
-        for j in range(4):
-            pad16(slots + 16 * (i + j), text + start[i + j], clipped[i + j])
-    for i in range(count & ~3, count):
-        pad16(slots + 16 * i, text + start[i], clipped[i])
-    fold_slots(hashes, slots, count, secret())
-    longer = rows_between(rows, clipped, count, 17, 32)
-    for i in range(longer):
-        pad16(slots + 16 * i, text + start[rows[i]] + 16, clipped[rows[i]] - 16)
-    fold_slots(second, slots, longer, secret() + 16)
-    for i in range(longer):
-        hashes[rows[i]] += second[i] - blank
+        prefetch(upcoming.text + (i + 4) * upcoming.text_step)
+        fold_eight(hashes + i, text, start + i, clipped + i, secret())
+    for i in range(count & ~7, count):
+        hashes[i] = fold_padded(text + start[i], clipped[i], secret())
+    for i in range(rows_between(rows, clipped, count, 17, 32)):
+        row = rows[i]
+        hashes[row] += fold_padded(text + start[row] + 16, clipped[row] - 16, secret() + 16) - blank
     for i in range(count):
         hashes[i] = avalanche(hashes[i] + blank, 32)
     for i in range(rows_between(rows, clipped, count, 33, 33)):

@@ -110,7 +110,7 @@ cdef inline void rate_by_tiers(
     cdef uint32_t entries[ROOM]
     cdef uint32_t rows[ROOM]
     cdef Py_ssize_t i, row, count = words.count
-    hash_ranges(found.hash, found, words, &words.word)
+    hash_ranges(found.hash, words, &words.word)
     for i in range(rounded(count, 16)):
         entries[i] = first_slot(&table, found.hash[i])
     for i in range(count):  # plain loads beat the gather that a compiler would make of this

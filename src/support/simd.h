@@ -28,7 +28,6 @@
 
 typedef uint8_t bytes_t __attribute__((vector_size(WIDTH), aligned(1), may_alias));
 typedef uint8_t half_t __attribute__((vector_size(HALF), aligned(1), may_alias));
-typedef uint8_t slot_t __attribute__((vector_size(16), aligned(1), may_alias));
 typedef uint32_t lanes_t __attribute__((vector_size(WIDTH), aligned(1), may_alias));
 
 #define FF8 255, 255, 255, 255, 255, 255, 255, 255
@@ -100,10 +99,6 @@ ADD_BETWEEN(add_between32, half_t, 32)
 
 PRIMITIVE void copy32(uint8_t *out, const uint8_t *p) {
     EACH(i, HALF, 32) *(half_t *)(out + i) = *(half_t *)(p + i);
-}
-
-PRIMITIVE void pad16(uint8_t *out, const uint8_t *p, size_t n) {
-    *(slot_t *)out = *(slot_t *)p | *(slot_t *)(RAMP - n);
 }
 
 PRIMITIVE void pad32(uint8_t *out, const uint8_t *p, size_t n) {
@@ -211,35 +206,74 @@ PRIMITIVE __m512i fold_product8(__m512i a, __m512i b) {
 }
 #endif
 
-PRIMITIVE void fold_slots(uint64_t *out, const uint8_t *p, ptrdiff_t count, const uint8_t *key) {
-    uint64_t first_key = load64(key), second_key = load64(key + 8);
-    ptrdiff_t i = 0;
-#if WIDTH == 64
-    const __m512i even = _mm512_set_epi64(14, 12, 10, 8, 6, 4, 2, 0);
-    for (; i + 8 <= count; i += 8) {
-        __m512i a = _mm512_loadu_si512(p + 16 * i), b = _mm512_loadu_si512(p + 16 * i + 64);
-        __m512i first = _mm512_permutex2var_epi64(a, even, b) ^ (long long)first_key;
-        __m512i second = _mm512_permutex2var_epi64(a, even + 1, b) ^ (long long)second_key;
-        _mm512_storeu_si512(out + i, fold_product8(first, second));
-    }
-#endif
-    for (; i < count; i++)
-        out[i] = fold_product(load64(p + 16 * i) ^ first_key, load64(p + 16 * i + 8) ^ second_key);
+PRIMITIVE uint64_t fold_padded(const uint8_t *p, size_t n, const uint8_t *key) {
+    return fold_product((load64(p) | load64(RAMP - n)) ^ load64(key),
+                        (load64(p + 8) | load64(RAMP - n + 8)) ^ load64(key + 8));
 }
 
-PRIMITIVE int has_bits(const uint32_t *words, uint32_t value, const uint32_t *factors) {
+PRIMITIVE void fold_eight(uint64_t *out, const uint8_t *p, const uint32_t *starts, const uint8_t *sizes, const uint8_t *key) {
+#if WIDTH == 64
+    /* Four neighbours nearly always lie within 128 bytes, from which one permute pads them all. */
+    __m256i first = _mm256_loadu_si256((const __m256i_u *)starts);
+    __m256i bases = _mm256_min_epu32(_mm256_shuffle_epi32(first, 0), _mm256_shuffle_epi32(first, 255));
+    __m256i offsets = _mm256_sub_epi32(first, bases);
+    if (__builtin_expect(!_mm256_cmpgt_epu32_mask(offsets, _mm256_set1_epi32(128 - 16)), 1)) {
+        const __m512i row = _mm512_set_epi64(3, 2, 1, 0, 3, 2, 1, 0) * 0x0101010101010101;
+        const __m512i place = _mm512_set_epi64(1, 1, 1, 1, 0, 0, 0, 0) * 0x0808080808080808 + 0x0706050403020100;
+        __m512i four[2];
+        EACH(i, 1, 2) {
+            const uint8_t *window = p + (starts[4 * i] < starts[4 * i + 3] ? starts[4 * i] : starts[4 * i + 3]);
+            __m512i own = _mm512_permutexvar_epi8(row * 4 + i * 0x1010101010101010, _mm512_castsi256_si512(offsets));
+            __m512i size = _mm512_shuffle_epi8(_mm512_set1_epi32(load32(sizes + 4 * i)), row);
+            __m512i bytes = _mm512_permutex2var_epi8(_mm512_loadu_si512(window), _mm512_add_epi8(own, place), _mm512_loadu_si512(window + 64));
+            four[i] = _mm512_mask_mov_epi8(_mm512_set1_epi8(-1), _mm512_cmplt_epu8_mask(place, size), bytes);
+        }
+        _mm512_storeu_si512(out, fold_product8(_mm512_shuffle_i64x2(four[0], four[1], 0x44) ^ (long long)load64(key),
+                                               _mm512_shuffle_i64x2(four[0], four[1], 0xEE) ^ (long long)load64(key + 8)));
+        return;
+    }
+#endif
+    EACH(i, 1, 8) ((volatile uint64_t *)out)[i] = fold_padded(p + starts[i], sizes[i], key);
+}
+
+PRIMITIVE uint8_t missing_bits(const uint32_t *words, uint32_t value, const uint32_t *factors) {
 #if WIDTH >= 32
     __m256i products = _mm256_mullo_epi32(_mm256_set1_epi32(value), _mm256_loadu_si256((__m256i_u *)factors));
-    __m256i bits = _mm256_sllv_epi32(_mm256_set1_epi32(1), _mm256_srli_epi32(products, 27));
-    return _mm256_testc_si256(_mm256_loadu_si256((__m256i_u *)words), bits);
-#elif defined(__aarch64__)
+    __m256i bits = _mm256_srlv_epi32(_mm256_loadu_si256((__m256i_u *)words), _mm256_srli_epi32(products, 27));
+    return ~_mm256_movemask_ps((__m256)_mm256_slli_epi32(bits, 31));
+#elif defined(__x86_64__)
+    /* SSE2 has no variable shift, but a float's exponent makes a power of two. */
+    __m128i missing = _mm_setzero_si128(), v = _mm_set1_epi32(value);
+    EACH(i, 4, 8) {
+        __m128i own = _mm_loadu_si128((__m128i_u *)(factors + i));
+        __m128i products = (__m128i)_mm_shuffle_ps((__m128)_mm_mul_epu32(v, _mm_unpacklo_epi32(own, own)),
+                                                   (__m128)_mm_mul_epu32(v, _mm_unpackhi_epi32(own, own)), 0x88);
+        __m128 powers = (__m128)(((lanes_t)products >> 27 << 23) + 0x3F800000);
+        __asm__("" : "+x"(powers)); /* 2^31 converts to 0x80000000 at run time, but not when folded. */
+        missing |= _mm_andnot_si128(_mm_loadu_si128((__m128i_u *)(words + i)), _mm_cvttps_epi32(powers));
+    }
+    return _mm_movemask_ps((__m128)_mm_cmpeq_epi32(missing, _mm_setzero_si128())) ^ 15;
+#else
     lanes_t all = *(lanes_t *)words >> (*(lanes_t *)factors * value >> 27) &
                   *(lanes_t *)(words + 4) >> (*(lanes_t *)(factors + 4) * value >> 27);
-    return vminvq_u32((uint32x4_t)(all & 1));
+    return vmaxvq_u32((uint32x4_t)(~all & 1));
+#endif
+}
+
+PRIMITIVE void missing_bits8(uint8_t *out, const uint32_t *words, const uint32_t *starts, const uint64_t *values, const uint32_t *factors) {
+#if WIDTH == 64
+    const __m512i pair = _mm512_set_epi32(2, 2, 2, 2, 2, 2, 2, 2, 0, 0, 0, 0, 0, 0, 0, 0);
+    __m512i own = _mm512_broadcast_i32x8(_mm256_loadu_si256((__m256i_u *)factors)), all = _mm512_loadu_si512(values);
+    EACH(i, 2, 8) {
+        __m512i value = _mm512_permutexvar_epi32(_mm512_add_epi32(pair, _mm512_set1_epi32(2 * i)), all);
+        __m512i two = _mm512_inserti32x8(_mm512_castsi256_si512(_mm256_loadu_si256((__m256i_u *)(words + starts[i]))),
+                                         _mm256_loadu_si256((__m256i_u *)(words + starts[i + 1])), 1);
+        __m512i bits = _mm512_srlv_epi32(two, _mm512_srli_epi32(_mm512_mullo_epi32(value, own), 27));
+        typedef uint16_t two_t __attribute__((aligned(1), may_alias));
+        *(volatile two_t *)(out + i) = _mm512_testn_epi32_mask(bits, _mm512_set1_epi32(1));
+    }
 #else
-    uint32_t all = 1;
-    EACH(i, 1, 8) all &= words[i] >> (value * factors[i] >> 27);
-    return all;
+    EACH(i, 1, 8) ((volatile uint8_t *)out)[i] = missing_bits(words + starts[i], values[i], factors);
 #endif
 }
 

@@ -27,8 +27,7 @@ cdef extern from "support/simd.h" nogil:
     void add_between(uint8_t* out, const uint8_t* p, uint8_t low, uint8_t high, uint8_t delta)
     void add_between32(uint8_t* out, const uint8_t* p, uint8_t low, uint8_t high, uint8_t delta)
     void copy32(uint8_t* out, const uint8_t* p)
-    # Copy 16 or 32 bytes, with 0xFF in place of all but the first n. n is under 64.
-    void pad16(uint8_t* out, const uint8_t* p, size_t n)
+    # Copy 32 bytes, with 0xFF in place of all but the first n. n is under 64.
     void pad32(uint8_t* out, const uint8_t* p, size_t n)
     # The same for n <= 32, but it reads at most the 32 bytes that end at p + n.
     void pad32_backwards(uint8_t* out, const uint8_t* p, size_t n)
@@ -42,10 +41,20 @@ cdef extern from "support/simd.h" nogil:
     int bit_positions(uint32_t* out, uint64_t mask, uint32_t base)
     # Copy p[i] for each set bit i, and return how many. May write 64 bytes.
     int keep_bytes(uint8_t* out, const uint8_t* p, uint64_t mask)
-    # XOR each 16 bytes with key, and take the fold_product of their two halves.
-    void fold_slots(uint64_t* out, const uint8_t* p, Py_ssize_t count, const uint8_t* key)
-    # Whether each of 8 words has its bit (value * factors[i]) >> 27.
-    bint has_bits(const uint32_t* words, uint32_t value, const uint32_t* factors)
+    # Pad 16 bytes as pad32 does, XOR them with key, and take the fold_product of their halves.
+    uint64_t fold_padded(const uint8_t* p, size_t n, const uint8_t* key)
+    # The same for eight ranges of p. May read 128 bytes from a start.
+    void fold_eight(
+        uint64_t* out, const uint8_t* p, const uint32_t* starts, const uint8_t* sizes,
+        const uint8_t* key
+    )
+    # 0 if each of 8 words has its bit (value * factors[i]) >> 27.
+    uint8_t missing_bits(const uint32_t* words, uint32_t value, const uint32_t* factors)
+    # The same from each of eight starts, with the low half of each value.
+    void missing_bits8(
+        uint8_t* out, const uint32_t* words, const uint32_t* starts, const uint64_t* values,
+        const uint32_t* factors
+    )
     # Replace 64 bytes through a 256-byte table, whose upper half must count down to 0.
     void map_ascii(uint8_t* p, const uint8_t* table)
     # out[i] = table[p[i] << shift | p[i + 1]], for 64 bytes under `rows`. shift is 5 or 6.

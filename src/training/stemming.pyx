@@ -58,13 +58,12 @@ cdef class Stemmer:
         cdef Py_ssize_t base, count
         cdef uint64_t[::1] found = np.empty(len(start), np.uint64)
         cdef const uint8_t* symbols = &self.symbols[0]
-        cdef uint8_t slots[16 * ROWS]
         cdef Upcoming nothing = Upcoming(symbols, symbols, 0, 0)
         for base in range(0, len(start), ROWS):
             count = self.take(start, size, base)
             if first_side <= PREFIX:
                 strip_affixes(&self.affixes, first_side, symbols, self.starts, self.sizes, count)
-            hash_keys(&found[base], slots, symbols, self.starts, self.sizes, count, nothing)
+            hash_keys(&found[base], symbols, self.starts, self.sizes, count, nothing)
         return np.asarray(found)
 
 

@@ -28,7 +28,7 @@ from wordclf_fast.training.budget.sample import Progress, Sample
 _UNIT = 64  # the weight of one word
 _NONWORDS_PER_WORD = 4.5  # time and memory grow with this
 _UNSTRIPPED = PREFIX + 1
-_MARGIN = 64  # symbols that the kernel may read past either end
+_MARGIN = 128  # symbols that the kernel may read past either end
 _FEWEST_WORDS = 6  # a rule that moves fewer cannot repay its bytes
 _MOST_CONTEXT = 3  # symbols that a rule may match beyond those that it strips
 _WEAKEST_TAKEN = 0.06  # of a round's best gain: weaker changes wait for the stronger to settle
