@@ -75,16 +75,36 @@ def base_letter(char: str) -> str:
 
 
 @cache
-def _second_parts() -> frozenset[str]:
-    """The characters that end a canonical decomposition. None lies past the second plane."""
-    parts = (unicodedata.decomposition(chr(point)).split() for point in range(0xC0, 0x20000))
-    return frozenset(chr(int(p[1], 16)) for p in parts if len(p) == 2 and p[0][0] != "<")
+def _composing_parts() -> tuple[frozenset[str], frozenset[str]]:
+    """The marks that compose with what precedes them; and both halves of two-part vowel signs.
+
+    Those halves, as in Bengali and Tamil, are common alone and compose only where they meet.
+    None of these characters lies past the second plane.
+    """
+    marks, halves = set(), set()
+    for char in map(chr, range(0xC0, 0x20000)):
+        parts = unicodedata.decomposition(char).split()
+        if len(parts) == 2 and parts[0][0] != "<" and unicodedata.is_normalized("NFC", char):
+            first, second = (chr(int(part, 16)) for part in parts)
+            if unicodedata.combining(second):
+                marks.add(second)
+            else:
+                halves |= {first, second}
+    return frozenset(marks), frozenset(halves)
 
 
 def _joins_previous(char: str) -> bool:
     if "\u1160" <= char <= "\u11ff":  # Hangul vowels and finals compose by rule
         return True
-    return (unicodedata.category(char)[0] == "M" or char > "\uffff") and char in _second_parts()
+    return unicodedata.combining(char) != 0 and char in _composing_parts()[0]
+
+
+def _stacks(char: str) -> bool:
+    if unicodedata.combining(char):
+        return True
+    # No other block has two-part signs, and most texts need never pay for the search.
+    may_be_half = "\u0900" <= char <= "\u1b7f" or "\U00011000" <= char <= "\U00016fff"
+    return may_be_half and char in _composing_parts()[1]
 
 
 def _composition_flags(char: str, normal: str) -> int:
@@ -96,7 +116,7 @@ def _composition_flags(char: str, normal: str) -> int:
     composes = (
         normal != _fold(char) or len(normal.encode()) > 4 or any(map(_joins_previous, starts))
     )
-    return COMPOSES * composes | STACKS * any(map(unicodedata.combining, edges))
+    return COMPOSES * composes | STACKS * any(map(_stacks, edges))
 
 
 def describe(char: str) -> tuple[bytes, int, int, int]:
