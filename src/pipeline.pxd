@@ -126,7 +126,8 @@ cdef inline int answer(
             (<float*>out)[i] = job.by_code[found.evidence[i]]
     elif job.kind == CLASSIFY:
         give_verdicts(
-            &space.verdicts, &space.reader.rows, words, found.evidence, &model.junk, job.junk_below
+            &space.verdicts, NULL, &space.reader.rows, words, found.evidence, &model.junk,
+            job.junk_below
         )
         memcpy(out, space.verdicts.verdict, count)
     elif job.kind == OBSERVE:

@@ -108,10 +108,9 @@ cdef inline Piece given_row(const Rows* rows, Py_ssize_t row) noexcept nogil:
     return Piece(rows.raw + rows.given.start[row], rows.given.size[row])
 
 
-cdef inline int unlisted_kind(const Verdicts* verdicts, Piece given, int row) except -1 nogil:
-    if verdicts.verdict[row] >= OTHER_SCRIPT:
-        return FOREIGN if verdicts.verdict[row] == OTHER_SCRIPT else NUMBER
-    cdef float score = verdicts.score[row]
+cdef inline int unlisted_kind(uint8_t verdict, float score, Piece given) except -1 nogil:
+    if verdict >= OTHER_SCRIPT:
+        return FOREIGN if verdict == OTHER_SCRIPT else NUMBER
     # Junk, then three classes that each hold about a third of the other unknown words.
     cdef int likelihood = (score >= 0) + (score >= 4) + (score >= 7)
     return UNLISTED + LIKELIHOODS * spelling_of(given) + likelihood
@@ -133,6 +132,7 @@ cdef inline int judge_block(
     cdef const uint8_t* shapes = tokens.shapes + first
     cdef uint32_t rows[ROOM]
     cdef Py_ssize_t i, row
+    cdef float scores[ROOM]
     cdef Piece given
     read_tokens(judges.words, &judged.rows, tokens, first, count)
     measure(judged.lengths + first, words)
@@ -154,10 +154,13 @@ cdef inline int judge_block(
         if not evidence[row] & 1 and (kinds[row] or shapes[row] > INITIALS):
             evidence[row] = ACCEPTED  # so that it is not scored
 
-    give_verdicts(judges.verdicts, &judged.rows, words, evidence, judges.junk, judges.junk_below)
+    give_verdicts(
+        judges.verdicts, scores, &judged.rows, words, evidence, judges.junk, judges.junk_below
+    )
     memcpy(verdicts, judges.verdicts.verdict, ROWS)
     for i in range(rows_between(rows, verdicts, count, PLAUSIBLE, NO_LETTERS)):
-        kinds[rows[i]] = unlisted_kind(judges.verdicts, given_row(&judged.rows, rows[i]), rows[i])
+        row = rows[i]
+        kinds[row] = unlisted_kind(verdicts[row], scores[row], given_row(&judged.rows, row))
     for i in range(rows_between(rows, shapes, count, 1, 255)):
         row = rows[i]
         if evidence[row] != LISTED and evidence[row] != DENIED:

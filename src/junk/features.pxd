@@ -13,8 +13,7 @@ Only a shape looks past the start of its part, and only across a joiner.
 from libc.stdint cimport uint8_t
 
 from junk.letters cimport CAPITAL, EDGE, FIRST_GROUP, SMALL, SYMBOL_BITS, SYMBOLS
-from support.block cimport rounded
-from support.simd cimport WIDTH, Bytes, all_bytes, if_equal, load_bytes, store_bytes, unless_zero
+from support.simd cimport Bytes, all_bytes, if_equal, load_bytes, shifted, unless_zero
 
 
 # Where each table starts among the weights, which are signed bytes.
@@ -34,74 +33,72 @@ cdef enum:
 cdef enum:
     WEIGHT_STEPS = 8  # to a nat
     PAST_CAP_SHIFT = 3  # an eighth counts past the cap, so that good fields are still ranked
-    FARTHEST = 7  # the most that three bits hold
     HUMP = (SMALL << 2 | CAPITAL) >> SYMBOL_BITS
-    STRETCH = 1024  # codes at a time, so that their features stay in L1
-    HISTORY = 64  # the widest vector, which is more than any feature looks back
 
+# Those of one vector of codes. The last three fields are what the next vector looks back at.
 cdef struct Features:
-    uint8_t symbols[2 * HISTORY + STRETCH]
-    uint8_t kinds[2 * HISTORY + STRETCH]
-    uint8_t distances[2 * HISTORY + STRETCH]
-    uint8_t triple_high[STRETCH]
-    uint8_t triple_low[STRETCH]
-    uint8_t shape[STRETCH]
-    uint8_t repeat[STRETCH]
+    Bytes triple_high
+    Bytes triple_low
+    Bytes shape
+    Bytes repeat
+    Bytes symbols
+    Bytes kinds  # two for each code: that of the code before, above its own
+    Bytes distances  # back to the same letter in the part, or 0
 
 
-cdef inline Bytes distance_back(const uint8_t* symbols) noexcept nogil:
-    """How far back each letter last stood in its part, or 0."""
-    cdef Bytes earlier, symbol = load_bytes(symbols), distance = all_bytes(0)
-    cdef int back
-    for back in range(FARTHEST, 0, -1):
-        earlier = load_bytes(symbols - back)
-        distance = unless_zero(earlier, if_equal(earlier, symbol, all_bytes(back), distance))
-    return unless_zero(symbol & (SYMBOLS - FIRST_GROUP), distance)  # only letters have these bits
+cdef inline void start_features(Features* found) noexcept nogil:
+    found.symbols = all_bytes(EDGE)
+    found.kinds = all_bytes(0)
+    found.distances = all_bytes(0)
 
 
-cdef inline Bytes unless_hump(Bytes two_kinds, Bytes symbol) noexcept nogil:
+cdef inline Bytes nearer(Bytes distance, Bytes symbols, Bytes earlier, int back) noexcept nogil:
+    """An edge hides all that lies behind it."""
+    return unless_zero(earlier, if_equal(earlier, symbols, all_bytes(back), distance))
+
+
+cdef inline Bytes distances_back(Bytes before, Bytes symbols) noexcept nogil:
+    """Up to 7, the most that three bits hold."""
+    cdef Bytes distance = nearer(all_bytes(0), symbols, shifted(before, symbols, 7), 7)
+    distance = nearer(distance, symbols, shifted(before, symbols, 6), 6)
+    distance = nearer(distance, symbols, shifted(before, symbols, 5), 5)
+    distance = nearer(distance, symbols, shifted(before, symbols, 4), 4)
+    distance = nearer(distance, symbols, shifted(before, symbols, 3), 3)
+    distance = nearer(distance, symbols, shifted(before, symbols, 2), 2)
+    distance = nearer(distance, symbols, shifted(before, symbols, 1), 1)
+    return unless_zero(symbols & (SYMBOLS - FIRST_GROUP), distance)  # only letters have these bits
+
+
+cdef inline Bytes unless_hump(Bytes two_kinds, Bytes symbols) noexcept nogil:
     """A capital after a small letter ends one word and starts another, as in camelCase."""
-    return if_equal(two_kinds, all_bytes(HUMP), all_bytes(EDGE), symbol)
+    return if_equal(two_kinds, all_bytes(HUMP), all_bytes(EDGE), symbols)
 
 
-cdef inline void find_triples_and_shapes(
-    Features* out, Py_ssize_t at, const uint8_t* symbols, const uint8_t* kinds
-) noexcept nogil:
-    """`kinds` holds two for each code: that of the code before, above its own."""
-    cdef Bytes latest = load_bytes(kinds), older = load_bytes(kinds - 2)
-    cdef Bytes middle = load_bytes(symbols - 1)
-    cdef Bytes first = unless_hump(load_bytes(kinds - 1), load_bytes(symbols - 2))
-    store_bytes(out.triple_high + at, unless_zero(middle, first) << 2 | middle >> 3)
-    store_bytes(out.triple_low + at, middle << SYMBOL_BITS | unless_hump(latest, load_bytes(symbols)))
-    store_bytes(out.shape + at, unless_zero(latest & 12, unless_zero(older & 3, older)) << 4 | latest)
+cdef inline Bytes repeat_index(Bytes before, Bytes distances, Bytes previous) noexcept nogil:
+    cdef Bytes last = shifted(before, distances, 1)
+    cdef Bytes older = unless_zero(previous, shifted(before, distances, 2))
+    cdef Bytes habit = if_equal(
+        shifted(before, distances, 3), last, all_bytes(3 << 6), all_bytes(2 << 6)
+    )
+    habit = unless_zero(older, if_equal(older, last, habit, all_bytes(1 << 6)))
+    return habit | last << 3 | distances
 
 
-cdef inline Bytes repeat_index(const uint8_t* symbols, const uint8_t* distances) noexcept nogil:
-    cdef Bytes last = load_bytes(distances - 1)
-    cdef Bytes before = unless_zero(load_bytes(symbols - 1), load_bytes(distances - 2))
-    cdef Bytes habit = if_equal(load_bytes(distances - 3), last, all_bytes(3 << 6), all_bytes(2 << 6))
-    habit = unless_zero(before, if_equal(before, last, habit, all_bytes(1 << 6)))
-    return habit | last << 3 | load_bytes(distances)
-
-
-cdef inline void find_features(
-    Features* out, const uint8_t* codes, Py_ssize_t count
-) noexcept nogil:
-    """For up to STRETCH codes, with 2 * HISTORY readable bytes before them and 64 after."""
-    cdef uint8_t* symbols = out.symbols + 2 * HISTORY
-    cdef uint8_t* kinds = out.kinds + 2 * HISTORY
-    cdef uint8_t* distances = out.distances + 2 * HISTORY
-    cdef Bytes code
-    cdef Py_ssize_t i, at, vectors = rounded(count, 64) // WIDTH
-    store_bytes(symbols - 2 * WIDTH, all_bytes(EDGE))
-    for i in range(-1, vectors):
-        at = i * WIDTH
-        code = load_bytes(codes + at)
-        store_bytes(symbols + at, code & (SYMBOLS - 1))
-        store_bytes(kinds + at, load_bytes(codes + at - 1) >> 3 & 12 | code >> SYMBOL_BITS)
-    for i in range(-1, vectors):
-        store_bytes(distances + i * WIDTH, distance_back(symbols + i * WIDTH))
-    for i in range(vectors):
-        at = i * WIDTH
-        find_triples_and_shapes(out, at, symbols + at, kinds + at)
-        store_bytes(out.repeat + at, repeat_index(symbols + at, distances + at))
+cdef inline void next_features(Features* found, const uint8_t* place) noexcept nogil:
+    """Move on to the WIDTH codes at a place."""
+    cdef Bytes codes = load_bytes(place)
+    cdef Bytes symbols = codes & (SYMBOLS - 1), own_kinds = codes >> SYMBOL_BITS
+    cdef Bytes kinds = (shifted(found.kinds, own_kinds, 1) & 3) << 2 | own_kinds
+    cdef Bytes distances = distances_back(found.symbols, symbols)
+    cdef Bytes previous = shifted(found.symbols, symbols, 1)
+    cdef Bytes first = unless_hump(
+        shifted(found.kinds, kinds, 1), shifted(found.symbols, symbols, 2)
+    )
+    cdef Bytes older_kinds = shifted(found.kinds, kinds, 2)
+    found.triple_high = unless_zero(previous, first) << 2 | previous >> 3
+    found.triple_low = previous << SYMBOL_BITS | unless_hump(kinds, symbols)
+    found.shape = unless_zero(kinds & 12, unless_zero(older_kinds & 3, older_kinds)) << 4 | kinds
+    found.repeat = repeat_index(found.distances, distances, previous)
+    found.symbols = symbols
+    found.kinds = kinds
+    found.distances = distances

@@ -9,7 +9,9 @@ from libc.string cimport memcpy, memset
 
 from input.rows cimport Rows
 from support.block cimport RAW_BYTES, ROOM, SLACK, Ranges, any_between, rounded
-from support.simd cimport bytes_between, high_bits32, low_bits, map_ascii, pad32, popcount, unlikely
+from support.simd cimport (
+    bytes_between, high_bits32, low_bits, map_ascii, pad32, popcount, unlikely
+)
 from support.utf8 cimport REPLACEMENT, Decoded, decode
 from text.characters cimport (
     CASED,
@@ -42,7 +44,6 @@ cdef enum:
 
 cdef enum:
     CODED = 255  # before the ASCII map, CODED - code stands for that code; padding is thus an EDGE
-    LOOK_BACK = 128  # edges ahead of the first row
     MOST_CODES = 2 * RAW_BYTES  # two bytes can stand for three ASCII characters
 
 # What, other than its score, decides a row.
@@ -64,7 +65,7 @@ cdef struct Script:
     bint latin
 
 cdef struct Letters:
-    uint8_t codes[MOST_CODES + 4 * SLACK]
+    uint8_t codes[MOST_CODES + 2 * SLACK]
     uint32_t picked[ROOM]  # which rows to take
     Ranges ranges  # of each picked row in `codes`
     uint8_t findings[ROOM]
@@ -173,7 +174,7 @@ cdef inline Py_ssize_t copy_raw_rows(
     cdef uint8_t* codes = letters.codes
     cdef const uint8_t* text = rows.raw
     cdef const uint8_t* raw
-    cdef size_t row, size, at = LOOK_BACK
+    cdef size_t row, size, at = 0
     cdef bint latin = own.latin
     cdef uint32_t starts[ROOM]
     cdef Py_ssize_t j, count = letters.count
@@ -204,7 +205,7 @@ cdef inline void map_codes(Letters* letters, const uint8_t* ascii) noexcept nogi
     cdef uint64_t ends, gaps, odd, carry = 1
     cdef uint8_t* codes
     memset(letters.irregular, False, ROOM)
-    for base in range(<int>LOOK_BACK, end, 64):
+    for base in range(0, end, 64):
         codes = letters.codes + base
         ends = bytes_between(codes, CODED - EDGE, CODED - EDGE)
         map_ascii(codes, ascii)
@@ -222,7 +223,6 @@ cdef inline void map_codes(Letters* letters, const uint8_t* ascii) noexcept nogi
 cdef inline int lay_out(
     Letters* letters, const Rows* rows, const Script* own, bint ascii_only
 ) except -1 nogil:
-    memset(letters.codes, EDGE, LOOK_BACK)
     memset(letters.findings, NO_FINDING, ROOM)
     if ascii_only and own.latin:  # a constant argument gives each case a loop of its own
         letters.end = copy_raw_rows(letters, rows, own, True)

@@ -4,7 +4,7 @@ from libc.stdint cimport uint8_t, uint32_t
 
 from input.rows cimport Rows
 from junk.features cimport WEIGHT_STEPS
-from junk.letters cimport LOOK_BACK, lay_out, write_wide
+from junk.letters cimport lay_out, write_wide
 from junk.score cimport Part, Scorer, before_first_part, next_part, part_share, score_rows
 from junk.verdict cimport Junk, Verdicts, choose_scorer
 
@@ -21,12 +21,12 @@ cdef inline tuple report_parts(Verdicts* out, const Rows* rows, const Junk* junk
     out.letters.count, out.letters.picked[0] = 1, 0
     lay_out(&out.letters, rows, &scorer.script, False)
     score_rows(&out.sums, &out.letters, scorer)
-    cdef Part part = before_first_part(LOOK_BACK)
+    cdef Part part = before_first_part(0)
     parts = []
     while next_part(&part, &out.sums, &out.letters, scorer.weights, out.letters.end - 1):
         parts.append((
-            origins[part.start - LOOK_BACK],
-            origins[part.end - LOOK_BACK],
+            origins[part.start],
+            origins[part.end],
             <double>part.score / WEIGHT_STEPS,
             <double>part_share(&part, scorer.weights) / WEIGHT_STEPS,
         ))

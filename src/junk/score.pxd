@@ -17,12 +17,12 @@ from junk.features cimport (
     SEVERAL_AT,
     SHAPES_AT,
     SIZES_AT,
-    STRETCH,
     Features,
-    find_features,
+    next_features,
+    start_features,
 )
 from junk.letters cimport (
-    LETTERLESS, LOOK_BACK, MOST_CODES, NUMBER, SMALL, Letters, Script, is_letter
+    LETTERLESS, MOST_CODES, NUMBER, SMALL, Letters, Script, is_letter
 )
 from support.bitmap cimport next_bit
 from support.block cimport (
@@ -34,6 +34,7 @@ from support.simd cimport (
 
 
 cdef enum:
+    STRETCH = 2048  # codes at a time, which stay in L1
     NO_WEIGHT = 128  # unsigned bytes are quicker to add up
     FREE_ECHOES = 1  # names repeat a part once, as Bora Bora does; each further time is junk
 
@@ -51,28 +52,34 @@ cdef struct Scorer:
 
 cdef struct Sums:
     NewCacheLine aligned
-    Features features
-    uint8_t terms[MOST_CODES + 4 * SLACK]  # one for each code, plus NO_WEIGHT
     int32_t scores[ROOM]  # one for each picked row
+    uint8_t patterns[STRETCH]
+    uint8_t terms[MOST_CODES + 2 * SLACK]  # one for each code, plus NO_WEIGHT
 
 
-cdef inline void find_terms(Sums* sums, const Letters* letters, const Scorer* scorer) noexcept nogil:
-    cdef Features* found = &sums.features
+cdef inline void find_terms(
+    Sums* sums, const Letters* letters, const Scorer* scorer
+) noexcept nogil:
+    """The two lookups are added a stretch later: a vector load would wait for their stores."""
     cdef const uint8_t* ngrams = scorer.ngrams
+    cdef const uint8_t* patterns = scorer.patterns
     cdef const uint8_t* small_tables = <const uint8_t*>scorer.weights + SHAPES_AT
     cdef uint8_t* terms
+    cdef Features found
     cdef Bytes total
-    cdef Py_ssize_t at, count, base = LOOK_BACK, end = letters.end
+    cdef Py_ssize_t i, vectors, base = 0, end = letters.end
+    start_features(&found)
     while base < end:
-        count, terms = min(end - base, STRETCH), sums.terms + base
-        find_features(found, letters.codes + base, count)
-        for at in range(0, count, 64):
-            map_wide(terms + at, found.triple_high + at, found.triple_low + at, ngrams)
-            map_sums(found.shape + at, found.shape + at, found.repeat + at, small_tables, scorer.patterns)
-        for at in range(rounded(count, 64) // WIDTH):
-            total = add_clamped(load_bytes(terms + at * WIDTH), load_bytes(found.shape + at * WIDTH))
-            store_bytes(terms + at * WIDTH, total ^ NO_WEIGHT)
-        base += count
+        vectors, terms = rounded(min(end - base, STRETCH), WIDTH) // WIDTH, sums.terms + base
+        for i in range(vectors):
+            next_features(&found, letters.codes + base + i * WIDTH)
+            map_wide(terms + i * WIDTH, found.triple_high, found.triple_low, ngrams)
+            map_sums(sums.patterns + i * WIDTH, found.shape, found.repeat, small_tables, patterns)
+        for i in range(vectors):
+            total = load_bytes(sums.patterns + i * WIDTH)
+            total = add_clamped(total, load_bytes(terms + i * WIDTH))
+            store_bytes(terms + i * WIDTH, total ^ NO_WEIGHT)
+        base += STRETCH
 
 
 cdef inline uint32_t size_class(uint32_t size) noexcept nogil:
@@ -96,7 +103,7 @@ cdef inline int32_t part_share(const Part* part, const int8_t* weights) noexcept
 
 
 cdef inline Part before_first_part(uint32_t start) noexcept nogil:
-    return Part(start - 1, start - 1, 0, 0)
+    return Part(start - 1, start - 1, 0, 0)  # an empty one, whose edge lies just before the row
 
 
 cdef inline bint next_part(

@@ -36,7 +36,6 @@ cdef struct Junk:
 
 cdef struct Verdicts:
     uint8_t verdict[ROOM]
-    float score[ROOM]  # in nats; only of the rows that were scored
     Sums sums
     Letters letters
 
@@ -81,42 +80,46 @@ cdef inline int choose_scorer(const Junk* junk, const Rows* rows, int row) excep
 
 
 cdef inline void judge_row(
-    Verdicts* out, int row, uint8_t finding, float junk_below
+    Verdicts* out, float* scores, int row, uint8_t finding, float junk_below
 ) noexcept nogil:
     """Overrule the tables for a row with a finding."""
     if finding == LETTERLESS or finding == MOSTLY_FOREIGN:
         out.verdict[row] = NO_LETTERS if finding == LETTERLESS else OTHER_SCRIPT
     else:
-        out.score[row] = RULED_OUT
+        if scores != NULL:
+            scores[row] = RULED_OUT
         out.verdict[row] = PLAUSIBLE + (RULED_OUT < junk_below or finding > DISGUISED)
 
 
 cdef inline int judge_picked(
-    Verdicts* out, const Rows* rows, const Scorer* scorer, bint ascii_only, float junk_below
+    Verdicts* out, float* scores, const Rows* rows, const Scorer* scorer, bint ascii_only,
+    float junk_below
 ) except -1 nogil:
     cdef Letters* letters = &out.letters
     cdef uint32_t chosen[ROOM]
     cdef uint8_t verdicts[ROOM]
-    cdef float scores[ROOM]
-    cdef Py_ssize_t j, row, count = letters.count
+    cdef Py_ssize_t j, k, count = letters.count
+    for j in range(4):
+        letters.picked[count + j] = ROOM - 1
     lay_out(letters, rows, &scorer.script, ascii_only)
     score_rows(&out.sums, letters, scorer)
     for j in range(rounded(count, 64)):
-        scores[j] = out.sums.scores[j] * (<float>1 / WEIGHT_STEPS)
-        verdicts[j] = PLAUSIBLE + (scores[j] < junk_below)
-    for j in range(count):
-        row = letters.picked[j]
-        out.score[row], out.verdict[row] = scores[j], verdicts[j]
+        verdicts[j] = PLAUSIBLE + (out.sums.scores[j] < junk_below * WEIGHT_STEPS)
+    for j in range(0, count, 4):  # past the last row, `picked` holds a spare place
+        for k in range(4):
+            out.verdict[letters.picked[j + k]] = verdicts[j + k]
+    for j in range(count if scores != NULL else 0):
+        scores[letters.picked[j]] = out.sums.scores[j] * (<float>1 / WEIGHT_STEPS)
     for j in range(rows_between(chosen, letters.findings, count, 1, 255)):
-        judge_row(out, letters.picked[chosen[j]], letters.findings[chosen[j]], junk_below)
+        judge_row(out, scores, letters.picked[chosen[j]], letters.findings[chosen[j]], junk_below)
     return 0
 
 
 cdef inline int give_verdicts(
-    Verdicts* out, const Rows* rows, const Words* words, const uint8_t* evidence, const Junk* junk,
-    float junk_below
+    Verdicts* out, float* scores, const Rows* rows, const Words* words, const uint8_t* evidence,
+    const Junk* junk, float junk_below
 ) except -1 nogil:
-    """Score the rows that the evidence does not accept."""
+    """Score the rows that the evidence does not accept. `scores`, in nats, may be NULL."""
     cdef uint8_t readers[ROOM]  # 1 + the number of each row's scorer, or 0
     cdef uint32_t denied[ROOM]
     cdef int i, count = words.count
@@ -131,9 +134,9 @@ cdef inline int give_verdicts(
     for i in range(junk.count):
         out.letters.count = rows_between(out.letters.picked, readers, count, i + 1, i + 1)
         if out.letters.count:
-            judge_picked(out, rows, &junk.scorers[i], words.ascii_only, junk_below)
+            judge_picked(out, scores, rows, &junk.scorers[i], words.ascii_only, junk_below)
     for i in range(rows_between(denied, evidence, count, DENIED, DENIED)):
-        judge_row(out, denied[i], ON_DENY_LIST, junk_below)
+        judge_row(out, scores, denied[i], ON_DENY_LIST, junk_below)
     return 0
 
 
@@ -143,7 +146,7 @@ cdef inline int write_scores(
 ) except -1 nogil:
     """The evidence must accept no row."""
     cdef int i
-    give_verdicts(out, rows, words, evidence, junk, 0)
+    give_verdicts(out, scores, rows, words, evidence, junk, 0)
     for i in range(words.count):
-        scores[i] = NAN if words.state[i] & ABSENT else out.score[i]
+        scores[i] = NAN if words.state[i] & ABSENT else scores[i]
     return 0

@@ -61,18 +61,21 @@ PRIMITIVE uint64_t fold_product(uint64_t a, uint64_t b) {
 PRIMITIVE uint64_t bytes_between(const uint8_t *p, uint8_t low, uint8_t high) {
 #if WIDTH == 64
     return _mm512_cmple_epu8_mask((__m512i)(*(bytes_t *)p - low), _mm512_set1_epi8(high - low));
+#elif defined(__aarch64__)
+    /* Each byte keeps its own bit, and pairwise additions gather eight into one. */
+    const bytes_t own = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    uint8x16_t hits[4];
+    EACH(i, 1, 4) hits[i] = (uint8x16_t)((bytes_t)(*(bytes_t *)(p + 16 * i) - low <= (uint8_t)(high - low)) & own);
+    uint8x16_t all = vpaddq_u8(vpaddq_u8(hits[0], hits[1]), vpaddq_u8(hits[2], hits[3]));
+    return vgetq_lane_u64((uint64x2_t)vpaddq_u8(all, all), 0);
 #else
     uint64_t mask = 0;
     EACH(i, WIDTH, 64) {
         bytes_t hit = (bytes_t)(*(bytes_t *)(p + i) - low <= (uint8_t)(high - low));
 #if WIDTH == 32
         mask |= (uint64_t)(uint32_t)_mm256_movemask_epi8((__m256i)hit) << i;
-#elif defined(__x86_64__)
-        mask |= (uint64_t)_mm_movemask_epi8((__m128i)hit) << i;
 #else
-        /* The product gathers one bit of each byte in its top byte. */
-        EACH(j, 8, 16)
-        mask |= (load64((uint8_t *)&hit + j) & 0x8040201008040201) * 0x0101010101010101 >> 56 << (i + j);
+        mask |= (uint64_t)_mm_movemask_epi8((__m128i)hit) << i;
 #endif
     }
     return mask;
@@ -292,35 +295,15 @@ PRIMITIVE void map_ascii(uint8_t *p, const uint8_t *table) {
         }
         *(bytes_t *)(p + i) = mapped;
     }
-#else
-    EACH(i, 1, 64) p[i] = table[p[i]];
-#endif
-}
-
-/* Plain loads beat a gather, real or emulated. The empty asm stops the compiler making one. */
-PRIMITIVE void look_up64(volatile uint8_t *out, const uint16_t *index, const uint8_t *table) {
-    __asm__("" : "+r"(out), "+r"(index) : : "memory");
-    _Pragma("GCC unroll 32") for (int i = 0; i < 64; i += 2) {
-        uint32_t two = load32(index + i);
-        out[i] = table[two & 0xFFFF];
-        out[i + 1] = table[two >> 16];
+#elif defined(__aarch64__)
+    uint8x16x4_t low = vld1q_u8_x4(table), high = vld1q_u8_x4(table + 64);
+    EACH(i, 16, 64) { /* An index past a table leaves its lane as it was. */
+        bytes_t v = *(bytes_t *)(p + i);
+        uint8x16_t mapped = vqtbx4q_u8((uint8x16_t)~v, low, (uint8x16_t)v);
+        *(bytes_t *)(p + i) = (bytes_t)vqtbx4q_u8(mapped, high, (uint8x16_t)(v - 64));
     }
-}
-
-PRIMITIVE void map_pairs(uint8_t *out, const uint8_t *p, const uint8_t *table, int shift, int rows) {
-#if WIDTH == 64
-    bytes_t first = *(bytes_t *)p;
-    __m512i result = (__m512i)((first << shift) | *(bytes_t *)(p + 1));
-    __m512i page = (__m512i)(first >> (7 - shift));
-    for (int i = 0; i * 128 < rows << shift; i++) /* Lanes of other pages keep what they hold. */
-        result = _mm512_mask2_permutex2var_epi8(_mm512_loadu_si512(table + 128 * i), result,
-                                                _mm512_cmpeq_epi8_mask(page, _mm512_set1_epi8(i)),
-                                                _mm512_loadu_si512(table + 128 * i + 64));
-    _mm512_storeu_si512(out, result);
 #else
-    uint16_t index[64];
-    for (int i = 0; i < 64; i++) index[i] = (uint16_t)(p[i] * (uint16_t)(1 << shift)) | p[i + 1];
-    look_up64(out, index, table);
+    EACH(i, 1, 64) ((volatile uint8_t *)p)[i] = table[p[i]];
 #endif
 }
 
@@ -358,26 +341,87 @@ PRIMITIVE bytes_t add_clamped(bytes_t a, bytes_t b) {
 #endif
 }
 
-PRIMITIVE void map_wide(uint8_t *out, const uint8_t *high, const uint8_t *low, const uint8_t *table) {
-    uint16_t index[64];
-    for (int i = 0; i < 64; i++) index[i] = high[i] << 8 | low[i];
-    look_up64(out, index, table);
+#if WIDTH == 64
+#define shifted(before, v, n) \
+    ((bytes_t)_mm512_alignr_epi8((__m512i)(v), _mm512_alignr_epi64((__m512i)(v), (__m512i)(before), 6), 16 - (n)))
+#define INTERLEAVE(half, a, b) _mm512_unpack##half##_epi8((__m512i)(a), (__m512i)(b))
+#elif WIDTH == 32
+#define shifted(before, v, n) \
+    ((bytes_t)_mm256_alignr_epi8((__m256i)(v), _mm256_permute2x128_si256((__m256i)(before), (__m256i)(v), 0x21), 16 - (n)))
+#define INTERLEAVE(half, a, b) _mm256_unpack##half##_epi8((__m256i)(a), (__m256i)(b))
+#elif defined(__x86_64__)
+#define shifted(before, v, n) ((bytes_t)(_mm_slli_si128((__m128i)(v), n) | _mm_srli_si128((__m128i)(before), 16 - (n))))
+#define INTERLEAVE(half, a, b) _mm_unpack##half##_epi8((__m128i)(a), (__m128i)(b))
+#else
+#define shifted(before, v, n) ((bytes_t)vextq_u8((uint8x16_t)(before), (uint8x16_t)(v), 16 - (n)))
+#define INTERLEAVE(half, a, b) zip_##half((uint8x16_t)(a), (uint8x16_t)(b))
+#define zip_lo vzip1q_u8
+#define zip_hi vzip2q_u8
+#endif
+
+/* Plain loads beat a gather, real or emulated. The empty asm stops the compiler making one. */
+PRIMITIVE void map_wide(volatile uint8_t *out, bytes_t high, bytes_t low, const uint8_t *table) {
+    uint16_t index[WIDTH] __attribute__((aligned(WIDTH)));
+    store_bytes((uint8_t *)index, (bytes_t)INTERLEAVE(lo, low, high));
+    store_bytes((uint8_t *)index + WIDTH, (bytes_t)INTERLEAVE(hi, low, high));
+    __asm__("" : "+r"(out), "+m"(index));
+    _Pragma("GCC unroll 64") for (int i = 0; i < WIDTH; i++) /* Interleaving works 16 bytes at a time. */
+        out[i] = table[((volatile uint16_t *)index)[i % 8 + i / 16 * 8 + i % 16 / 8 * (WIDTH / 2)]];
 }
 
 #if WIDTH == 64
-PRIMITIVE bytes_t map_bytes(const uint8_t *p, const uint8_t *table) {
-    __m512i v = _mm512_loadu_si512(p), half[2];
+PRIMITIVE bytes_t map_bytes(bytes_t v, const uint8_t *table) {
+    __m512i half[2];
     EACH(i, 1, 2)
-    half[i] = _mm512_permutex2var_epi8(_mm512_loadu_si512(table + 128 * i), v, _mm512_loadu_si512(table + 128 * i + 64));
-    return (bytes_t)_mm512_mask_mov_epi8(half[0], _mm512_movepi8_mask(v), half[1]);
+    half[i] = _mm512_permutex2var_epi8(_mm512_loadu_si512(table + 128 * i), (__m512i)v, _mm512_loadu_si512(table + 128 * i + 64));
+    return (bytes_t)_mm512_mask_mov_epi8(half[0], _mm512_movepi8_mask((__m512i)v), half[1]);
+}
+#elif defined(__aarch64__)
+PRIMITIVE bytes_t map_bytes(bytes_t v, const uint8_t *table) {
+    uint8x16_t found = vqtbl4q_u8(vld1q_u8_x4(table), (uint8x16_t)v);
+    EACH(i, 64, 192) found = vqtbx4q_u8(found, vld1q_u8_x4(table + 64 + i), (uint8x16_t)(v - (uint8_t)(64 + i)));
+    return (bytes_t)found;
 }
 #endif
 
-PRIMITIVE void map_sums(uint8_t *out, const uint8_t *a, const uint8_t *b, const uint8_t *tables, const uint8_t *sums) {
-#if WIDTH == 64
+PRIMITIVE void map_sums(uint8_t *out, bytes_t a, bytes_t b, const uint8_t *tables, const uint8_t *sums) {
+#if WIDTH == 64 || defined(__aarch64__)
     store_bytes(out, add_clamped(map_bytes(a, tables), map_bytes(b, tables + 256)));
 #else
     map_wide(out, a, b, sums);
+#endif
+}
+
+PRIMITIVE void map_pairs(uint8_t *out, const uint8_t *p, const uint8_t *table, int shift, int rows) {
+#if WIDTH == 64
+    bytes_t first = *(bytes_t *)p;
+    __m512i result = (__m512i)((first << shift) | *(bytes_t *)(p + 1));
+    __m512i page = (__m512i)(first >> (7 - shift));
+    for (int i = 0; i * 128 < rows << shift; i++) /* Lanes of other pages keep what they hold. */
+        result = _mm512_mask2_permutex2var_epi8(_mm512_loadu_si512(table + 128 * i), result,
+                                                _mm512_cmpeq_epi8_mask(page, _mm512_set1_epi8(i)),
+                                                _mm512_loadu_si512(table + 128 * i + 64));
+    _mm512_storeu_si512(out, result);
+#else
+#if defined(__aarch64__)
+    if (shift == 5) { /* Each 64 bytes of the table serve four vectors. */
+        bytes_t found[4], page[4];
+        EACH(j, 1, 4) {
+            found[j] = (load_bytes(p + 16 * j) & 1) << 5 | load_bytes(p + 16 * j + 1);
+            page[j] = load_bytes(p + 16 * j) >> 1;
+        }
+        for (uint8_t i = 0; 2 * i < rows; i++) {
+            uint8x16x4_t entries = vld1q_u8_x4(table + 64 * i);
+            EACH(j, 1, 4) found[j] = if_equal(page[j], all_bytes(i), (bytes_t)vqtbl4q_u8(entries, (uint8x16_t)found[j]), found[j]);
+        }
+        EACH(j, 1, 4) store_bytes(out + 16 * j, found[j]);
+        return;
+    }
+#endif
+    EACH(i, WIDTH, 64) {
+        bytes_t first = load_bytes(p + i);
+        map_wide(out + i, first >> (8 - shift), first << shift | load_bytes(p + i + 1), table);
+    }
 #endif
 }
 

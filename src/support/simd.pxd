@@ -61,13 +61,6 @@ cdef extern from "support/simd.h" nogil:
     void map_pairs(uint8_t* out, const uint8_t* p, const uint8_t* table, int shift, int rows)
     # The first of 16 entries that is 0, or is `tag` apart from the `ignored` bits; else 16.
     uint32_t find_tag(const uint32_t* entries, uint32_t tag, uint32_t ignored)
-    # out[i] = table[high[i] << 8 | low[i]], for 64 bytes.
-    void map_wide(uint8_t* out, const uint8_t* high, const uint8_t* low, const uint8_t* table)
-    # out[i] = add_clamped(tables[a[i]], tables[256 + b[i]]), for 64 bytes. `sums` must hold the
-    # same at a[i] << 8 | b[i].
-    void map_sums(
-        uint8_t* out, const uint8_t* a, const uint8_t* b, const uint8_t* tables, const uint8_t* sums
-    )
 
     # A vector of WIDTH bytes. The operators & | ^ << and >> work on each of them.
     ctypedef unsigned char Bytes "bytes_t"
@@ -81,3 +74,10 @@ cdef extern from "support/simd.h" nogil:
     Bytes unless_zero(Bytes guard, Bytes v)
     # The sum of signed bytes, held within their range.
     Bytes add_clamped(Bytes a, Bytes b)
+    # v moved n places on, with the end of `before` ahead of it. n is a constant under 16.
+    Bytes shifted(Bytes before, Bytes v, int n)
+    # out[i] = table[high[i] << 8 | low[i]].
+    void map_wide(uint8_t* out, Bytes high, Bytes low, const uint8_t* table)
+    # out[i] = add_clamped(tables[a[i]], tables[256 + b[i]]). `sums` must hold the same at
+    # a[i] << 8 | b[i].
+    void map_sums(uint8_t* out, Bytes a, Bytes b, const uint8_t* tables, const uint8_t* sums)

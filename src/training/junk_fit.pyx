@@ -7,7 +7,6 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t
 from junk.features cimport (
     CAPS_AT,
     FLOORS_AT,
-    HISTORY,
     OFFSETS_AT,
     PAIRS_AT,
     PAST_CAP_SHIFT,
@@ -15,14 +14,15 @@ from junk.features cimport (
     SEVERAL_AT,
     SHAPES_AT,
     SIZES_AT,
-    STRETCH,
     TRIPLES_AT,
     WEIGHTS,
     Features,
-    find_features,
+    next_features,
+    start_features,
 )
 from junk.letters cimport EDGE, SYMBOLS
 from junk.score cimport size_class
+from support.simd cimport WIDTH, store_bytes
 
 import numpy as np
 
@@ -49,19 +49,28 @@ cdef class Examples:
     cdef Part parts[MOST_PARTS]
 
     def __init__(self, codes, offsets):
-        cdef const uint8_t[::1] padded = np.pad(codes, 2 * HISTORY)
-        cdef Features features
+        cdef const uint8_t[::1] padded = np.pad(codes, (0, <int>WIDTH))
+        cdef Features found
+        cdef uint8_t high[WIDTH]
+        cdef uint8_t low[WIDTH]
+        cdef uint8_t shape[WIDTH]
+        cdef uint8_t repeat[WIDTH]
         cdef Py_ssize_t base, i, triple, size = len(codes)
         self.codes, self.offsets = codes, offsets
         self.places = np.empty((size, TERMS), np.uint16)
-        for base in range(0, size, <int>STRETCH):
-            find_features(&features, &padded[2 * HISTORY + base], min(size - base, STRETCH))
-            for i in range(min(size - base, STRETCH)):
-                triple = features.triple_high[i] << 8 | features.triple_low[i]
+        start_features(&found)
+        for base in range(0, size, <int>WIDTH):
+            next_features(&found, &padded[base])
+            store_bytes(high, found.triple_high)
+            store_bytes(low, found.triple_low)
+            store_bytes(shape, found.shape)
+            store_bytes(repeat, found.repeat)
+            for i in range(min(size - base, WIDTH)):
+                triple = high[i] << 8 | low[i]
                 self.places[base + i, 0] = PAIRS_AT + triple % (SYMBOLS * SYMBOLS)
                 self.places[base + i, 1] = TRIPLES_AT + triple
-                self.places[base + i, 2] = SHAPES_AT + features.shape[i]
-                self.places[base + i, 3] = REPEATS_AT + features.repeat[i]
+                self.places[base + i, 2] = SHAPES_AT + shape[i]
+                self.places[base + i, 3] = REPEATS_AT + repeat[i]
 
     def descend(
         self, weights, squares, rates, const int64_t[::1] rows, const float[::1] importance
