@@ -188,12 +188,14 @@ cdef inline int is_shredded(const Marks* marks, const uint32_t* edges) except -1
     return True
 
 
-cdef inline int find_shreds(Judged* judged, const Tokens* tokens, Py_ssize_t count) except -1 nogil:
+cdef inline int find_shreds(
+    Judged* judged, const Tokens* tokens, Py_ssize_t first, Py_ssize_t end
+) except -1 nogil:
     """Lists hold every letter, and some are common, so only their company gives them away."""
     cdef Py_ssize_t base, i, token
     cdef uint64_t runs
-    for base in range(0, count - (SHREDDED_RUN - 1), 64):
-        runs = low_bits(count - (SHREDDED_RUN - 1) - base)
+    for base in range(first, end - (SHREDDED_RUN - 1), 64):
+        runs = low_bits(end - (SHREDDED_RUN - 1) - base)
         for i in range(SHREDDED_RUN):
             runs &= bytes_between(judged.lengths + base + i, 1, 1)
         while runs:
@@ -208,10 +210,10 @@ cdef inline int find_shreds(Judged* judged, const Tokens* tokens, Py_ssize_t cou
 
 
 cdef inline int judge(
-    Judged* judged, Tokens* tokens, const Judges* judges, Py_ssize_t count
+    Judged* judged, Tokens* tokens, const Judges* judges, Py_ssize_t first, Py_ssize_t end
 ) except -1 nogil:
-    cdef Py_ssize_t first = 0
-    while first < count:
-        judge_block(judged, tokens, judges, first, min(count - first, ROWS))
-        first += ROWS
-    return find_shreds(judged, tokens, count)
+    cdef Py_ssize_t at = first
+    while at < end:
+        judge_block(judged, tokens, judges, at, min(end - at, ROWS))
+        at += ROWS
+    return find_shreds(judged, tokens, first, end)

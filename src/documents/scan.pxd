@@ -9,7 +9,7 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy, memmove, memset
 
 from documents.columns cimport COUNTS
-from documents.cuts cimport last_cut
+from documents.cuts cimport SHREDDED_RUN, last_cut
 from documents.judge cimport RECORD_SEPARATOR, Judged, Judges, judge
 from documents.lexicon cimport Question
 from documents.listing cimport (
@@ -127,7 +127,8 @@ cdef inline int flush(
     stream.mid_token = False
     cut = stream.ends[stream.documents] = cut or force_cut(stream, tokens)
     cdef Py_ssize_t count = tokens_before(tokens, cut)
-    judge(&scanner.judged, tokens, judges, min(count + 2, tokens.count))  # shreds look two ahead
+    # The tokens just past a forced cut may show that the last ones before it are shreds.
+    judge(&scanner.judged, tokens, judges, first, min(count + SHREDDED_RUN - 1, tokens.count))
     report(stream, scanner, judges, first)
     if listed and not stream.listing.of_places:
         list_unknown(&stream.listing, judges.words, tokens, &scanner.judged, first, count)
