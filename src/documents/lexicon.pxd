@@ -71,8 +71,8 @@ cdef inline uint8_t tier_of_other(
     """Big lists hold nearly every short string, so a short word must be common or added."""
     if evidence == LISTED:
         return UNRATED
-    if rules.common.blocks:
-        evidence &= (length > SHORT) | bloom_has(&rules.common, hash)
+    if rules.common.blocks and length <= SHORT:
+        evidence &= bloom_has(&rules.common, hash)
     return rules.tiers.rest * (evidence & 1)
 
 

@@ -129,6 +129,8 @@ cdef inline uint32_t code(const Marks* marks, uint32_t start, uint32_t end) noex
     cdef uint32_t at = start, padding = 0, changes = 0, capitals = 0, small = 0, digits = 0
     cdef uint32_t hex = 0, hyphens = 0
     cdef uint8_t byte, last = c"-"
+    if end - start < SHORTEST_HASH:
+        return 0
     while at < end and in_code(byte := text[at]):
         changes += (
             is_small(last) & is_letter(byte) & (not is_small(byte))
