@@ -3,9 +3,9 @@ import random
 
 import numpy as np
 import pandas as pd
-import polars as pl
 import pyarrow as pa
 import pytest
+from conftest import polars_series
 from hard_text import hard_text, readers
 from reference_tokens import repeated_share
 from test_scan import ENGLISH
@@ -124,7 +124,7 @@ def test_scores_do_not_depend_on_the_batch():
         list,
         iter,
         wf.pack,
-        pl.Series,
+        polars_series,
         pd.Categorical,
         lambda texts: pa.chunked_array([texts[:7], texts[7:]]),
         lambda texts: [
