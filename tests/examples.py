@@ -12,6 +12,7 @@ import sys
 import sysconfig
 import tempfile
 from pathlib import Path
+from unittest import SkipTest
 
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
@@ -28,6 +29,8 @@ def run_page(page, folder):
     sessions, programs = blocks(page, "pycon"), blocks(page, "python")
     commands = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(page, "console")), re.M)
     if os.name == "nt":  # they are written for a POSIX shell
+        if not sessions and not programs:
+            raise SkipTest("needs a POSIX shell")
         commands = []
 
     (folder / "session.txt").write_text("\n".join(sessions), "utf-8")

@@ -24,7 +24,7 @@ def test_an_unknown_build_is_refused():
     done = run_python(
         "import wordclf_fast as wf; wf.load()", env={**os.environ, "WORDCLF_BUILD": "mmx"}
     )
-    assert "WORDCLF_BUILD is 'mmx', but this CPU runs only baseline" in done.stderr
+    assert f"WORDCLF_BUILD is 'mmx', but this CPU runs only {BUILDS[0]}" in done.stderr
 
 
 def test_a_first_answer_imports_no_optional_library():

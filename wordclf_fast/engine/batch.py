@@ -163,8 +163,13 @@ class _Call:
         if _has_gil() or not tasks[0][0].needs_gil:
             self.share(tasks)
             return
+        from concurrent.futures import wait
+
         with _pool(1, tasks) as pool:  # to take turns at a list's lock would cost all the gain
-            pool.submit(tasks[0][0].while_frozen, lambda: self.share(tasks)).result()
+            shared = pool.submit(tasks[0][0].while_frozen, lambda: self.share(tasks))
+            while not wait([shared], 0.1).done:  # an endless wait can be deaf to Ctrl-C
+                pass
+            shared.result()
 
     def share(self, tasks: list[_Task]) -> None:
         with _pool(self.threads - 1, tasks) as pool:
