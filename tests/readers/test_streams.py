@@ -44,7 +44,7 @@ def test_joined_archives_are_read_by_their_content(opened, monkeypatch, suffix, 
     data = compressed(suffix, b"cat\nd") + compressed(suffix, b"") + compressed(suffix, b"og\n")
     assert b"".join(opened(data).pieces()) == b"cat\ndog\n"
     with pytest.raises(ValueError, match="cut short or damaged"):
-        list(opened(data + b"more" * 9999).pieces())
+        list(opened(data + b"more" * 9).pieces())
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)

@@ -159,12 +159,14 @@ class _Trickle:
 
     def __init__(self, blocks: Iterator[bytes]) -> None:
         self._blocks, self._rest = blocks, memoryview(b"")
+        self.ended = False  # whether a read has found nothing left
 
     def read(self, size: int) -> bytes:
         least = 2 if size == 2 else 1  # gzip needs its two magic bytes in one read
         while len(self._rest) < least and (block := next(self._blocks, b"")):
             self._rest = memoryview(bytes(self._rest) + block)
         some, self._rest = self._rest[:size], self._rest[size:]
+        self.ended = not some
         return bytes(some)
 
 
@@ -180,7 +182,7 @@ def _decompress(
             if len(held) >= least:
                 yield bytes(held)
                 held.clear()
-        if source.read(1):  # bz2 and lzma pass over a later stream that starts badly
+        if not source.ended:  # bz2 and lzma pass over a later stream that starts badly
             problem = "there is other data after the compressed stream"
     except Exception as error:  # each module has an error class of its own
         problem = str(error)
