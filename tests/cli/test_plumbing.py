@@ -3,6 +3,7 @@
 import gzip
 import os
 import subprocess
+import sys
 import zlib
 
 import pytest
@@ -80,14 +81,14 @@ def test_rejected_lines_cannot_go_where_the_kept_ones_do(words):
     assert "also standard output" in error_line(done)
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 @pytest.mark.parametrize("command", [*STREAMING, ["scan"], ["check"], ["filter", "-c"], ["--help"]])
 def test_a_write_error_is_one_line(command, words):
     with open("/dev/full", "wb") as output:
         assert "No space left" in error_line(finished(*command, words, words, stdout=output))
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 def test_a_write_error_names_its_file(words):
     done = finished("filter", "-v", words, "--rejected", "/dev/full")
     assert error_line(done) == "wordclf: /dev/full: No space left on device"
