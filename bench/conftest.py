@@ -7,6 +7,27 @@ import pytest
 CONTAINERS = ["set", "abloom", "rbloom", "marisa-trie"]
 COLUMNAR = ["polars is_in", "pyarrow is_in"]
 ON_A_LIST = [*(f"{peer} loop" for peer in CONTAINERS), "polars from a list"]
+AWKWARD_COLUMNS = [
+    "shared dictionary",
+    "one-row chunks",
+    "one-row coded chunks",
+    "runs",
+    "10 of many categories",
+    "100 in pyarrow",
+    "100 in polars",
+    "100 in pandas",
+]
+RUNS = [
+    "a",
+    "spaces",
+    "slashes",
+    "U+FFFD",
+    "NUL",
+    "(cid:1)",
+    "GLYPH<",
+    "broken lines",
+    "spaced letters",
+]
 
 # Ours, the peers whose fastest it is set against, and the lowest ratio that passes.
 FLOORS = [
@@ -27,6 +48,20 @@ FLOORS = [
     ("classify identifiers", ["gibberish-detector"], 50),
     ("scan quotations", ["findall quotations"], 30),
     ("scan pages", ["findall pages"], 30),
+    ("scan French pages", ["findall French pages"], 15),
+    ("scan Ukrainian pages", ["findall Ukrainian pages"], 15),
+    ("tokens pages", ["findall pages"], 12),
+    ("wordclf scan quotations", ["json script quotations"], 15),
+    ("wordclf scan pages", ["json script pages"], 15),
+    ("wordclf scan --unknown", ["Counter script"], 1),
+    ("wordclf classify", ["csv script"], 3),
+    ("wordclf train", ["pickle script"], 1),
+    ("Packed.tolist", ["to_pylist"], 1),
+    *((f"predict {kind}", [f"set {kind}"], 1) for kind in AWKWARD_COLUMNS),
+    # These set a large input against a small one, item for item.
+    ("predict shared dictionary", ["predict shared dictionary, 1/10"], 1 / 3),
+    ("spans long", ["spans short"], 0.5),
+    *((f"100 MB of {run}", [f"10 MB of {run}"], 0.5) for run in RUNS),
     ("learner", ["Counter"], 2),
     ("first answer", ["import numpy"], 1 / 1.5),
 ]
@@ -70,4 +105,4 @@ def pytest_terminal_summary(terminalreporter):
     terminalreporter.section("ratios")
     for ours, peer, ratio, floor in _ratios():
         outcome = "" if ratio >= floor else "  UNDER THE FLOOR"
-        terminalreporter.line(f"{ours:22}{ratio:7.2f}x {peer:34}floor {floor:.3g}{outcome}")
+        terminalreporter.line(f"{ours:30}{ratio:7.2f}x {peer:34}floor {floor:.3g}{outcome}")

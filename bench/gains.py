@@ -31,7 +31,11 @@ FLOORS = {
         ("en classify packed", 1.6),
         ("en-64k predict packed", 1.3),
     ],
-    "avx2": [("en predict packed", 1.2), ("en classify packed", 1.5), ("en-64k predict packed", 1.3)],
+    "avx2": [
+        ("en predict packed", 1.2),
+        ("en classify packed", 1.5),
+        ("en-64k predict packed", 1.3),
+    ],
     "baseline": [("en predict packed", 1.1), ("en classify packed", 1.25)],
 }
 

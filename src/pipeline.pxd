@@ -75,7 +75,7 @@ cdef inline int read_words(
     Workspace* space, const Column* column, Py_ssize_t row, Py_ssize_t end
 ) except -1 nogil:
     read_block(&space.reader, column, row, end)
-    return normalise(&space.words, &space.reader.rows, False)
+    return normalise(&space.words, &space.reader.rows)
 
 
 cdef inline const uint8_t* find_forms(

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from wordclf_fast.training.cases import Cases, contest_cases
     from wordclf_fast.verdict import Verdict
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "BUILD",

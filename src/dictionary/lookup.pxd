@@ -190,6 +190,6 @@ cdef inline int is_known(
     cdef Rows rows
     rows.count, rows.raw, rows.raw_size, rows.upcoming = 1, raw, size, Upcoming(raw, raw, 0, 0)
     rows.given.start[0], rows.given.size[0], rows.state[0] = 0, size, 0
-    normalise(words, &rows, False)
+    normalise(words, &rows)
     look_up(found, words, dictionary, False)
     return found.evidence[0] & 1

@@ -172,21 +172,19 @@ cdef inline int finish_rows(
     return 0
 
 
-cdef inline int normalise(Words* words, const Rows* rows, bint trimmed) except -1 nogil:
-    """`trimmed` promises that no row starts or ends with ASCII white space."""
+cdef inline int normalise(Words* words, const Rows* rows) except -1 nogil:
     cdef const uint8_t* raw = rows.raw
     cdef uint8_t* text = words.text
     cdef uint32_t size = rows.raw_size, low = size, high = 0
     cdef size_t base
     cdef uint64_t odd
-    cdef uint8_t lowest = 0 if trimmed else 33
     cdef bint unfinished = False
     cdef int i, count = rows.count
     words.count, words.upcoming = count, rows.upcoming
     memcpy(words.state, rows.state, ROWS)
     for base in range(0, size, 64):
         add_between(text + base, raw + base, c"A", c"Z", 32)
-        odd = ~bytes_between(text + base, lowest, 127)
+        odd = ~bytes_between(text + base, c"!", 127)
         if unlikely(odd != 0) and odd & low_bits(size - base):
             low, high = min(low, <uint32_t>base), base + 64
     for i in range(count):

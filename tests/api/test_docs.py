@@ -16,6 +16,7 @@ from examples import run_page
         "docs/command-line.md",
         "docs/models.md",
         "docs/recipes.md",
+        "docs/languages.md",
         "docs/forms.md",
         "docs/tables.md",
         "docs/documents.md",

@@ -13,7 +13,7 @@ from wordclf_fast._native.junk_fit import Examples
 from wordclf_fast.engine import batch
 from wordclf_fast.engine.inputs import Words, pack
 from wordclf_fast.engine.keys import hashes, normal_forms
-from wordclf_fast.engine.packed import Packed, concatenate
+from wordclf_fast.engine.packed import Packed, concatenate, from_sizes
 from wordclf_fast.junk.descent import Floats, Rates, codes_of, descend, in_nats
 from wordclf_fast.model.model import Model
 from wordclf_fast.model.stages.junk import Junk, Scorer, scorers_of
@@ -26,6 +26,7 @@ START_SHARE = 0.5
 SMALL_TABLES = Rates(pairs=0, triples=0, patterns=0.5, sizes=0.3, parts=0.5)
 ALL_TABLES = [Rates(rate / 2, rate, patterns=0.1, sizes=0.1, parts=0.1) for rate in (0.15, 0.8)]
 _CAUTION = 4  # the threshold lies in the real side's tail, so that side gets more weight
+_MOST_REHEARSED = 10_000  # strings of generated junk, which together weigh as much as the user's
 _STEPS = 150_000  # a stage; fewer examples get more passes, up to _MOST_PASSES
 _MOST_PASSES = 6
 _FOLDS = 5  # each fold's fit sees four fifths of the examples, and so is near the final one
@@ -96,13 +97,18 @@ def _refit(
     # The sides' weights do not depend on their numbers; the threshold then sets the trade.
     balance = math.sqrt((readable & is_real).sum() / junk_count)
     importance = np.where(is_real, 1 / balance, -balance / _CAUTION).astype(np.float32)
+    extra = _rehearsal(len(scorer.groups), min(2 * len(strings), _MOST_REHEARSED))
+    weight = -balance / _CAUTION * junk_count / len(extra)
+    importance = np.append(importance, np.full(len(extra), weight, np.float32))
+    codes = concatenate([codes, extra])
     examples, start = Examples(codes.data, codes.offsets), START_SHARE * in_nats(scorer.weights)
     count = min(math.ceil(_STEPS / len(strings)), _MOST_PASSES)
     order = np.argsort(keys, kind="stable")  # so that the order of the examples does not matter
     folds = keys % _FOLDS  # the repeats of a string stay together
 
     def fit(rates: Rates, chosen: NDArray[np.bool_]) -> bytes:
-        rows, rng = order[chosen[order]], np.random.default_rng(0)
+        rows = np.append(order[chosen[order]], np.arange(len(strings), len(codes)))
+        rng = np.random.default_rng(0)
         stages = [SMALL_TABLES.scaled(1 - done / count) for done in range(count)] + [rates] * count
         return descend(examples, start, importance, ((it, rng.permutation(rows)) for it in stages))
 
@@ -118,6 +124,19 @@ def _refit(
 
     rates, scores = max(((rates, held_out_scores(rates)) for rates in ALL_TABLES), key=caught)
     return fit(rates, readable), scores[is_real]
+
+
+def _rehearsal(letters: int, count: int) -> Packed:
+    """The codes of plain noise, which a fit would forget if the user's junk is of another kind."""
+    rng = np.random.default_rng(0)
+    sizes = rng.integers(8, 20, count)
+    keys = np.repeat(rng.choice([3, letters, letters], count), sizes)  # a few keys, or all of them
+    first = np.repeat(rng.integers(letters, size=count), sizes)
+    symbols = (first + rng.integers(keys)) % letters
+    capitals = rng.random(len(keys)) < np.repeat(rng.choice([0, 0, 0, 0.5], count), sizes)
+    codes = (c.FIRST_GROUP + symbols | np.where(capitals, c.CAPITAL, c.SMALL)).astype(np.uint8)
+    codes[np.cumsum(sizes) - 1] = c.EDGE
+    return from_sizes(codes, sizes)
 
 
 def _refuse_overlap(strings: Packed, real_count: int, keys: NDArray[np.uint64]) -> None:
