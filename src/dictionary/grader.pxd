@@ -9,9 +9,9 @@ from libc.stdint cimport int8_t, int32_t, uint8_t, uint16_t, uint32_t
 
 from dictionary.evidence cimport FIRST_GRADE
 from dictionary.key cimport Stems
-from support.block cimport ROOM, TEXT_BYTES, Ranges
+from support.block cimport ROOM, TEXT_BYTES, Ranges, rounded
 from support.buffers cimport readable
-from support.simd cimport load32
+from support.simd cimport load32, map_ascii
 from text.bigram cimport table_sums
 from text.symbols cimport Alphabet
 
@@ -31,7 +31,7 @@ cdef struct Grader:
     uint32_t endings  # how many weights follow the fixed ones
     int bias
     int grades
-    const uint8_t* depth  # by grade
+    const uint8_t* depth  # by grade, for map_ascii
 
 cdef struct Grades:
     int32_t cost[ROOM]
@@ -41,12 +41,11 @@ cdef struct Grades:
 
 
 cdef inline int bind_grader(Grader* grader, tuple tables, int shift) except -1:
-    bigrams, weights, grader.bias, depths = tables
+    bigrams, weights, grader.bias, grader.grades, depths = tables
     grader.bigrams = <uint8_t*>readable(bigrams, 1 << 2 * shift)
     grader.weights = <int8_t*>readable(weights, FIXED_WEIGHTS + 1)
     grader.endings = len(weights) - FIXED_WEIGHTS
-    grader.grades = len(depths)
-    grader.depth = <uint8_t*>readable(depths, 1)
+    grader.depth = <uint8_t*>readable(depths, 256)
     return 0
 
 
@@ -56,7 +55,9 @@ cdef inline void find_features(Grades* grades, const Stems* stems, uint32_t endi
     cdef uint32_t size, suffix, ending
     cdef Py_ssize_t i, count = stems.symbols.count
     for i in range(count):
-        last_three[i] = load32(stems.symbols.data + whole.start[i] + whole.size[i] - 3)
+        last_three[i] = whole.start[i] + whole.size[i] - 3
+    for i in range(count):  # volatile, so that this is not an emulated gather
+        (<volatile uint32_t*>last_three)[i] = load32(stems.symbols.data + last_three[i])
     for i in range(count):
         size = whole.size[i]
         suffix = whole.start[i] + size - stems.stem.start[i] - stems.stem.size[i]
@@ -88,9 +89,11 @@ cdef inline void grade_rows(
             + weights[grades.features[1][i]]
             + weights[grades.features[2][i]]
         )
-    for i in range(count):
+    for i in range(rounded(count, 64)):
         evidence[i] = min(max(grades.cost[i] >> 2, 0), last)
-    for i in range(count):
-        grades.depth[i] = depth[evidence[i]]
-    for i in range(count):
+    for i in range(rounded(count, 64)):
+        grades.depth[i] = evidence[i]
+    for i in range(0, count, 64):
+        map_ascii(grades.depth + i, depth)
+    for i in range(rounded(count, 64)):
         evidence[i] = FIRST_GRADE + 2 * evidence[i]

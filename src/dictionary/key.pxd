@@ -11,7 +11,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from support.block cimport ROOM, Ranges, rounded, rows_between
 from support.buffers cimport readable
-from support.simd cimport load32, unlikely
+from support.simd cimport keep_words, load32, unlikely
 from support.utf8 cimport continues
 from text.normalise cimport Words
 from text.symbols cimport Alphabet, Symbols, to_symbols
@@ -75,7 +75,7 @@ cdef inline void find_actions(
     for j in range(rounded(count, 16)):
         at[j] = start[j] if side == PREFIX else start[j] + size[j] - HEAD
     for j in range(count):
-        nodes[j] = load32(symbols + at[j])
+        (<volatile uint32_t*>nodes)[j] = load32(symbols + at[j])  # not an emulated gather
     for j in range(rounded(count, 16)):
         nodes[j] = (
             nodes[j] & 63 | (nodes[j] >> 8 & 63) << shift | (nodes[j] >> 16 & 63) << 2 * shift
@@ -95,12 +95,6 @@ cdef inline void find_actions(
         places[j] = nodes[j] * SIZES + min(size[j], <uint32_t>SIZES - 1)
 
 
-cdef inline void keep_rows(uint32_t* column, const uint32_t* rows, Py_ssize_t count) noexcept nogil:
-    cdef Py_ssize_t j
-    for j in range(count):
-        column[j] = column[rows[j]]
-
-
 cdef inline void strip_side(
     const Affixes* affixes,
     int side,
@@ -116,7 +110,7 @@ cdef inline void strip_side(
     cdef uint32_t sizes[ROOM]
     cdef uint32_t places[ROOM]
     cdef uint8_t cuts[ROOM]
-    cdef Py_ssize_t j
+    cdef Py_ssize_t j, kept
     for j in range(count):
         active[j], starts[j], sizes[j] = j, start[j], size[j]
     while count:
@@ -126,10 +120,11 @@ cdef inline void strip_side(
         for j in range(rounded(count, 64)):
             sizes[j] -= cuts[j]
             starts[j] += cuts[j] if side == PREFIX else 0
-        count = rows_between(places, cuts, count, 1, 255)
-        keep_rows(active, places, count)
-        keep_rows(starts, places, count)
-        keep_rows(sizes, places, count)
+        kept = rows_between(places, cuts, count, 1, 255)
+        keep_words(active, cuts, places, kept, count)
+        keep_words(starts, cuts, places, kept, count)
+        keep_words(sizes, cuts, places, kept, count)
+        count = kept
         for j in range(count):
             size[active[j]] = sizes[j]
             if side == PREFIX:

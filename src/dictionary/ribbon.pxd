@@ -80,23 +80,34 @@ cdef inline void test_plane(
 cdef inline void ribbon_probe(
     const Ribbon* ribbon, const uint64_t* hashes, const uint8_t* depth, uint8_t* found, int count
 ) noexcept nogil:
-    """Set the lowest bit of `found`. A depth past the last plane rejects outright."""
+    """Set the lowest bit of `found`. A depth past the last plane rejects outright.
+
+    Most rows face the first plane, so it tests them all. The others test only those that are due.
+    """
     cdef uint8_t passed[ROOM]  # how many planes so far
     cdef uint8_t due[ROOM]
+    cdef uint8_t passes[ROOM]
     cdef uint32_t rows[ROOM]
     cdef uint64_t keys[ROOM]
     cdef uint8_t plane, planes = ribbon.planes
-    cdef Py_ssize_t j, some
-    for j in range(count):
+    cdef Py_ssize_t j, some, end = rounded(count, 64)
+    for j in range(end):
         passed[j] = 0
     for plane in range(planes):
-        for j in range(count):
+        for j in range(end):
             due[j] = (passed[j] == plane) & (depth[j] > plane) & (depth[j] <= planes)
+        if plane == 0:
+            test_plane(passes, ribbon.bits[plane], ribbon.size[plane], plane, hashes, count)
+            for j in range(end):
+                passed[j] += due[j] & passes[j]
+            continue
         some = rows_between(rows, due, count, 1, 1)
+        if some == 0:
+            break
         for j in range(some):
             keys[j] = hashes[rows[j]]
-        test_plane(due, ribbon.bits[plane], ribbon.size[plane], plane, keys, some)
+        test_plane(passes, ribbon.bits[plane], ribbon.size[plane], plane, keys, some)
         for j in range(some):
-            passed[rows[j]] = plane + due[j]
-    for j in range(count):
+            passed[rows[j]] = plane + passes[j]
+    for j in range(end):
         found[j] |= passed[j] == depth[j]

@@ -198,6 +198,20 @@ PRIMITIVE int keep_bytes(uint8_t *out, const uint8_t *p, uint64_t mask) {
     return count;
 }
 
+PRIMITIVE void keep_words(uint32_t *column, const uint8_t *keep, const uint32_t *rows, ptrdiff_t kept, ptrdiff_t count) {
+#if WIDTH == 64
+    uint32_t *out = column;
+    for (ptrdiff_t i = 0; i < count; i += 16) {
+        __m128i flags = _mm_loadu_si128((const __m128i_u *)(keep + i));
+        __mmask16 mask = _mm_test_epi8_mask(flags, flags);
+        _mm512_storeu_si512(out, _mm512_maskz_compress_epi32(mask, _mm512_loadu_si512(column + i)));
+        out += __builtin_popcount(mask);
+    }
+#else
+    _Pragma("GCC unroll 4") for (ptrdiff_t i = 0; i < kept; i++) column[i] = column[rows[i]];
+#endif
+}
+
 #if WIDTH == 64
 PRIMITIVE __m512i fold_product8(__m512i a, __m512i b) {
     __m512i a_high = _mm512_srli_epi64(a, 32), b_high = _mm512_srli_epi64(b, 32);

@@ -41,6 +41,12 @@ cdef extern from "support/simd.h" nogil:
     int bit_positions(uint32_t* out, uint64_t mask, uint32_t base)
     # Copy p[i] for each set bit i, and return how many. May write 64 bytes.
     int keep_bytes(uint8_t* out, const uint8_t* p, uint64_t mask)
+    # Close up the entries whose byte of `keep` is not 0. `rows` must list those `kept` of the
+    # `count`. May read and write 16 entries more.
+    void keep_words(
+        uint32_t* column, const uint8_t* keep, const uint32_t* rows, Py_ssize_t kept,
+        Py_ssize_t count
+    )
     # Pad 16 bytes as pad32 does, XOR them with key, and take the fold_product of their halves.
     uint64_t fold_padded(const uint8_t* p, size_t n, const uint8_t* key)
     # The same for eight ranges of p. May read 128 bytes from a start.

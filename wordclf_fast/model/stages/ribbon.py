@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordclf_fast._native.constants import FIXED_WEIGHTS, MOST_PLANES, NO_COST
-from wordclf_fast.model.stages.base import Tables, require
+from wordclf_fast.model.stages.base import ALREADY_MAPPED, Tables, require
 from wordclf_fast.model.stages.language import Language
 
 REJECT = 255  # a depth past the last plane
@@ -32,7 +32,8 @@ class Grader:
     def tables(self, language: Language) -> Tables:
         bigrams = self.bigrams or bytes([NO_COST]) * language.symbol_count**2
         weights = self.weights or bytes(FIXED_WEIGHTS + 1)
-        return {"grader": (language.widen(bigrams), weights, self.bias, self.depths)}
+        depths = self.depths.ljust(128, b"\0") + ALREADY_MAPPED
+        return {"grader": (language.widen(bigrams), weights, self.bias, len(self.depths), depths)}
 
 
 @dataclass(frozen=True)
