@@ -1,4 +1,6 @@
-"""Time every call, input type, model, batch size and kind of text: python bench/matrix.py [SEED]
+"""Time every call, input type, model, batch size and kind of text:
+
+    python bench/matrix.py [SEED [LARGEST_BATCH]]
 
 Each pair of values from any two of those axes is timed at least once, beside the obvious
 alternative, which gets the same container. The cells are printed worst first.
@@ -12,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import unicodedata
 from collections import Counter
 from functools import cache, partial
 from itertools import combinations, product
@@ -23,6 +26,7 @@ import peers
 import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
+import wordfreq
 from corpora import prose, word_list, write_lines
 
 import wordclf_fast as wf
@@ -47,9 +51,29 @@ CONTAINERS = {
     "pyarrow dictionary": lambda words: pa.array(words, pa.string()).dictionary_encode(),
     "polars": lambda words: pl.Series(words, dtype=pl.String),
 }
-CALLS = ["predict", "probability", "plausibility", "classify", "scan"]
-TEXTS = ["prose", "capitals", "long", "german", "ukrainian", "nulls", "hits", "misses"]
-AXES = [CALLS, list(CONTAINERS), ["en", "en-64k"], [1, 100, 10_000, 10_000_000], TEXTS]
+CALLS = ["predict", "probability", "plausibility", "classify", "scan", "tokens"]
+MARKED = {
+    "Bengali": "bn",
+    "Tamil": "ta",
+    "pointed Hebrew": "he",
+    "NFD French": "fr",
+    "NFD Korean": "ko",
+}
+TEXTS = [
+    "prose",
+    "capitals",
+    "long",
+    "german",
+    "ukrainian",
+    "nulls",
+    "hits",
+    "misses",
+    "hex",
+    *MARKED,
+]
+SIZES = [1, 100, 10_000, 10_000_000]
+MODELS = ["en", "en-64k", "adapted", "en+fr"]
+AXES = [CALLS, list(CONTAINERS), MODELS, SIZES, TEXTS]
 
 
 @cache
@@ -58,6 +82,13 @@ def text_of(kind):
         return wf.pack(" ".join(prose()).split())
     if kind in ("german", "ukrainian"):
         return wf.pack(word_list(kind))
+    if kind in MARKED:
+        words = wordfreq.top_n_list(MARKED[kind], 30_000)
+        if kind == "pointed Hebrew":
+            words = ["\u05bc\u05b8".join(word) for word in words]
+        return wf.pack(unicodedata.normalize("NFD" if "NFD" in kind else "NFC", w) for w in words)
+    if kind == "hex":
+        return wf.pack(random.Random(seed).randbytes(32).hex() for seed in range(30_000))
     if kind == "long":
         return wf.pack([text[:100] for text in prose() if len(text) > 40])
     cases = wf.contest_cases(word_list("en"), 1_000_000, 20270105)
@@ -71,6 +102,9 @@ def text_of(kind):
 @cache
 def model_for(name, language):
     """The default kind of model is tried on each language's own list."""
+    if name == "adapted":
+        names = word_list("german")[::100]
+        return wf.load().with_words(names[:50]).without_words(["test"]).with_examples(names)
     return wf.train(word_list(language)) if name == "en" and language != "en" else wf.load(name)
 
 
@@ -80,6 +114,11 @@ def python_loop(call, container, language):
         "plausibility": lambda words: [word and score(word) for word in words],
         "classify": lambda words: [
             word and (word.lower() in known or score(word)) for word in words
+        ],
+        "tokens": lambda texts: [
+            (row, *match.span(), match[0].lower() in known)
+            for row, text in enumerate(texts)
+            for match in peers.TOKEN.finditer(text or "")
         ],
         "scan": lambda texts: [
             text and sum([word in known for word in peers.TOKEN.findall(text.lower())])
@@ -91,7 +130,7 @@ def python_loop(call, container, language):
         return lambda words: job([word and word.decode() for word in listed(words)])
     if container in ("list", "tuple", "iterator"):
         return job
-    if container.startswith("pandas") and call in ("plausibility", "classify", "scan"):
+    if container.startswith("pandas") and call not in ("predict", "probability"):
         return lambda words: job([word if type(word) is str else None for word in words.tolist()])
     return lambda words: job(words.to_list() if container == "polars" else words.tolist())
 
@@ -142,7 +181,7 @@ def covering_cells(rng):
     cells = [
         cell
         for cell in product(*AXES)
-        if not (cell[3] > 10_000 and cell[1:5:3] == ("numpy U", "long"))
+        if not (cell[3] > 10_000 and cell[1:5:3] in {("numpy U", "long"), ("numpy U", "hex")})
     ]
     rng.shuffle(cells)
     covered = set()
@@ -192,6 +231,13 @@ def single_calls():
             lambda: [pa.array(cases.words.tolist())],
         ),
         ("with_words", clf.with_words, known.union, lambda: [extra]),
+        ("without_words", clf.without_words, known.difference, lambda: [extra]),
+        (
+            "with_examples",
+            clf.with_examples,
+            lambda some: np.quantile(list(map(peers.bigram_scorer("en"), some)), 0.005),
+            each(tokens),
+        ),
         (
             "evaluate",
             lambda some: wf.evaluate(clf, some, cases.labels),
@@ -216,6 +262,7 @@ def file_calls(folder):
     write_lines(folder / "lines", cases.words)
     write_lines(folder / "cases", map("{},{}".format, cases.words, cases.labels.tolist()))
     write_lines(folder / "records", [json.dumps({"text": text}) for text in prose()] * 20)
+    write_lines(folder / "denied", ["test"])
     clf.save(folder / "model")
 
     def read():
@@ -258,6 +305,16 @@ def file_calls(folder):
             script(f"for r in open('records'): {share}"),
         ),
         (
+            "wordclf classify",
+            command("classify lines"),
+            script("for w in open('lines'): print(w.strip(), w.strip().lower() in known)"),
+        ),
+        (
+            "wordclf adapt",
+            command("adapt --real lines --deny denied -o copy"),
+            script("pickle.dump(known | set(open('lines').read().split()), open('set', 'wb'))"),
+        ),
+        (
             "wordclf train",
             command("train list -o copy"),
             script("pickle.dump(known, open('set', 'wb'))"),
@@ -274,7 +331,8 @@ def file_calls(folder):
         yield name, *(seconds(lambda call: call(), lambda job=job: [job]) for job in (ours, theirs))
 
 
-def main(seed=0):
+def main(seed=0, largest=SIZES[-1]):
+    SIZES[-1] = largest
     gc.disable()
     with tempfile.TemporaryDirectory() as folder:
         rows = [*single_calls(), *file_calls(Path(folder))]

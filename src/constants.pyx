@@ -6,9 +6,9 @@ cimport dictionary.grader as grader
 cimport dictionary.key as key
 cimport dictionary.ribbon as ribbon
 cimport documents.columns as columns
-cimport documents.compounds as compounds
-cimport documents.kinds as kinds
-cimport documents.rules as rules
+cimport documents.words.compounds as compounds
+cimport documents.words.kinds as kinds
+cimport documents.words.rules as rules
 cimport input.job as job
 cimport input.rows as rows
 cimport junk.features as features

@@ -8,7 +8,7 @@ from libc.string cimport memcpy, memset
 
 from dictionary.bloom cimport Bloom, bloom_add
 from dictionary.lookup cimport has_filter, look_up, look_up_plain
-from documents.cuts cimport last_cut as find_last_cut
+from documents.tokens.cuts cimport last_cut as find_last_cut
 from input.column cimport OBJECTS, Column, Text, column_of, holds_objects, locate_short_ascii
 from input.job cimport (
     HASH,

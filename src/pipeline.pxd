@@ -9,9 +9,9 @@ from dictionary.lookup cimport (
 from dictionary.trace cimport Trace, write_observations, write_traces
 from documents.columns cimport COUNTS
 from documents.judge cimport Judges
-from documents.lexicon cimport Lexicon
-from documents.rules cimport TextRules, bind_text_rules
 from documents.scan cimport Scanner, scan_rows
+from documents.words.lexicon cimport Lexicon
+from documents.words.rules cimport TextRules, bind_text_rules
 from input.column cimport Column
 from input.job cimport (
     CLASSIFY,

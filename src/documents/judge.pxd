@@ -5,17 +5,17 @@ from libc.string cimport memchr, memcpy
 
 from dictionary.evidence cimport ACCEPTED, DENIED, LISTED
 from dictionary.lookup cimport Lookup
-from documents.cuts cimport SHREDDED_RUN, may_be_shred
-from documents.fold cimport read_tokens
-from documents.kinds cimport (
+from documents.tokens.cuts cimport SHREDDED_RUN, may_be_shred
+from documents.tokens.fold cimport read_tokens
+from documents.tokens.marks cimport BLANK, Marks, bitmap, in_token
+from documents.tokens.tokenise cimport MOST_TOKENS, Tokens
+from documents.words.kinds cimport (
     ADDRESS, CAPITALISED, CAPITALS, FOREIGN, INITIALS, LENGTHS, LIKELIHOODS, NUMBER, RARE,
     RARE_NAME, SHREDDED, SMALL, UNKNOWN, UNLISTED, WITH_DIGITS,
 )
-from documents.lexicon cimport Lexicon, count_characters, rate_rows
-from documents.marks cimport BLANK, Marks, bitmap, in_token
-from documents.rules cimport TextRules, among, is_held
-from documents.tokenise cimport MOST_TOKENS, Tokens
-from documents.variants cimport Piece, places_of, rate_variants, rate_with_stop
+from documents.words.lexicon cimport Lexicon, count_characters, rate_rows
+from documents.words.rules cimport TextRules, among, is_held
+from documents.words.variants cimport Piece, places_of, rate_variants, rate_with_stop
 from input.rows cimport Rows
 from junk.verdict cimport (
     JUNK, NO_LETTERS, OTHER_SCRIPT, PLAUSIBLE, WORD, Junk, Verdicts, give_verdicts

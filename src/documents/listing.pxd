@@ -4,10 +4,10 @@ from cpython.ref cimport PyObject
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from documents.fold cimport read_tokens
 from documents.judge cimport Judged
-from documents.marks cimport BITMAP_WORDS
-from documents.tokenise cimport Tokens
+from documents.tokens.fold cimport read_tokens
+from documents.tokens.marks cimport BITMAP_WORDS
+from documents.tokens.tokenise cimport Tokens
 from junk.verdict cimport OTHER_SCRIPT, PLAUSIBLE
 from support.block cimport ROOM, ROWS, rows_between
 from support.buffers cimport address

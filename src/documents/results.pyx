@@ -5,7 +5,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t, uint8_t
 
 from documents.columns cimport CHARACTERS, COUNTS, ERRORS, REPEATED
-from documents.kinds cimport ERROR_STEPS
+from documents.words.kinds cimport ERROR_STEPS
 from junk.verdict cimport NO_LETTERS, WORD
 from support.buffers cimport readable
 

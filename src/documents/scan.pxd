@@ -9,16 +9,16 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy, memmove, memset
 
 from documents.columns cimport COUNTS
-from documents.cuts cimport SHREDDED_RUN, last_cut
 from documents.judge cimport RECORD_SEPARATOR, Judged, Judges, judge
-from documents.lexicon cimport Question
 from documents.listing cimport (
     Continuations, Listing, find_continuations, grow, list_places, list_unknown, move_last_end,
     open_listing, place,
 )
-from documents.marks cimport point_at, starts_token
 from documents.tally cimport Repeats, forget_all, forget_document, tally, tally_marks
-from documents.tokenise cimport Tokens, tokenise, tokens_before
+from documents.tokens.cuts cimport SHREDDED_RUN, last_cut
+from documents.tokens.marks cimport point_at, starts_token
+from documents.tokens.tokenise cimport Tokens, tokenise, tokens_before
+from documents.words.lexicon cimport Question
 from input.column cimport (
     FIXED_BYTES, Column, PyBytes_Check, Text, holds_objects, locate, object_pointers, write_utf8
 )

@@ -5,9 +5,9 @@ from libc.string cimport memset
 
 from documents.columns cimport CHARACTERS, ERRORS, REPEATED
 from documents.judge cimport Judged
-from documents.kinds cimport KINDS
-from documents.marks cimport ADRIFT, STRAY, Marks, bitmap
-from documents.rules cimport TextRules
+from documents.tokens.marks cimport ADRIFT, STRAY, Marks, bitmap
+from documents.words.kinds cimport KINDS
+from documents.words.rules cimport TextRules
 from junk.verdict cimport NO_LETTERS, WORD
 from support.simd cimport bytes_between, low_bits, popcount, unlikely
 

@@ -8,11 +8,11 @@ from libc.math cimport isnan
 from libc.stdint cimport int8_t, int16_t, int64_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memcmp, memcpy, strcmp
 
-from support.buffers cimport readable
 from input.arrow_abi cimport (
     ArrowArray, ArrowArrayStream, ArrowSchema, point_at_rows, point_at_strings, zeros
 )
 from input.column cimport OBJECTS, Column, Text, column_of, is_valid, locate, offset_at
+from support.buffers cimport readable
 
 from wordclf_fast._native.sources import Packer, Source
 

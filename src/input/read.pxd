@@ -4,9 +4,6 @@ from cpython.ref cimport PyObject
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy, memset
 
-from input.lock cimport ListLock, lock_list, unlock_list
-from input.rows cimport ABSENT, CUT_SHORT, Rows
-from support.block cimport BLOCK_BYTES, LONGEST_STRING, RAW_BYTES, ROOM, ROWS, SLACK, Upcoming
 from input.column cimport (
     FIXED_UCS4,
     INLINE_BYTES,
@@ -28,6 +25,9 @@ from input.column cimport (
     offset_at,
     write_utf8,
 )
+from input.lock cimport ListLock, lock_list, unlock_list
+from input.rows cimport ABSENT, CUT_SHORT, Rows
+from support.block cimport BLOCK_BYTES, LONGEST_STRING, RAW_BYTES, ROOM, ROWS, SLACK, Upcoming
 from support.simd cimport copy32, load64, low_bits, narrow32, prefetch, unlikely
 from support.utf8 cimport encode_pairs
 

@@ -14,7 +14,6 @@ from cpython.unicode cimport PyUnicode_DecodeUTF8, PyUnicode_New
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
-from support.buffers cimport address, reserve
 from input.column cimport (
     FIXED_BYTES,
     FIXED_UCS4,
@@ -32,6 +31,7 @@ from input.column cimport (
     write_utf8,
 )
 from input.lock cimport ListLock, freeze_list, lock_list, thaw_list, unlock_list
+from support.buffers cimport address, reserve
 from support.simd cimport load64, pad32_backwards, prefetch
 
 

@@ -16,8 +16,8 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from support.block cimport ROOM, ROWS
 from dictionary.ribbon cimport Equation, equation, test_plane
+from support.block cimport ROOM, ROWS
 from support.simd cimport parity, trailing_zeros
 
 import numpy as np

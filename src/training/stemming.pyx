@@ -4,10 +4,10 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from support.block cimport ROOM, ROWS, Upcoming
 from dictionary.key cimport DEPTH, PREFIX, SIZES, Affixes, bind_affixes, find_actions, strip_affixes
-from support.simd cimport prefetch
 from dictionary.xxh3 cimport hash_keys
+from support.block cimport ROOM, ROWS, Upcoming
+from support.simd cimport prefetch
 
 import numpy as np
 

@@ -17,6 +17,7 @@ from examples import run_page
         "docs/models.md",
         "docs/recipes.md",
         "docs/languages.md",
+        "docs/words.md",
         "docs/forms.md",
         "docs/tables.md",
         "docs/documents.md",

@@ -6,6 +6,7 @@ import pytest
 from conftest import DATA
 
 import wordclf_fast as wf
+from wordclf_fast.model.model import STAGES
 
 STORED = DATA / "stored"
 PINNED = json.loads((STORED / "answers.json").read_text("utf-8"))
@@ -27,8 +28,15 @@ def test_a_stored_model_gives_its_answers(name):
     assert clf.scan([" ".join(strings)]).words[0] == pinned["words_in_text"]
 
 
-def test_a_stored_learner_resumes():
-    learner = wf.StreamLearner.load(STORED / "v1.learner")
+def test_a_stored_junk_score_gives_its_answers():
+    clf, pinned = wf.load(STORED / "v2-adapted.wclf"), PINNED["models"]["v2-adapted.wclf"]
+    assert digits(clf.classify(PINNED["strings"])) == pinned["verdicts"]
+    assert clf.plausibility(PINNED["strings"]).sum(dtype=float) == pinned["plausibility"]
+
+
+@pytest.mark.parametrize("name", ["v1.learner", "v2.learner"])
+def test_a_stored_learner_resumes(name):
+    learner = wf.StreamLearner.load(STORED / name)
     assert learner.seen == PINNED["learner"]["seen"]
     assert digits(learner.predict(PINNED["strings"] * 3)) == PINNED["learner"]["answers"]
 
@@ -38,3 +46,8 @@ def test_a_version_1_model_keeps_its_words_with_a_combining_dot():
     clf = wf.load(STORED / "v1-dotted.wclf").with_words([new])
     for copy in clf, wf.Classifier.from_bytes(clf.to_bytes()):
         assert copy.predict([trained, added, new, "İstanbul"]).all()
+
+
+def test_every_stage_has_a_version_2_file():
+    files = sorted(STORED.glob("v2-*.wclf"))
+    assert {stage for path in files for stage in wf.load(path).model.stages()} == set(STAGES)

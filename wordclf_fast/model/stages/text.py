@@ -30,7 +30,7 @@ DOMAINS = "com org net edu gov mil int info io ai dev app eu uk us ca au de fr i
 
 @dataclass(frozen=True)
 class Tiers:
-    """How common each word is. src/documents/lexicon.pxd reads the table."""
+    """How common each word is. src/documents/words/lexicon.pxd reads the table."""
 
     table: bytes
     rest: int = RARE  # the tier of the words that the table lacks

@@ -45,7 +45,7 @@ class Joined(Bloom):
 
 @dataclass(frozen=True)
 class Parts(Bloom):
-    """The forms that join in compounds. src/documents/compounds.pxd reads the filter."""
+    """The forms that join in compounds. src/documents/words/compounds.pxd reads the filter."""
 
     def tables(self, language: Language) -> Tables:
         return {"parts": super().tables(language)["bloom"]}

@@ -47,7 +47,7 @@ class Forms:
         return self._packed(data[np.repeat(new, sizes)], sizes[new])
 
     def parts(self) -> NDArray[np.uint64] | None:
-        """The hashes that src/documents/compounds.pxd looks for, or None if no words join."""
+        """The hashes that src/documents/words/compounds.pxd looks for, or None if no words join."""
         grammar = self._grammar
         if not grammar.last_parts:
             return None

@@ -6,7 +6,7 @@ alone, and for private characters that do. Any other chunk's end is a safe place
 
 from libc.stdint cimport uint8_t, uint32_t
 
-from documents.marks cimport decode_before, is_hyphen, is_private
+from documents.tokens.marks cimport decode_before, is_hyphen, is_private
 from support.utf8 cimport Decoded
 from text.characters cimport DIGIT, LETTER, SPACE, character, flags, is_space
 

@@ -7,8 +7,8 @@ matter, and most letters past ASCII are small ones that stay as they are, so thi
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from documents.marks cimport BITMAP_WORDS, TOKEN, bitmap
-from documents.tokenise cimport Tokens, tokens_before
+from documents.tokens.marks cimport BITMAP_WORDS, TOKEN, bitmap
+from documents.tokens.tokenise cimport Tokens, tokens_before
 from input.rows cimport Rows
 from support.bitmap cimport next_bit
 from support.block cimport ROWS, Upcoming, rounded

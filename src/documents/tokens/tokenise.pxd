@@ -8,14 +8,14 @@ and chunks that may have a shape.
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from documents.hyphens cimport rejoin
-from documents.lexicon cimport Lexicon, knows
-from documents.marks cimport (
+from documents.tokens.hyphens cimport rejoin
+from documents.tokens.marks cimport (
     BITMAP_WORDS, BLANK, EDGES, HELD, HYPHENS, SHAPED, SPLIT, SUSPECT, TOKEN, Marks, bitmap,
     follows, in_token, mark,
 )
-from documents.rules cimport is_held
-from documents.shapes cimport find_shapes
+from documents.tokens.shapes cimport find_shapes
+from documents.words.lexicon cimport Lexicon, knows
+from documents.words.rules cimport is_held
 from support.bitmap cimport after_last_bit, bit_at, next_bit, set_bits
 from support.block cimport LONGEST_KEY, RAW_BYTES, ROOM
 from support.simd cimport bit_positions, low_bits, popcount, trailing_zeros, unlikely

@@ -7,11 +7,11 @@ goes through it once. A function named for a shape returns where one ends, or 0.
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcmp, strlen
 
-from documents.kinds cimport ADDRESS, BROKEN, INITIALS
-from documents.marks cimport (
+from documents.tokens.marks cimport (
     SPLIT, STRAY, TOKEN, Marks, bitmap, in_token, is_digit, set_bit, set_shape
 )
-from documents.rules cimport TextRules, among
+from documents.words.kinds cimport ADDRESS, BROKEN, INITIALS
+from documents.words.rules cimport TextRules, among
 from support.bitmap cimport after_last_bit, clear_bits, next_bit, set_bits
 from support.block cimport any_between
 from support.utf8 cimport Decoded, decode

@@ -10,8 +10,8 @@ from dictionary.bloom cimport block_start, bloom_has
 from dictionary.evidence cimport ACCEPTED, IMPOSSIBLE, LISTED, REJECTED
 from dictionary.lookup cimport Dictionary, Lookup, hash_ranges, is_known, look_up, probe_filters
 from dictionary.xxh3 cimport hash_key
-from documents.kinds cimport UNKNOWN, UNRATED
-from documents.rules cimport SHORT, TIER_MASK, TIER_WINDOW, TextRules, Tiers
+from documents.words.kinds cimport UNKNOWN, UNRATED
+from documents.words.rules cimport SHORT, TIER_MASK, TIER_WINDOW, TextRules, Tiers
 from support.block cimport LONGEST_KEY, ROOM, rounded, rows_between
 from support.simd cimport bytes_between, find_tag, low_bits, popcount, prefetch
 from text.normalise cimport Words

@@ -3,10 +3,10 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy
 
-from documents.compounds cimport is_compound
-from documents.kinds cimport COMPOUND, UNKNOWN
-from documents.lexicon cimport Lexicon, knows, rate_key
-from documents.rules cimport TextRules, among
+from documents.words.compounds cimport is_compound
+from documents.words.kinds cimport COMPOUND, UNKNOWN
+from documents.words.lexicon cimport Lexicon, knows, rate_key
+from documents.words.rules cimport TextRules, among
 from support.block cimport SLACK
 from support.simd cimport bytes_between, leading_zeros, low_bits, trailing_zeros
 from support.utf8 cimport Decoded, decode, encode

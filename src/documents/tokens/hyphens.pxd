@@ -3,8 +3,8 @@
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcpy
 
-from documents.lexicon cimport Lexicon, knows
-from documents.marks cimport BLANK, HELD, TOKEN, Marks, bitmap, in_token, is_digit
+from documents.tokens.marks cimport BLANK, HELD, TOKEN, Marks, bitmap, in_token, is_digit
+from documents.words.lexicon cimport Lexicon, knows
 from support.bitmap cimport after_last_bit, clear_bits, next_bit, set_bits
 from support.block cimport LONGEST_KEY, SLACK
 from support.utf8 cimport decode

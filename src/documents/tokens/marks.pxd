@@ -7,8 +7,8 @@ then finds the rare places that need a closer look. Other characters are visited
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from documents.kinds cimport BROKEN
-from documents.rules cimport TextRules, is_held
+from documents.words.kinds cimport BROKEN
+from documents.words.rules cimport TextRules, is_held
 from support.bitmap cimport bit_at, set_bits
 from support.block cimport RAW_BYTES
 from support.simd cimport bytes_between, low_bits, trailing_zeros

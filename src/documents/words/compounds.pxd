@@ -9,9 +9,9 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from dictionary.bloom cimport bloom_has
 from dictionary.xxh3 cimport hash_key
-from documents.kinds cimport RARE, UNRATED
-from documents.lexicon cimport Lexicon, count_characters, rate_key
-from documents.rules cimport among
+from documents.words.kinds cimport RARE, UNRATED
+from documents.words.lexicon cimport Lexicon, count_characters, rate_key
+from documents.words.rules cimport among
 from support.simd cimport trailing_zeros
 from support.utf8 cimport continues
 

@@ -1,13 +1,16 @@
-"""The stream learner's accuracy over en-64k: python bench/stream.py [MILLIONS] [SEED]"""
+"""The stream learner's accuracy over en-64k: python bench/studies/stream.py [MILLIONS] [SEED]"""
 
 import sys
+from pathlib import Path
 
 import numpy as np
-from corpora import word_list
 
 import wordclf_fast as wf
 from wordclf_fast.engine.keys import keys_of
 from wordclf_fast.engine.packed import concatenate
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
+from corpora import word_list
 
 MILLION = 1_000_000
 

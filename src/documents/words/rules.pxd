@@ -3,7 +3,7 @@
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 from dictionary.bloom cimport Bloom, bind_bloom
-from documents.kinds cimport KINDS, LENGTHS, UNRATED
+from documents.words.kinds cimport KINDS, LENGTHS, UNRATED
 from support.buffers cimport readable
 from support.simd cimport load64, low_bits
 

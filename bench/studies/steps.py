@@ -1,4 +1,4 @@
-"""Climb Akimov's steps to our design, at 65,536 bytes: python bench/steps.py [STEP...]
+"""Climb Akimov's steps to our design, at 65,536 bytes: python bench/studies/steps.py [STEP...]
 
 Each step is fitted with three seeds, with 10 non-words a word and with 30. It is scored on its own
 training cases and on 2 million unseen ones. A change is real if it exceeds two standard errors.
@@ -7,15 +7,18 @@ training cases and on 2 million unseen ones. A change is real if it exceeds two 
 import sys
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from statistics import mean, median, variance
 
 import dropped_ideas
 import numpy as np
-from corpora import word_list
 
 import wordclf_fast as wf
 from wordclf_fast.engine.keys import keys_of
 from wordclf_fast.training.cases import draw_nonwords
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
+from corpora import word_list
 
 BUDGET = 65536
 SEEDS = (1, 2, 3)

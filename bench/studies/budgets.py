@@ -1,13 +1,16 @@
-"""Accuracy against size: python bench/budgets.py [LIST:SIZE...] [--plot FILE]"""
+"""Accuracy against size: python bench/studies/budgets.py [LIST:SIZE...] [--plot FILE]"""
 
 import argparse
+import sys
 import time
-
-from corpora import word_list
+from pathlib import Path
 
 import wordclf_fast as wf
 from wordclf_fast.cli.shared import size
 from wordclf_fast.lab import plots
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
+from corpora import word_list
 
 ENGLISH = [f"american:{kib}KiB" for kib in (16, 32, 48, 64, 128, 256, 512, 1024)]
 WINNER = 0.8367
