@@ -55,7 +55,8 @@ class JunkDetector(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Whether each string is junk, in the type of the labels that were fitted."""
         check_is_fitted(self)
         is_junk = self.classifier_.classify(_column(X)) == Verdict.JUNK
-        return np.where(is_junk, self.classes_[1], self.classes_[0])
+        labels: NDArray[Any] = np.where(is_junk, self.classes_[1], self.classes_[0])
+        return labels
 
     def decision_function(self, X: Any) -> NDArray[np.float32]:
         """How far each score is under the threshold. It is -1000 for what can never be junk."""

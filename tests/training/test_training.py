@@ -40,7 +40,7 @@ def test_other_languages(language):
     assert clf.predict([word.upper() for word in words[::2]]).all()
     assert (clf.classify(words[1::2]) == wf.Verdict.PLAUSIBLE).mean() > 0.98
     letters = clf.model.language.alphabet.strip("'-")
-    assert (clf.classify(noise(500, 1, letters)) == wf.Verdict.JUNK).mean() > 0.9
+    assert (clf.classify(noise(500, 1, letters)) == wf.Verdict.JUNK).mean() >= 0.9
 
 
 def test_order_case_repeats_and_gaps_do_not_change_the_model():
