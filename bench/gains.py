@@ -14,6 +14,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from corpora import identifiers, word_list
 
 import wordclf_fast as wf
 
@@ -29,6 +30,7 @@ FLOORS = {
         ("en predict polars", 1.2),
         ("en predict list", 1.1),
         ("en classify packed", 1.6),
+        ("en classify identifiers", 1),
         ("en-64k predict packed", 1.3),
     ],
     "avx2": [
@@ -52,6 +54,8 @@ def serve(path):
     def words(kind):
         if kind == "packed":
             return packed
+        if kind == "identifiers":
+            return wf.pack(identifiers() * 10)
         return {"pyarrow": pa.array, "polars": pl.Series, "list": list}[kind](packed.tolist())
 
     for line in sys.stdin:
@@ -59,7 +63,7 @@ def serve(path):
         method, batch = getattr(wf.load(model), call), words(kind)
         started = time.perf_counter()
         method(batch)
-        print(1e9 * (time.perf_counter() - started) / len(packed), flush=True)
+        print(1e9 * (time.perf_counter() - started) / len(batch), flush=True)
 
 
 def installed_release():
@@ -106,8 +110,6 @@ def main():
     options = parser.parse_args()
     if options.serve:
         return serve(options.serve)
-
-    from corpora import word_list
 
     pythons, missed = [options.release or installed_release(), sys.executable], False
     words = wf.contest_cases(word_list("en"), options.count, SEED).words

@@ -166,6 +166,12 @@ PRIMITIVE void four_sums(uint16_t *out, const uint8_t *p, const uint32_t *starts
     memcpy(out, &four, 8);
 }
 
+#if WIDTH >= 32
+#define LOWEST_BIT(mask) _tzcnt_u64(mask)
+#else
+#define LOWEST_BIT(mask) __builtin_ctzll((mask) | 1ULL << 63)
+#endif
+
 PRIMITIVE int bit_positions(uint32_t *out, uint64_t mask, uint32_t base) {
     int count = __builtin_popcountll(mask);
 #if WIDTH == 64
@@ -178,7 +184,7 @@ PRIMITIVE int bit_positions(uint32_t *out, uint64_t mask, uint32_t base) {
     }
 #else
     for (int i = 0; i < count; i += 8) EACH(j, 1, 8) {
-        out[i + j] = base + __builtin_ctzll(mask | 1ULL << 63);
+        ((volatile uint32_t *)out)[i + j] = base + LOWEST_BIT(mask);
         mask &= mask - 1;
     }
 #endif
@@ -301,11 +307,14 @@ PRIMITIVE void map_ascii(uint8_t *p, const uint8_t *table) {
     _mm512_storeu_si512(p, _mm512_mask_mov_epi8(mapped, _mm512_movepi8_mask(v), ~v));
 #elif WIDTH == 32
     EACH(i, 32, 64) {
+        /* A shuffle gives 0 for a negative index, so the rows' differences add up to the right row. */
         bytes_t v = *(bytes_t *)(p + i), mapped = (bytes_t)_mm256_max_epi8((__m256i)~v, _mm256_setzero_si256());
+        __m256i index = (__m256i)v, above = _mm256_setzero_si256();
         EACH(j, 16, 128) {
             __m256i row = _mm256_broadcastsi128_si256(_mm_loadu_si128((__m128i_u *)(table + j)));
-            __m256i index = _mm256_adds_epu8((__m256i)(v ^ (uint8_t)j), _mm256_set1_epi8(0x70));
-            mapped |= (bytes_t)_mm256_shuffle_epi8(row, index);
+            mapped ^= (bytes_t)_mm256_shuffle_epi8(row ^ above, index);
+            index = _mm256_subs_epi8(index, _mm256_set1_epi8(16));
+            above = row;
         }
         *(bytes_t *)(p + i) = mapped;
     }
