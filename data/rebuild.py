@@ -60,5 +60,5 @@ def build(name: str) -> wf.Classifier:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ["en", "en-64k"]:
+    for name in sys.argv[1:] or ["en"]:
         build(name).save(DATA.parent / "wordclf_fast" / "models" / f"{name}.wclf")
