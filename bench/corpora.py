@@ -18,9 +18,10 @@ DEBIAN = {"german": ("ngerman", "wngerman"), "ukrainian": ("ukrainian", "wukrain
 
 @cache
 def word_list(name):
-    """american, british, en (both of those), german or ukrainian."""
+    """american, british, en (what that model takes of both), german or ukrainian."""
     if name == "en":
-        return word_list("american") + word_list("british")
+        both = word_list("american") + word_list("british")
+        return [word for word in both if len(word) < 4 or len(set(word.lower())) > 1]
     if name in DEBIAN:
         return debian_file(f"/usr/share/dict/{DEBIAN[name][0]}", DEBIAN[name][1]).split()
     return lzma.decompress((DATA / f"{name}-english-insane.txt.xz").read_bytes()).decode().split()

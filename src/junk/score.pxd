@@ -5,7 +5,7 @@ a row with one part. Among several, a part counts only between a floor and a cap
 name cannot carry the mash beside it, nor one odd token sink a sentence.
 """
 
-from libc.stdint cimport int8_t, int32_t, uint8_t, uint32_t
+from libc.stdint cimport int8_t, int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcmp
 
 from junk.features cimport (
@@ -29,11 +29,13 @@ from support.block cimport (
     ROOM, SLACK, NewCacheLine, any_between, rounded, rows_between, sum_bytes, sum_ranges
 )
 from support.simd cimport (
-    WIDTH, Bytes, add_clamped, load_bytes, map_ascii, map_sums, map_wide, store_bytes
+    WIDTH, Bytes, add_clamped, load64, load_bytes, map_ascii, map_sums, map_wide, store_bytes,
+    trailing_zeros, unlikely,
 )
 
 
 cdef enum:
+    WINDOW = 56  # the bits that one unaligned load is sure to hold
     STRETCH = 2048  # codes at a time, which stay in L1
     NO_WEIGHT = 128  # unsigned bytes are quicker to add up
     FREE_ECHOES = 1  # names repeat a part once, as Bora Bora does; each further time is junk
@@ -110,15 +112,27 @@ cdef inline bint next_part(
     Part* part, const Sums* sums, const Letters* letters, const int8_t* weights, uint32_t limit
 ) noexcept nogil:
     """Move on to the row's next part, if one starts before `limit`."""
-    cdef uint32_t start = next_bit(letters.gaps, False, part.end + 1, limit)
-    if start == limit:
+    cdef uint32_t at = part.end + 1
+    if at >= limit:
         return False
-    cdef uint32_t end = next_bit(letters.gaps, True, start, limit)
-    cdef bint echo = (
-        end - start == part.end - part.start
-        and is_letter(letters.codes[start])
-        and not memcmp(letters.codes + start, letters.codes + part.start, end - start)
-    )
+    # One load nearly always shows the whole part, with no branch on where it lies.
+    cdef uint64_t gaps = load64(<const uint8_t*>letters.gaps + (at >> 3)) >> (at & 7)
+    cdef uint32_t start = at + trailing_zeros(~gaps | 1ULL << WINDOW)
+    cdef uint32_t end = at + trailing_zeros(gaps & (gaps + 1) | 1ULL << WINDOW)
+    if unlikely(min(end, limit) == at + WINDOW):
+        start = next_bit(letters.gaps, False, at, limit)
+        end = next_bit(letters.gaps, True, start, limit)
+    if unlikely(start >= limit):
+        return False
+    end = min(end, limit)
+    cdef bint echo = False
+    if unlikely(
+        (end - start == part.end - part.start)
+        & (letters.codes[start] == letters.codes[min(part.start, start)])
+    ):
+        echo = is_letter(letters.codes[start]) and not memcmp(
+            letters.codes + start, letters.codes + part.start, end - start
+        )
     part[0] = Part(start, end, part_score(sums, weights, start, end), echo * (part.echoes + 1))
     return True
 
@@ -153,5 +167,5 @@ cdef inline void score_rows(Sums* sums, Letters* letters, const Scorer* scorer) 
         j = chosen[i]
         start, size = letters.ranges.start[j], letters.ranges.size[j]
         sums.scores[j] = row_score(sums, letters, weights, start, start + size)
-        if not (letters.findings[j] or any_between(letters.codes + start, size, SMALL, NUMBER - 1)):
-            letters.findings[j] = LETTERLESS
+        if unlikely(not any_between(letters.codes + start, size, SMALL, NUMBER - 1)):
+            letters.findings[j] = letters.findings[j] or LETTERLESS
