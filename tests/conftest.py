@@ -1,5 +1,6 @@
 import lzma
 import os
+import signal
 import subprocess
 import sys
 from dataclasses import replace
@@ -13,6 +14,8 @@ ROOT = Path(__file__).parent.parent
 DATA = Path(__file__).parent / "data"
 QUICK = wf.Recipe(nonwords_per_word=10, rule_rounds=4, beam=64, score_passes=2)
 windows_only = pytest.mark.skipif(os.name != "nt", reason="needs Windows")
+# A shell starts background jobs deaf to Ctrl-C, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def scowl(variety):

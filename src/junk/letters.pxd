@@ -9,9 +9,7 @@ from libc.string cimport memcpy, memset
 
 from input.rows cimport Rows
 from support.block cimport RAW_BYTES, ROOM, SLACK, Ranges, any_between, rounded
-from support.simd cimport (
-    bytes_between, high_bits32, low_bits, map_ascii, pad32, popcount, unlikely
-)
+from support.simd cimport bytes_between, high_bits32, low_bits, map_ascii, pad32, popcount, unlikely
 from support.utf8 cimport REPLACEMENT, Decoded, decode
 from text.characters cimport (
     CASED,
@@ -45,6 +43,7 @@ cdef enum:
 cdef enum:
     CODED = 255  # before the ASCII map, CODED - code stands for that code; padding is thus an EDGE
     MOST_CODES = 2 * RAW_BYTES  # two bytes can stand for three ASCII characters
+    CODE_WORDS = (MOST_CODES >> 6) + 10
 
 # What, other than its score, decides a row.
 cdef enum:
@@ -69,10 +68,11 @@ cdef struct Letters:
     uint32_t picked[ROOM]  # which rows to take
     Ranges ranges  # of each picked row in `codes`
     uint8_t findings[ROOM]
-    uint8_t irregular[ROOM]  # whether it has several parts, or does not start with a letter
     int count
     uint32_t end
-    uint64_t gaps[(MOST_CODES >> 6) + 8]  # a bit for each edge within a row
+    bint rows_are_parts  # whether each row is exactly one part
+    uint64_t in_part[CODE_WORDS]  # a bit for each code
+    uint64_t row_ends[CODE_WORDS]
 
 # The letters of the part being read.
 cdef struct Mix:
@@ -200,24 +200,28 @@ cdef inline Py_ssize_t copy_raw_rows(
 
 
 cdef inline void map_codes(Letters* letters, const uint8_t* ascii) noexcept nogil:
-    """Turn the bytes into codes, and find the gaps and the irregular rows."""
-    cdef Py_ssize_t base, end = letters.end, row = 0
-    cdef uint64_t ends, gaps, odd, carry = 1
+    """Turn the bytes into codes, and find the parts and the rows that have no letter."""
+    cdef Py_ssize_t base, place, end = letters.end, row = 0
+    cdef uint64_t ends, starts, edges, others, reached, odd = 0, carry = 1
     cdef uint8_t* codes
-    memset(letters.irregular, False, ROOM)
     for base in range(0, end, 64):
         codes = letters.codes + base
         ends = bytes_between(codes, CODED - EDGE, CODED - EDGE)
         map_ascii(codes, ascii)
-        gaps = (bytes_between(codes, EDGE, EDGE) | bytes_between(codes, JOINER, JOINER)) & ~ends
-        letters.gaps[base >> 6] = gaps
-        odd = gaps | (ends << 1 | carry) & ~bytes_between(codes, SMALL, NUMBER - 1)
-        odd &= low_bits(end - base)
-        while unlikely(odd != 0):
-            letters.irregular[row + popcount(ends & ~odd & (odd - 1))] = True
-            odd &= odd - 1
+        edges = bytes_between(codes, EDGE, EDGE) | bytes_between(codes, JOINER, JOINER)
+        letters.in_part[base >> 6], letters.row_ends[base >> 6] = ~edges, ends
+        # A 1 that is added at a row's start is carried to its end, unless a letter stops it.
+        others, starts = ~(ends | bytes_between(codes, SMALL, NUMBER - 1)), ends << 1 | carry
+        reached = others + starts
+        carry = ends >> 63 | (reached < others)
+        reached &= ends & low_bits(end - base)
+        odd |= edges & ~ends | reached & starts
+        while unlikely(reached != 0):
+            place = row + popcount(ends & ~reached & (reached - 1))
+            letters.findings[place] = letters.findings[place] or LETTERLESS
+            reached &= reached - 1
         row += popcount(ends)
-        carry = ends >> 63
+    letters.rows_are_parts = not odd
 
 
 cdef inline int lay_out(

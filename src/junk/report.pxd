@@ -5,7 +5,7 @@ from libc.stdint cimport uint8_t, uint32_t
 from input.rows cimport Rows
 from junk.features cimport WEIGHT_STEPS
 from junk.letters cimport lay_out, write_wide
-from junk.score cimport Part, Scorer, before_first_part, next_part, part_share, score_rows
+from junk.score cimport Scorer, score_rows
 from junk.verdict cimport Junk, Verdicts, choose_scorer
 
 
@@ -20,14 +20,15 @@ cdef inline tuple report_parts(Verdicts* out, const Rows* rows, const Junk* junk
     origins[write_wide(out.letters.codes, &finding, origins, &scorer.script, raw, size)] = size
     out.letters.count, out.letters.picked[0] = 1, 0
     lay_out(&out.letters, rows, &scorer.script, False)
+    out.letters.rows_are_parts = False  # so that even one part is listed
     score_rows(&out.sums, &out.letters, scorer)
-    cdef Part part = before_first_part(0)
+    cdef Py_ssize_t i
     parts = []
-    while next_part(&part, &out.sums, &out.letters, scorer.weights, out.letters.end - 1):
+    for i in range(out.sums.parts.count):
         parts.append((
-            origins[part.start],
-            origins[part.end],
-            <double>part.score / WEIGHT_STEPS,
-            <double>part_share(&part, scorer.weights) / WEIGHT_STEPS,
+            origins[out.sums.parts.bounds[2 * i]],
+            origins[out.sums.parts.bounds[2 * i + 1]],
+            <double>out.sums.part_scores[i] / WEIGHT_STEPS,
+            <double>(out.sums.totals[i + 1] - out.sums.totals[i]) / WEIGHT_STEPS,
         ))
     return out.letters.findings[0], parts

@@ -5,8 +5,7 @@ a row with one part. Among several, a part counts only between a floor and a cap
 name cannot carry the mash beside it, nor one odd token sink a sentence.
 """
 
-from libc.stdint cimport int8_t, int32_t, uint8_t, uint32_t, uint64_t
-from libc.string cimport memcmp
+from libc.stdint cimport int8_t, int32_t, uint8_t, uint32_t
 
 from junk.features cimport (
     CAPS_AT,
@@ -21,30 +20,17 @@ from junk.features cimport (
     next_features,
     start_features,
 )
-from junk.letters cimport (
-    LETTERLESS, MOST_CODES, NUMBER, SMALL, Letters, Script, is_letter
-)
-from support.bitmap cimport next_bit
-from support.block cimport (
-    ROOM, SLACK, NewCacheLine, any_between, rounded, rows_between, sum_bytes, sum_ranges
-)
+from junk.letters cimport MOST_CODES, Letters, Script
+from junk.parts cimport MOST_PARTS, Parts, find_echoes, find_parts, parts_before, take_parts
+from support.block cimport ROOM, ROWS, SLACK, NewCacheLine, Ranges, rounded, sum_ranges
 from support.simd cimport (
-    WIDTH, Bytes, add_clamped, load64, load_bytes, map_ascii, map_sums, map_wide, store_bytes,
-    trailing_zeros, unlikely,
+    WIDTH, Bytes, add_clamped, load_bytes, map_ascii, map_sums, map_wide, store_bytes
 )
 
 
 cdef enum:
-    WINDOW = 56  # the bits that one unaligned load is sure to hold
     STRETCH = 2048  # codes at a time, which stay in L1
     NO_WEIGHT = 128  # unsigned bytes are quicker to add up
-    FREE_ECHOES = 1  # names repeat a part once, as Bora Bora does; each further time is junk
-
-cdef struct Part:
-    uint32_t start  # in the codes
-    uint32_t end
-    int32_t score
-    uint32_t echoes  # how many of the parts just before it are the same
 
 cdef struct Scorer:
     Script script
@@ -57,6 +43,10 @@ cdef struct Sums:
     int32_t scores[ROOM]  # one for each picked row
     uint8_t patterns[STRETCH]
     uint8_t terms[MOST_CODES + 2 * SLACK]  # one for each code, plus NO_WEIGHT
+    NewCacheLine also_aligned
+    int32_t part_scores[MOST_PARTS]
+    int32_t totals[MOST_PARTS]  # of the shares of all earlier parts
+    Parts parts
 
 
 cdef inline void find_terms(
@@ -88,84 +78,81 @@ cdef inline uint32_t size_class(uint32_t size) noexcept nogil:
     return min(size, <uint32_t>PART_SIZES - 1)
 
 
-cdef inline int32_t part_score(
-    const Sums* sums, const int8_t* weights, uint32_t start, uint32_t end
+cdef inline void weigh_sizes(
+    int8_t* found, const Ranges* ranges, Py_ssize_t count, const int8_t* weights, int table
 ) noexcept nogil:
-    """`end` is the place of the edge after the part, which has a term too."""
-    cdef int32_t total = sum_bytes(sums.terms + start, end + 1 - start)
-    return total - NO_WEIGHT * (end + 1 - start) + weights[SIZES_AT + size_class(end - start)]
+    """Each range's weight in one of the four tables that go by size, and lie side by side."""
+    cdef Py_ssize_t i
+    for i in range(rounded(count, 64)):
+        found[i] = size_class(ranges.size[i]) + (table - SIZES_AT)
+    for i in range(0, count, 64):
+        map_ascii(<uint8_t*>found + i, <const uint8_t*>weights + SIZES_AT)
 
 
-cdef inline int32_t part_share(const Part* part, const int8_t* weights) noexcept nogil:
-    cdef uint32_t size = size_class(part.end - part.start)
-    cdef int32_t floor = weights[FLOORS_AT + size], cap = weights[CAPS_AT + size]
-    cdef int32_t score = part.score + weights[OFFSETS_AT + size]
-    score = floor if part.echoes > FREE_ECHOES else max(score, floor)
-    return min(score, cap + ((score - cap) >> PAST_CAP_SHIFT))
-
-
-cdef inline Part before_first_part(uint32_t start) noexcept nogil:
-    return Part(start - 1, start - 1, 0, 0)  # an empty one, whose edge lies just before the row
-
-
-cdef inline bint next_part(
-    Part* part, const Sums* sums, const Letters* letters, const int8_t* weights, uint32_t limit
+cdef inline void score_ranges(
+    int32_t* scores, const Sums* sums, const Ranges* ranges, Py_ssize_t count, const int8_t* weights
 ) noexcept nogil:
-    """Move on to the row's next part, if one starts before `limit`."""
-    cdef uint32_t at = part.end + 1
-    if at >= limit:
-        return False
-    # One load nearly always shows the whole part, with no branch on where it lies.
-    cdef uint64_t gaps = load64(<const uint8_t*>letters.gaps + (at >> 3)) >> (at & 7)
-    cdef uint32_t start = at + trailing_zeros(~gaps | 1ULL << WINDOW)
-    cdef uint32_t end = at + trailing_zeros(gaps & (gaps + 1) | 1ULL << WINDOW)
-    if unlikely(min(end, limit) == at + WINDOW):
-        start = next_bit(letters.gaps, False, at, limit)
-        end = next_bit(letters.gaps, True, start, limit)
-    if unlikely(start >= limit):
-        return False
-    end = min(end, limit)
-    cdef bint echo = False
-    if unlikely(
-        (end - start == part.end - part.start)
-        & (letters.codes[start] == letters.codes[min(part.start, start)])
-    ):
-        echo = is_letter(letters.codes[start]) and not memcmp(
-            letters.codes + start, letters.codes + part.start, end - start
-        )
-    part[0] = Part(start, end, part_score(sums, weights, start, end), echo * (part.echoes + 1))
-    return True
+    """Score each as one part. The edge after it has a term too."""
+    cdef int8_t by_size[ROOM]
+    cdef Py_ssize_t i
+    weigh_sizes(by_size, ranges, count, weights, SIZES_AT)
+    sum_ranges(scores, sums.terms, ranges, count, NO_WEIGHT)
+    for i in range(rounded(count, 64)):
+        scores[i] += by_size[i]
 
 
-cdef inline int32_t row_score(
-    const Sums* sums, const Letters* letters, const int8_t* weights, uint32_t start, uint32_t limit
+cdef inline void share_parts(
+    Sums* sums, const Letters* letters, const int8_t* weights, Py_ssize_t first, Py_ssize_t count
 ) noexcept nogil:
-    cdef Part part = before_first_part(start)
-    cdef int32_t total = weights[<int>SEVERAL_AT], parts = 0
-    while next_part(&part, sums, letters, weights, limit):
-        total += part_share(&part, weights)
-        parts += 1
-    return total if parts > 1 else part.score
+    """Score up to ROWS parts, and add their shares to the running totals."""
+    cdef int32_t* scores = sums.part_scores + first
+    cdef int32_t* totals = sums.totals + first
+    cdef Ranges ranges
+    cdef int8_t offsets[ROOM]
+    cdef int8_t floors[ROOM]
+    cdef int8_t caps[ROOM]
+    cdef uint8_t echoes[ROOM]
+    cdef int32_t shares[ROOM]
+    cdef int32_t score, total = totals[0]
+    cdef Py_ssize_t i
+    take_parts(&ranges, &sums.parts, first, count)
+    weigh_sizes(offsets, &ranges, count, weights, OFFSETS_AT)
+    weigh_sizes(floors, &ranges, count, weights, FLOORS_AT)
+    weigh_sizes(caps, &ranges, count, weights, CAPS_AT)
+    find_echoes(echoes, &ranges, &sums.parts, letters, first, count)
+    score_ranges(scores, sums, &ranges, count, weights)
+    for i in range(rounded(count, 64)):
+        score = max(scores[i] + offsets[i], <int32_t>floors[i])
+        score += (floors[i] - score) * echoes[i]
+        shares[i] = min(score, caps[i] + ((score - caps[i]) >> PAST_CAP_SHIFT))
+    for i in range(count):
+        total += shares[i]
+        totals[i + 1] = total
 
 
-cdef inline void score_rows(Sums* sums, Letters* letters, const Scorer* scorer) noexcept nogil:
-    """Score every row as one part. Redo those that may have more, or may have no letter."""
-    cdef const int8_t* weights = scorer.weights
-    cdef uint8_t by_size[ROOM]
-    cdef uint32_t chosen[ROOM]
-    cdef uint32_t start, size
-    cdef Py_ssize_t i, j, count = letters.count
+cdef inline void score_by_parts(
+    Sums* sums, const Letters* letters, const int8_t* weights
+) noexcept nogil:
+    """The parts of all the rows go through each loop together, so no branch depends on a row."""
+    cdef Py_ssize_t row, first = 0, end, count = find_parts(&sums.parts, letters)
+    cdef int32_t several, alone, bias = weights[<int>SEVERAL_AT]
+    sums.totals[0] = 0
+    while first < count:
+        share_parts(sums, letters, weights, first, min(count - first, ROWS))
+        first += ROWS
+    first = 0
+    for row in range(letters.count):
+        end = parts_before(&sums.parts, letters.ranges.start[row] + letters.ranges.size[row])
+        several, alone = bias + sums.totals[end] - sums.totals[first], sums.part_scores[first]
+        sums.scores[row] = several & -(end - first > 1) | alone & -(end - first == 1)
+        first = end
+
+
+cdef inline void score_rows(
+    Sums* sums, const Letters* letters, const Scorer* scorer
+) noexcept nogil:
     find_terms(sums, letters, scorer)
-    sum_ranges(sums.scores, sums.terms, &letters.ranges, count, NO_WEIGHT)
-    for j in range(rounded(count, 64)):
-        by_size[j] = size_class(letters.ranges.size[j])
-    for j in range(0, count, 64):
-        map_ascii(by_size + j, <const uint8_t*>weights + SIZES_AT)
-    for j in range(rounded(count, 64)):
-        sums.scores[j] += <int8_t>by_size[j]
-    for i in range(rows_between(chosen, letters.irregular, count, True, True)):
-        j = chosen[i]
-        start, size = letters.ranges.start[j], letters.ranges.size[j]
-        sums.scores[j] = row_score(sums, letters, weights, start, start + size)
-        if unlikely(not any_between(letters.codes + start, size, SMALL, NUMBER - 1)):
-            letters.findings[j] = letters.findings[j] or LETTERLESS
+    if letters.rows_are_parts:
+        score_ranges(sums.scores, sums, &letters.ranges, letters.count, scorer.weights)
+    else:
+        score_by_parts(sums, letters, scorer.weights)

@@ -7,8 +7,8 @@ from support.simd cimport unlikely
 
 # A character's flags.
 cdef enum:
-    COMPOSES = 1  # the string needs unicodedata
-    STACKS = 2  # so it does if two of these meet, since they may be reordered or joined
+    COMPOSES = 1  # it and the character before it are one cluster, which needs unicodedata
+    STACKS = 2  # the same, but only two of these in a cluster need it, to be reordered or joined
     SPACE = 4
     LETTER = 8
     UPPER = 16

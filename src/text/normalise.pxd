@@ -5,19 +5,18 @@ Three tiers, each rarer than the last:
 1. The whole buffer is folded in place: ASCII by vector, then each two-byte character whose
    normal form is also two bytes (accented Latin, Greek, Cyrillic and so on).
 2. A string with any other character is rewritten through the character table.
-3. A string whose characters may compose goes to unicodedata, with the GIL.
+3. Characters that may compose or change places are replaced a cluster at a time.
 """
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from input.rows cimport INVALID, Rows
-from support.block cimport (
-    GROWTH, ROOM, ROWS, TEXT_BYTES, Ranges, Upcoming, any_between, rows_between
-)
+from support.block cimport ROOM, ROWS, TEXT_BYTES, Ranges, Upcoming, any_between, rows_between
 from support.simd cimport add_between, bytes_between, low_bits, trailing_zeros, unlikely
 from support.utf8 cimport REPLACEMENT, Decoded, continues, decode
 from text.characters cimport COMPOSES, SPACE, STACKS, character, flags, is_space, normal_size
+from text.clusters cimport fold_cluster
 
 
 cdef enum:
@@ -79,16 +78,6 @@ cdef inline int fold_pairs(uint8_t* text, uint32_t first, uint32_t size) except 
     return unfinished
 
 
-cdef inline Py_ssize_t compose(
-    uint8_t* out, Py_ssize_t room, const uint8_t* raw, uint32_t size, bint keeps_dots
-) except -1 with gil:
-    from wordclf_fast._native.unicode import normalise
-    cdef bytes normal = normalise(raw[:size].decode("utf-8", "replace"), keeps_dots).encode()
-    size = min(len(normal), room)
-    memcpy(out, <const char*>normal, size)
-    return size
-
-
 cdef inline int trim_wide(Words* words, int i) except -1 nogil:
     cdef uint32_t start = words.word.start[i], end = start + words.word.size[i], last
     cdef Decoded found
@@ -113,26 +102,28 @@ cdef inline int rewrite(Words* words, const Rows* rows, int i) except -1 nogil:
     """Tiers 2 and 3: append row i's normal form to the text."""
     cdef const uint8_t* raw = rows.raw + rows.given.start[i]
     cdef uint8_t* out = words.text + words.text_size
-    cdef uint32_t at = 0, size = 0, stack = 0, tallest = 0, seen = 0, left = rows.given.size[i]
+    cdef uint32_t at = 0, size = 0, seen = 0, left = rows.given.size[i]
+    cdef uint32_t first, start, stack, inside, kind
     cdef uint64_t entry
     cdef Decoded found
     while at < left:
-        found = decode(raw + at, left - at)
-        if unlikely(found.point == REPLACEMENT and found.size == 1):
-            words.state[i] |= INVALID
-        at += found.size
-        entry = character(found.point)
-        memcpy(out + size, &entry, 4)
-        size += normal_size(entry)
-        seen |= flags(entry)
-        if flags(entry) & STACKS:
-            stack += 1
-            tallest = max(tallest, stack)
-        elif normal_size(entry):
-            stack = 0
-    if (seen & COMPOSES or tallest > 1) and tallest <= TALLEST_STACK:
-        size = compose(out, GROWTH * left, raw, left, words.keeps_dots)
-        seen = SPACE
+        first, start, stack, inside = at, size, 0, 0
+        while at < left:  # one cluster
+            found = decode(raw + at, left - at)
+            entry = character(found.point)
+            kind = flags(entry)
+            if at > first and not kind & (COMPOSES | STACKS) and normal_size(entry):
+                break
+            if unlikely(found.point == REPLACEMENT and found.size == 1):
+                words.state[i] |= INVALID
+            at += found.size
+            memcpy(out + size, &entry, 4)
+            size += normal_size(entry)
+            inside |= kind
+            stack += kind & STACKS != 0
+        if (inside & COMPOSES or stack > 1) and stack <= TALLEST_STACK:
+            size = start + fold_cluster(out + start, raw + first, at - first, words.keeps_dots)
+        seen |= inside
     words.word.start[i] = words.text_size
     words.word.size[i] = size
     words.text_size += size

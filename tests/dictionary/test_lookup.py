@@ -7,6 +7,7 @@ import unicodedata
 import numpy as np
 import pytest
 import reference
+from conftest import run_python
 from strings import ODD, noise, varied
 
 import wordclf_fast as wf
@@ -48,6 +49,32 @@ def test_mixtures_normalise_as_the_reference_says_and_only_once():
     assert_normalised_as_reference(strings)
     keys = keys_of(strings, strict=False).tolist()
     assert keys_of(keys).tolist() == keys
+
+
+def test_clusters_normalise_alike_when_first_met_and_when_remembered():
+    letters = "aEiIαΩаאשاকகオ\u1100\u1112가\ufdfa \xad"
+    marks = (
+        "\u0301\u0307\u0316\u0323\u0345\u05b8\u05bc\u05c1\u064e\u0654\u09c7\u09be\u3099\u1161\u11ab"
+    )
+    strings = noise(8000, 3, letters + marks, (1, 14))
+    assert_normalised_as_reference(strings * 2)
+
+
+def test_more_clusters_than_are_remembered():
+    code = """
+import unicodedata
+from wordclf_fast.engine.keys import keys_of
+given = [chr(point) + mark for point in range(0xAC00, 0xD7A4) for mark in "\\u0300\\u0301\\u0302"]
+given += [text + mark for text in given for mark in "\\u0303\\u0304"]
+assert keys_of([unicodedata.normalize("NFD", text) for text in given] * 2).tolist() == given * 2
+"""
+    done = run_python(code)  # a full table would slow the other tests
+    assert done.returncode == 0, done.stderr
+
+
+def test_a_remembered_cluster_heeds_the_models_rule_for_dots():
+    for keeps_dots, normal in [(False, "i"), (True, "i\u0307")] * 2:
+        assert keys_of(["I\u0307"], keeps_dots=keeps_dots).tolist() == [normal]
 
 
 @pytest.mark.parametrize(

@@ -47,6 +47,13 @@ def test_scores_and_verdicts_agree_with_the_reference(models, name):
 
 
 @pytest.mark.kernel
+def test_parts_and_echoes_stay_within_their_rows(en):
+    many = ["ab cd ef " * 300, "go " * 700, "go", "go", "go go", "", "go go go", "1" * 200, "- -"]
+    assert_as_reference(en, [*many, *noise(1500, 6, "oo  1'-", (0, 12)), *many])
+    assert_as_reference(en, ["qz", "", "12", "1" * 64, "1" * 127 + "z", "'"])
+
+
+@pytest.mark.kernel
 def test_other_and_several_scripts_agree_with_the_reference(armenian, family_words):
     clf, words = armenian
     assert_as_reference(clf, fields(words, 300, 6))

@@ -33,15 +33,15 @@ _BASE_LETTERS = dict(zip("øłđðþæœħŧŋəɛɔƒ\u0131", "olddtaohtneeofi"
 LOOKALIKES = frozenset("aceijopsxyABCEHIJKMOPSTXYZNасеіјорѕхуԁһӏԛԝАВСЕНІЈКМОРЅТХУοϲϳΑΒΕΗΙΚΜΟΡΤΧΥΖΝ")
 
 
-def _fold(text: str, keeps_dots: bool = False) -> str:
+def _fold_once(text: str, keeps_dots: bool = False) -> str:
     composed = unicodedata.normalize("NFKC", text.translate(_REPLACEMENTS))
     folded = composed.casefold()
     return unicodedata.normalize("NFKC", folded if keeps_dots else folded.replace("i\u0307", "i"))
 
 
-def _fold_fully(text: str, keeps_dots: bool = False) -> str:
-    """A pass can expose more to replace: U+0149 decomposes to an apostrophe's look-alike."""
-    while (folded := _fold(text, keeps_dots)) != text:
+def fold(text: str, keeps_dots: bool = False) -> str:
+    """The normal form, untrimmed. A pass can expose more to replace, as in U+0149."""
+    while (folded := _fold_once(text, keeps_dots)) != text:
         text = folded
     return text
 
@@ -51,7 +51,7 @@ def normalise(text: str, keeps_dots: bool = False) -> str:
 
     Models of format version 1 hold their words with any combining dot left on an i.
     """
-    return _fold_fully(text, keeps_dots).strip()
+    return fold(text, keeps_dots).strip()
 
 
 def script_name(letter: str) -> str:
@@ -114,14 +114,14 @@ def _composition_flags(char: str, normal: str) -> int:
     starts = [unicodedata.normalize("NFD", form)[0] for form in forms]
     edges = starts + [form[-1] for form in forms]
     composes = (
-        normal != _fold(char) or len(normal.encode()) > 4 or any(map(_joins_previous, starts))
+        normal != _fold_once(char) or len(normal.encode()) > 4 or any(map(_joins_previous, starts))
     )
     return COMPOSES * composes | STACKS * any(map(_stacks, edges))
 
 
 def describe(char: str) -> tuple[bytes, int, int, int]:
     """A character's normal form, flags, base letter and script, for the kernel's table."""
-    normal = _fold_fully(char)
+    normal = fold(char)
     flags = _composition_flags(char, normal)
     script = base = 0
     if normal == "'":
