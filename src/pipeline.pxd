@@ -35,6 +35,7 @@ from input.rows cimport CUT_SHORT, INVALID
 from junk.letters cimport Letters, lay_out
 from junk.verdict cimport Junk, Verdicts, bind_junk, give_verdicts, write_scores
 from support.block cimport Ranges, any_between
+from support.simd cimport prefetch
 from text.normalise cimport Words, normalise
 from text.symbols cimport Symbols, to_symbols
 
@@ -143,6 +144,7 @@ cdef inline int run_rows(
 ) except -1 nogil:
     cdef Words* words = &space.words
     cdef Judges judges
+    cdef Py_ssize_t line
     if job.kind == SCAN:
         judges.lexicon = Lexicon(&model.dictionary, &model.rules, &space.scanner.question)
         judges.junk, judges.junk_below = &model.junk, job.junk_below
@@ -150,6 +152,9 @@ cdef inline int run_rows(
         return scan_rows(<int64_t*>out, &space.scanner, &judges, job, column, row, end)
     while row < end:
         read_words(space, column, row, end)
+        # A store that misses the cache holds up all later ones, and the loads that wait for them.
+        for line in range(words.count * answer_size(job.kind) // 64 + 1):
+            prefetch(out + 64 * line + 63)
         job.unreadable |= any_between(words.state, words.count, INVALID, INVALID | CUT_SHORT)
         answer(out, space, model, job)
         out += words.count * answer_size(job.kind)

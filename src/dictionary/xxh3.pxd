@@ -8,8 +8,8 @@ specification's path for 17 to 128 bytes, and for ordinary words only its first 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from support.block cimport LONGEST_KEY, ROOM, Upcoming, rounded, rows_between
-from support.simd cimport fold_eight, fold_padded, fold_product, load64, pad32, prefetch
+from support.block cimport LONGEST_KEY, ROOM, Upcoming, fetch_upcoming, rounded, rows_between
+from support.simd cimport fold_eight, fold_padded, fold_product, load64, pad32
 
 
 cdef inline const uint8_t* secret() noexcept nogil:
@@ -81,10 +81,7 @@ cdef inline void hash_keys(
     for i in range(rounded(count, 64)):
         clipped[i] = min(size[i], 33u)
     for i in range(0, count - 7, 8):
-        prefetch(upcoming.rows + i * upcoming.row_step)
-        prefetch(upcoming.rows + (i + 4) * upcoming.row_step)
-        prefetch(upcoming.text + i * upcoming.text_step)
-        prefetch(upcoming.text + (i + 4) * upcoming.text_step)
+        fetch_upcoming(&upcoming, i)
         fold_eight(hashes + i, text, start + i, clipped + i, secret())
     for i in range(count & ~7, count):
         hashes[i] = fold_padded(text + start[i], clipped[i], secret())

@@ -49,7 +49,7 @@ cdef inline void tally(
     for at in range(first, end):  # one loop, so that the costs are added while the memory is read
         cost += costs[KINDS * <size_t>judged.lengths[at] + judged.kinds[at]]
         run = (run << 64 // RUN) + judged.hashes[at]
-        slot, entry = run * 0x9E3779B97F4A7C15ULL >> 64 - MEMORY_BITS, (run >> 32) ^ document
+        slot, entry = run >> 64 - MEMORY_BITS, (run >> 32 - MEMORY_BITS) ^ document
         if unlikely(repeats.seen[slot] == entry):
             repeated += min(at - last_repeated, RUN)
             last_repeated = at

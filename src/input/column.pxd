@@ -41,7 +41,7 @@ cdef extern from "Python.h" nogil:
 
 cdef enum:
     INLINE_BYTES = 12  # an Arrow view holds a string this short itself
-    OBJECTS_AHEAD = 96
+    OBJECTS_AHEAD = 128
 
 cdef enum Layout:
     OFFSETS  # UTF-8 bytes, and int32 or int64 offsets into them

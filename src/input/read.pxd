@@ -1,13 +1,12 @@
 """Stage 1: bring the next rows of a column into a block, as UTF-8."""
 
 from cpython.ref cimport PyObject
-from libc.stdint cimport int64_t, uint8_t, uint32_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from input.column cimport (
     FIXED_UCS4,
     INLINE_BYTES,
-    OBJECTS_AHEAD,
     OFFSETS,
     VIEWS,
     Column,
@@ -27,7 +26,7 @@ from input.column cimport (
 )
 from input.lock cimport ListLock, lock_list, unlock_list
 from input.rows cimport ABSENT, CUT_SHORT, Rows
-from support.block cimport BLOCK_BYTES, LONGEST_STRING, RAW_BYTES, ROOM, ROWS, SLACK, Upcoming
+from support.block cimport BLOCK_BYTES, LONGEST_STRING, RAW_BYTES, ROWS, SLACK, Upcoming
 from support.simd cimport copy32, load64, low_bits, narrow32, prefetch, unlikely
 from support.utf8 cimport encode_pairs
 
@@ -54,36 +53,39 @@ cdef inline void mark_absent(
 cdef inline int read_in_place(
     Reader* reader, const Column* column, Py_ssize_t row, int count
 ) except -1 nogil:
-    cdef int64_t bounds[ROOM]
-    cdef int64_t size, faults = 0
-    cdef const uint8_t* rows = column.rows
+    cdef uint32_t* starts = reader.rows.given.start
+    cdef uint32_t* sizes = reader.rows.given.size
     cdef Py_ssize_t i, stride = column.stride
+    cdef const uint8_t* rows = column.rows + row * stride
+    cdef uint64_t start, size, wide = 0
+    cdef uint64_t first = offset_at(rows, stride, 0), last = offset_at(rows, stride, count)
+    cdef uint32_t narrow = 0
     cdef Text text
-    for i in range(count + 1):
-        bounds[i] = offset_at(rows, stride, row + i)
+    while count > 1 and last - first > BLOCK_BYTES:
+        count >>= 1
+        last = offset_at(rows, stride, count)
+    size = min(last - first, <uint64_t>LONGEST_STRING)
     for i in range(count):
-        faults |= bounds[i] | bounds[i + 1] | bounds[i + 1] - bounds[i]
-    if unlikely(faults < 0 or bounds[count] > column.data_size):
+        start = offset_at(rows, stride, i) - first
+        starts[i], wide = start, wide | start
+    starts[0], starts[count] = 0, size
+    for i in range(count):
+        sizes[i] = starts[i + 1] - starts[i]
+        narrow |= sizes[i]
+    if unlikely((wide | narrow) >> 31 != 0 or not first <= last <= <uint64_t>column.data_size):
         for i in range(count):
             locate(&text, column, row + i)
         return bad_offsets(column, row)
-    while count > 1 and bounds[count] - bounds[0] > BLOCK_BYTES:
-        count >>= 1
-    if bounds[1] - bounds[0] > LONGEST_STRING:
-        bounds[1] = bounds[0] + LONGEST_STRING
+    if last - first > size:
         reader.rows.state[0] = CUT_SHORT
-    for i in range(count):
-        reader.rows.given.start[i] = bounds[i] - bounds[0]
-        reader.rows.given.size[i] = bounds[i + 1] - bounds[i]
     mark_absent(reader, column, row, count)
-    size = bounds[count] - bounds[0]
     reader.rows.upcoming = Upcoming(
-        rows + (row + count) * stride, column.data + bounds[count], stride, size // count + 1
+        rows + count * stride, column.data + last, stride, <uint32_t>size // count + 1
     )
     reader.rows.count = count
-    reader.rows.raw = column.data + bounds[0]
+    reader.rows.raw = column.data + first
     reader.rows.raw_size = size
-    if bounds[count] + SLACK > column.data_size:  # vector loads would pass the owner's buffer
+    if last + SLACK > <uint64_t>column.data_size:  # vector loads would pass the owner's buffer
         reader.rows.raw = <uint8_t*>memcpy(reader.copied, reader.rows.raw, size)
     return 0
 
@@ -168,49 +170,50 @@ cdef inline int read_objects(
 cdef inline bint read_short_views(
     Reader* reader, const Column* column, Py_ssize_t row, Py_ssize_t count
 ) noexcept nogil:
-    """A vectorised short cut for short rows that share one buffer. Return whether it applied."""
+    """Copy the views whole, and after them the one stretch of a buffer that holds the long rows.
+
+    Return False if there is no such stretch.
+    """
     cdef const uint32_t* views = <const uint32_t*>(column.rows + 16 * row)
+    cdef uint64_t* slots = <uint64_t*>reader.copied
+    cdef uint32_t* starts = reader.rows.given.start
     cdef uint32_t* sizes = reader.rows.given.size
-    cdef uint32_t offsets[ROOM]
-    cdef size_t ends[ROOM]
     cdef uint32_t outside, longest = 0, index = 0, lowest_index = -1, first = -1, last = 0
+    cdef size_t stretch = 0
+    cdef const uint8_t* buffer = reader.copied
     cdef Py_ssize_t i
-    if row < 2 or <size_t>views & 3:
+    if <size_t>views & 3:
         return False
     for i in range(count):
-        sizes[i], offsets[i] = views[4 * i], views[4 * i + 3]
+        sizes[i], starts[i] = views[4 * i], views[4 * i + 3]
         outside = -(sizes[i] > INLINE_BYTES)
         index = max(index, views[4 * i + 2] & outside)
         lowest_index = min(lowest_index, views[4 * i + 2] | ~outside)
     for i in range(count):
         outside = -(sizes[i] > INLINE_BYTES)
         longest = max(longest, sizes[i])
-        first, last = min(first, offsets[i] | ~outside), max(last, offsets[i] & outside)
-    if (
-        longest > LONGEST_STRING // ROWS
-        or lowest_index < index
-        or index >= column.buffer_count
-        or first < 32
-    ):
+        first, last = min(first, starts[i] | ~outside), max(last, starts[i] & outside)
+    if longest > LONGEST_STRING // ROWS:  # views may overlap, so the stretch is no bound
         return False
-    if longest > INLINE_BYTES and <size_t>last + longest > load64(column.buffer_sizes + 8 * index):
-        return False
-    cdef size_t buffer = <size_t>column.buffers[index], cursor = RAW_BYTES
+    if longest > INLINE_BYTES:
+        stretch = <size_t>last + longest - first
+        if stretch > LONGEST_STRING or lowest_index < index or index >= column.buffer_count:
+            return False
+        if first + stretch > load64(column.buffer_sizes + 8 * index):
+            return False
+        buffer = column.buffers[index] + first
+    for i in range(count):  # sizes and offsets could pass for white space or wide characters
+        slots[2 * i] = load64(views + 4 * i) & ~0xFFFFFFFFULL
+        slots[2 * i + 1] = load64(views + 4 * i + 2) & -<uint64_t>(sizes[i] <= INLINE_BYTES)
     for i in range(count):
-        ends[i] = sizes[i] + (
-            buffer + offsets[i] if sizes[i] > INLINE_BYTES else <size_t>(views + 4 * i + 1)
-        )
-    reader.rows.upcoming = Upcoming(
-        <uint8_t*>(views + 4 * count), <uint8_t*>(buffer + last), 16, (last - first) // count + 1
-    )
-    for i in range(count):
-        copy32(reader.copied + cursor - 32, <uint8_t*>ends[i] - 32)
-        cursor -= sizes[i]
-        if unlikely(sizes[i] > 32):
-            memcpy(reader.copied + cursor, <uint8_t*>ends[i] - sizes[i], sizes[i])
-        reader.rows.given.start[i] = cursor
+        starts[i] = starts[i] - first + 16 * count if sizes[i] > INLINE_BYTES else 16 * i + 4
+    memcpy(reader.copied + 16 * count, buffer, stretch)
     mark_absent(reader, column, row, count)
-    finish_copy(reader, count, cursor)
+    reader.rows.upcoming = Upcoming(
+        <uint8_t*>(views + 4 * count), buffer + stretch, 16, stretch // count + 1
+    )
+    reader.rows.count, reader.rows.raw = count, reader.copied
+    reader.rows.raw_size = 16 * count + stretch
     return True
 
 
@@ -270,7 +273,7 @@ cdef inline int read_block(
     if holds_objects(column):
         lock_list(&lock, column.sequence)
         try:
-            return read_objects(reader, column, row, min(count, OBJECTS_AHEAD))
+            return read_objects(reader, column, row, count)
         finally:
             unlock_list(&lock, column.sequence)
     if column.layout == VIEWS:

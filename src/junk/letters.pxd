@@ -8,7 +8,7 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from input.rows cimport Rows
-from support.block cimport RAW_BYTES, ROOM, SLACK, Ranges, any_between, rounded
+from support.block cimport RAW_BYTES, ROOM, SLACK, Ranges, any_between, ranges_from
 from support.simd cimport bytes_between, high_bits32, low_bits, map_ascii, pad32, popcount, unlikely
 from support.utf8 cimport REPLACEMENT, Decoded, decode
 from text.characters cimport (
@@ -193,9 +193,7 @@ cdef inline Py_ssize_t copy_raw_rows(
         starts[j] = at
         at += size + 1
     starts[count] = at
-    for j in range(rounded(count, 16)):
-        letters.ranges.start[j] = starts[j]
-        letters.ranges.size[j] = starts[j + 1] - starts[j] - 1
+    ranges_from(&letters.ranges, starts, count)
     return at
 
 

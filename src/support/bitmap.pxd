@@ -1,8 +1,8 @@
 """Ranges of bits in an array of 64-bit words."""
 
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from support.simd cimport leading_zeros, low_bits, trailing_zeros
+from support.simd cimport bytes_between, leading_zeros, low_bits, trailing_zeros
 
 
 cdef inline bint bit_at(const uint64_t* bits, uint32_t at) noexcept nogil:
@@ -24,13 +24,19 @@ cdef inline void clear_bits(uint64_t* bits, uint32_t start, uint32_t end) noexce
 cdef inline uint32_t next_bit(
     const uint64_t* bits, bint value, uint32_t at, uint32_t limit
 ) noexcept nogil:
-    """The first position from `at` whose bit has the value, or `limit`."""
-    cdef uint64_t found
+    """The first position from `at` whose bit has the value, or `limit`. May read 64 bytes more."""
+    cdef const uint8_t* eights = <const uint8_t*>bits
+    cdef uint64_t found, flip = <uint64_t>value - 1
+    if at >= limit:
+        return limit
+    if found := (bits[at >> 6] ^ flip) >> (at & 63):
+        return min(at + trailing_zeros(found), limit)
+    at = (at | 63) + 1
     while at < limit:
-        found = (bits[at >> 6] ^ <uint64_t>value - 1) >> (at & 63)
-        if found:
-            return min(at + trailing_zeros(found), limit)
-        at = (at | 63) + 1
+        if found := bytes_between(eights + (at >> 3), value, 254 + value):
+            at += 8 * trailing_zeros(found)
+            return min(at + trailing_zeros(eights[at >> 3] ^ flip), limit)
+        at += 512
     return limit
 
 

@@ -8,7 +8,9 @@ an ordinary word.
 
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from support.simd cimport bit_positions, bytes_between, four_sums, low_bits, sum32, unlikely
+from support.simd cimport (
+    bit_positions, bytes_between, four_sums, low_bits, prefetch, sum32, unlikely
+)
 
 
 cdef enum:
@@ -43,9 +45,27 @@ cdef struct Upcoming:
     size_t text_step
 
 
+cdef inline void fetch_upcoming(const Upcoming* upcoming, Py_ssize_t row) noexcept nogil:
+    """Eight rows' worth of the next block's input."""
+    cdef Py_ssize_t i
+    for i in range(2):
+        prefetch(upcoming.rows + (row + 4 * i + 4) * upcoming.row_step)
+    for i in range(3):
+        prefetch(upcoming.text + (row + 3 * i + 4) * upcoming.text_step)
+
+
 cdef inline Py_ssize_t rounded(Py_ssize_t count, Py_ssize_t lanes) noexcept nogil:
     """A vectorised loop that runs on into the spare ROOM needs no scalar tail."""
     return (count + lanes - 1) & -lanes
+
+
+cdef inline void ranges_from(
+    Ranges* ranges, const uint32_t* starts, Py_ssize_t count
+) noexcept nogil:
+    """Of rows that lie end to end with one byte after each. `starts` has count + 1 entries."""
+    cdef Py_ssize_t i
+    for i in range(rounded(count, 16)):
+        ranges.start[i], ranges.size[i] = starts[i], starts[i + 1] - starts[i] - 1
 
 
 cdef inline int rows_between(

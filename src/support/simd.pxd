@@ -4,7 +4,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 
 cdef extern from "support/simd.h" nogil:
-    void prefetch "__builtin_prefetch" (const void* p)
+    void prefetch(const void* p)
     int popcount "__builtin_popcountll" (uint64_t bits)
     int parity "__builtin_parityll" (uint64_t bits)
     int trailing_zeros "__builtin_ctzll" (uint64_t bits)

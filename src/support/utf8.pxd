@@ -3,7 +3,9 @@
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from support.simd cimport bytes_between, keep_bytes, load32, narrow32, trailing_zeros
+from support.simd cimport (
+    WIDTH, bytes_between, keep_bytes, load32, narrow32, prefetch, trailing_zeros, unlikely
+)
 
 
 cdef enum:
@@ -71,23 +73,28 @@ cdef inline Py_ssize_t encode_all(
     uint8_t* out, const uint8_t* points, int unit, Py_ssize_t count
 ) noexcept nogil:
     """Encode code points of `unit` bytes each. Those under U+0800 go 32 at a time."""
-    cdef Py_ssize_t i = 0, size = 0, before
+    cdef Py_ssize_t i = 0, size = 0, before, taken
     cdef bint dense = False  # whether the last 32 were not all ASCII, so that the next may not be
     cdef uint32_t point
     while i < count:
         point = 0
         memcpy(&point, points + unit * i, unit)
         if point < 0x800 and count - i >= 32:
+            prefetch(points + unit * (i + 512))
             if not dense and not narrow32(out + size, points + unit * i, unit):
+                i, size = i + 32, size + 32
+                continue
+            before = size
+            taken = encode_short(out, &size, points + unit * i, unit)
+            # With AVX-512, a wrong guess costs more than a right one saves.
+            dense = WIDTH == 64 or size - before > 32
+            if not unlikely(taken < 32):  # a branch, so that the next 32 need not wait for these
                 i += 32
-                size += 32
-            else:
-                before = size
-                i += encode_short(out, &size, points + unit * i, unit)
-                dense = size - before > 32
-        else:
-            i += 1
-            size += encode(out + size, point)
+                continue
+            i += taken
+            memcpy(&point, points + unit * i, unit)
+        i += 1
+        size += encode(out + size, point)
     return size
 
 

@@ -175,7 +175,7 @@ cdef inline int normalise(Words* words, const Rows* rows) except -1 nogil:
     memcpy(words.state, rows.state, ROWS)
     for base in range(0, size, 64):
         add_between(text + base, raw + base, c"A", c"Z", 32)
-        odd = ~bytes_between(text + base, c"!", 127)
+        odd = bytes_between(text + base, 9, 32) | bytes_between(text + base, 0x80, 0xFF)
         if unlikely(odd != 0) and odd & low_bits(size - base):
             low, high = min(low, <uint32_t>base), base + 64
     for i in range(count):

@@ -7,7 +7,7 @@ bigrams, start and end included, are then just the adjacent pairs of one range.
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcpy, memset
 
-from support.block cimport ROOM, SLACK, TEXT_BYTES, Ranges, any_between, rounded
+from support.block cimport ROOM, SLACK, TEXT_BYTES, Ranges, any_between, ranges_from
 from support.buffers cimport readable
 from support.simd cimport high_bits32, map_ascii, pad32, unlikely
 from support.utf8 cimport Decoded, decode
@@ -89,9 +89,7 @@ cdef inline Py_ssize_t copy_rows(
         starts[i] = at  # one store, since stores are what this loop waits for
         at += size + 1
     starts[count] = at
-    for i in range(rounded(count, 16)):
-        symbols.ranges.start[i] = starts[i]
-        symbols.ranges.size[i] = starts[i + 1] - starts[i] - 1
+    ranges_from(&symbols.ranges, starts, count)
     symbols.count = count
     return at
 

@@ -256,6 +256,32 @@ def test_offsets_are_checked_again_when_read(en):
             method(packed)
 
 
+def test_views_are_read_whatever_lies_around_their_strings(en, family_words):
+    strings = [text[:40] for text in varied(family_words, 3000, 5) if text.isprintable()]
+    column = pa.array(strings, pa.string_view())
+    views = np.frombuffer(column.buffers()[1], np.uint8).reshape(-1, 16).copy()
+    unused = np.arange(16) >= 4 + views[:, :1]
+    views[unused] = np.random.default_rng(0).choice([0x20, 0xA9, 0xC3], unused.sum())
+    for rows in (
+        np.arange(len(strings)),
+        np.arange(len(strings)) // 5,
+        np.arange(len(strings))[::-7],
+    ):
+        buffers = [None, pa.py_buffer(views[rows]), *column.buffers()[2:]]
+        chosen = pa.Array.from_buffers(column.type, len(rows), buffers)
+        for method in en.classify, en.plausibility:
+            assert method(chosen).tolist() == method([strings[row] for row in rows]).tolist()
+
+
+@pytest.mark.parametrize("size", [256, 257, 30_000])
+def test_views_may_all_share_one_string(en, size):
+    text = "\ufdfa" * (size // 3) + "a" * (size % 3)
+    column = pa.array([text, "padding" * 10_000], pa.string_view())
+    views = pa.py_buffer(column.buffers()[1].to_pybytes()[:16] * 300)
+    shared = pa.Array.from_buffers(column.type, 300, [None, views, *column.buffers()[2:]])
+    assert en.classify(shared).tolist() == en.classify([text]).tolist() * 300
+
+
 def test_views_of_short_strings_in_one_buffer_or_several(en, family_words):
     strings = [
         None if row % 11 == 0 else word * (1 + row % 97 // 90 * 7)

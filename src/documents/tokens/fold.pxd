@@ -42,7 +42,7 @@ cdef inline int fold_wide(
     Words* words, const Rows* rows, const Tokens* tokens, Py_ssize_t first, uint32_t base
 ) except -1 nogil:
     cdef const uint64_t* token = bitmap(&tokens.marks, TOKEN) + base // 64
-    cdef uint64_t unsure[BITMAP_WORDS]
+    cdef uint64_t unsure[BITMAP_WORDS + 8]
     cdef uint64_t leads, carry = 0
     cdef uint32_t i, row, at = rows.given.start[0], size = rows.raw_size
     for i in range(size // 64 + 1):

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordclf_fast._native.constants import RARE, TIER_WINDOW, UNRATED
-from wordclf_fast.model.stages.base import Tables, require
+from wordclf_fast.model.stages.base import Tables, aligned, require
 from wordclf_fast.model.stages.language import Language
 
 _LONGEST_AFFIX = 8  # in bytes: the kernel compares each as one number
@@ -40,7 +40,7 @@ class Tiers:
         require(RARE <= self.rest <= UNRATED, "the tier of the other words")
 
     def tables(self, language: Language) -> Tables:
-        return {"tiers": (self.table, self.rest)}
+        return {"tiers": (aligned(self.table), self.rest)}
 
 
 @dataclass(frozen=True)
