@@ -39,18 +39,20 @@ cdef class Numbering:
         cdef int32_t[::1] numbers = result
         cdef Slot* slots = <Slot*>&self.slots[0, 0]
         cdef uint64_t at, size = len(self.slots)
-        for i in range(count):
-            if i + 24 < count:
-                prefetch(slots + ((hashes[i + 24] >> 32) * size >> 32))
-            at = (hashes[i] >> 32) * size >> 32
-            while slots[at].number and slots[at].hash != hashes[i]:
-                at = at + 1 if at + 1 < size else 0
-            if insert and not slots[at].number:
-                if self.count == self.capacity:
-                    raise OverflowError("more different hashes than the numbering has room for")
-                self.count += 1
-                slots[at] = Slot(hashes[i], self.count)
-            numbers[i] = slots[at].number - 1
-            if not i & 0xFFFFF:
-                PyErr_CheckSignals()
+        with nogil:
+            for i in range(count):
+                if i + 24 < count:
+                    prefetch(slots + ((hashes[i + 24] >> 32) * size >> 32))
+                at = (hashes[i] >> 32) * size >> 32
+                while slots[at].number and slots[at].hash != hashes[i]:
+                    at = at + 1 if at + 1 < size else 0
+                if insert and not slots[at].number:
+                    if self.count == self.capacity:
+                        raise OverflowError("more different hashes than the numbering has room for")
+                    self.count += 1
+                    slots[at] = Slot(hashes[i], self.count)
+                numbers[i] = slots[at].number - 1
+                if i & 0xFFFFF == 0xFFFFF:
+                    with gil:
+                        PyErr_CheckSignals()
         return result

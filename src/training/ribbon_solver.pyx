@@ -1,3 +1,4 @@
+# cython: initializedcheck=False
 """Solve one ribbon plane, giving up the least valuable equations when there are too many.
 
 With more equations than bits, the usual method keeps the best independent ones and leaves the rest
@@ -13,11 +14,11 @@ mend several others. This is lossy compression with a convolutional code, and a 
 """
 
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from dictionary.ribbon cimport Equation, equation, test_plane
-from support.block cimport ROOM, ROWS
+from support.block cimport ROOM, ROWS, SLACK, rows_between
 from support.simd cimport parity, trailing_zeros
 
 import numpy as np
@@ -29,80 +30,124 @@ cdef enum:
 
 HEAVIEST = COSTS // 2 - 1
 
-cdef struct Path:
-    uint64_t ring
-    uint32_t cost
-    uint32_t last_break
-
-
-cdef inline uint64_t with_pivot(uint64_t ring, int pivot, uint64_t value) noexcept nogil:
-    return ring & ~(1ULL << (pivot & 63)) | value << (pivot & 63)
+cdef enum:
+    QUARTERS = 4  # of a ring. Lanes of 16 bits let even the baseline's vectors hold eight paths.
+    FORKS = 1
+    DROPPED = 2
 
 
 cdef class Search:
     """The live paths. Each names the last of its broken pivots, which link back to entry 0."""
 
-    cdef uint64_t[:, ::1] memory
-    cdef Path* paths
-    cdef Path* forks
+    cdef uint16_t[:, ::1] rings  # [quarter][path]
+    cdef int16_t[::1] costs
+    cdef uint32_t[::1] last_breaks
+    cdef uint16_t[::1] wrong  # scratch, like the next two
+    cdef uint8_t[::1] fates
+    cdef uint32_t[::1] chosen
     cdef Py_ssize_t count, beam, break_count
     cdef uint32_t[:, ::1] breaks  # equation, previous entry
     cdef uint32_t at_cost[2 * COSTS]
 
     def __init__(self, Py_ssize_t beam, Py_ssize_t equations):
-        self.memory = np.zeros((2 * beam + 4, 2), np.uint64)
-        self.paths = <Path*>&self.memory[0, 0]
-        self.forks = self.paths + beam + 2
+        room = 2 * beam + SLACK
+        self.rings = np.zeros((QUARTERS, room), np.uint16)
+        self.costs, self.wrong = np.zeros(room, np.int16), np.zeros(room, np.uint16)
+        self.last_breaks, self.chosen = np.zeros((2, room), np.uint32)
+        self.fates = np.zeros(room, np.uint8)
         self.count = self.break_count = self.at_cost[0] = 1
         self.beam = beam
         self.breaks = np.zeros((2 * equations + 1024 * beam, 2), np.uint32)
 
-    cdef void check(self, uint64_t used, uint64_t value, uint32_t weight) noexcept:
-        cdef Path* paths = self.paths
-        cdef Py_ssize_t i, kept = 0
-        cdef uint32_t best = 2 * COSTS
+    cdef void test(self, uint64_t used, uint16_t value) noexcept:
+        """Set `wrong` to all ones for the paths whose used pivots do not add up to the value."""
+        cdef const uint16_t* rings = &self.rings[0, 0]
+        cdef uint16_t* wrong = &self.wrong[0]
+        cdef Py_ssize_t i, quarter, room = self.rings.shape[1]
+        cdef uint16_t bits
         for i in range(self.count):
-            paths[i].cost += weight & -<uint32_t>(parity(paths[i].ring & used) ^ value)
-            best = min(best, paths[i].cost)
-        memset(self.at_cost, 0, sizeof(self.at_cost))
-        for i in range(self.count):
-            paths[i].cost -= best
-            self.at_cost[paths[i].cost] += 1
-            paths[kept] = paths[i]
-            kept += paths[i].cost < COSTS // 2
-        self.count = kept
+            bits = value
+            for quarter in range(QUARTERS):
+                bits ^= rings[quarter * room + i] & <uint16_t>(used >> 16 * quarter)
+            bits ^= bits >> 1
+            bits ^= bits >> 2
+            bits = (bits & 0x1111) * 0x8888  # the four nibbles' parities add up in the top bit
+            wrong[i] = <int16_t>bits >> 15
 
-    cdef int fork(
-        self, uint32_t row, uint64_t used, int pivot, uint64_t value, uint32_t weight
-    ) except -1:
-        cdef Path* paths = self.paths
-        cdef Path* forks = self.forks
-        cdef Path path
-        cdef Py_ssize_t i, kept = 0, forked = 0, total = self.at_cost[0]
-        cdef uint32_t limit = 1
+    cdef inline void copy_path(self, Py_ssize_t target, Py_ssize_t source) noexcept:
+        cdef int quarter
+        for quarter in range(QUARTERS):
+            self.rings[quarter, target] = self.rings[quarter, source]
+        self.costs[target], self.last_breaks[target] = self.costs[source], self.last_breaks[source]
+
+    cdef void drop(self, Py_ssize_t judged) noexcept:
+        """The last paths take the places of those, among the first `judged`, that are DROPPED."""
+        cdef Py_ssize_t i, count = self.count
+        for i in reversed(
+            range(rows_between(&self.chosen[0], &self.fates[0], judged, DROPPED, DROPPED))
+        ):
+            count -= 1
+            self.copy_path(self.chosen[i], count)
+        self.count = count
+
+    cdef void check(self, uint64_t used, uint16_t value, int16_t weight) noexcept:
+        cdef int16_t* costs = &self.costs[0]
+        cdef const uint16_t* wrong = &self.wrong[0]
+        cdef uint8_t* fates = &self.fates[0]
+        cdef Py_ssize_t i, count = self.count
+        cdef int16_t best = 2 * COSTS
+        self.test(used, value)
+        for i in range(count):
+            costs[i] += weight & wrong[i]
+            best = min(best, costs[i])
+        for i in range(count):
+            costs[i] -= best
+            fates[i] = DROPPED * (costs[i] >= COSTS // 2)
+        memset(self.at_cost, 0, sizeof(self.at_cost))
+        for i in range(count):
+            self.at_cost[costs[i]] += 1
+        self.drop(count)
+
+    cdef int16_t next_limit(self, int16_t weight) noexcept:
+        """The cost under which the paths and their forks fit in the beam. Recount for that."""
+        cdef Py_ssize_t i, total = self.at_cost[0]
+        cdef int16_t limit = 1
         while limit < COSTS // 2:
             total += self.at_cost[limit] + (self.at_cost[limit - weight] if limit >= weight else 0)
             if total > self.beam:
                 break
             limit += 1
         memset(self.at_cost + limit, 0, 4 * (COSTS - limit))
-        for i in range(<Py_ssize_t>limit - 1, <Py_ssize_t>weight - 1, -1):
+        for i in range(limit - 1, weight - 1, -1):
             self.at_cost[i] += self.at_cost[i - weight]
-        for i in range(self.count):
-            path = paths[i]
-            path.ring = with_pivot(path.ring, pivot, parity(path.ring & used) ^ value)
-            paths[kept] = forks[forked] = path
-            kept += path.cost < limit
-            forked += path.cost + weight < limit
-        self.count = kept
-        for i in range(forked):
+        return limit
+
+    cdef int fork(
+        self, uint32_t row, uint64_t used, int pivot, uint16_t value, int16_t weight
+    ) except -1:
+        cdef int16_t* costs = &self.costs[0]
+        cdef uint16_t* quarter = &self.rings[(pivot & 63) // 16, 0]
+        cdef const uint16_t* wrong = &self.wrong[0]
+        cdef uint8_t* fates = &self.fates[0]
+        cdef uint16_t bit = 1 << (pivot & 15)
+        cdef int16_t limit = self.next_limit(weight), fork_limit = limit - weight
+        cdef Py_ssize_t i, forked, count = self.count
+        self.test(used, value)
+        for i in range(count):
+            quarter[i] = quarter[i] & ~bit | wrong[i] & bit
+        for i in range(count):
+            fates[i] = FORKS * (costs[i] < fork_limit) + DROPPED * (costs[i] >= limit)
+        forked = rows_between(&self.chosen[0], fates, count, FORKS, FORKS)
+        for i in range(count, count + forked):
+            self.copy_path(i, self.chosen[i - count])
+            quarter[i] ^= bit
+            costs[i] += weight
             self.breaks[self.break_count, 0] = row
-            self.breaks[self.break_count, 1] = forks[i].last_break
-            paths[kept + i] = Path(
-                forks[i].ring ^ 1ULL << (pivot & 63), forks[i].cost + weight, self.break_count
-            )
+            self.breaks[self.break_count, 1] = self.last_breaks[i]
+            self.last_breaks[i] = self.break_count
             self.break_count += 1
         self.count += forked
+        self.drop(count)
         if self.break_count + self.beam > len(self.breaks):
             self.forget_dead_breaks()
         return 0
@@ -111,7 +156,7 @@ cdef class Search:
         cdef uint32_t[::1] moved = np.zeros(self.break_count, np.uint32)
         cdef Py_ssize_t i, entry, kept = 1
         for i in range(self.count):
-            entry = self.paths[i].last_break
+            entry = self.last_breaks[i]
             while entry and not moved[entry]:
                 moved[entry] = 1
                 entry = self.breaks[entry, 1]
@@ -122,7 +167,7 @@ cdef class Search:
                 self.breaks[kept, 1] = moved[self.breaks[i, 1]]
                 kept += 1
         for i in range(self.count):
-            self.paths[i].last_break = moved[self.paths[i].last_break]
+            self.last_breaks[i] = moved[self.last_breaks[i]]
         self.break_count = kept
         if 2 * kept + self.beam > len(self.breaks):
             self.breaks = np.concatenate([self.breaks, self.breaks])
@@ -131,9 +176,9 @@ cdef class Search:
     cdef void apply_best(self, uint8_t[::1] values) noexcept:
         cdef Py_ssize_t i, best = 0
         for i in range(self.count):
-            if self.paths[i].cost < self.paths[best].cost:
+            if self.costs[i] < self.costs[best]:
                 best = i
-        cdef uint32_t entry = self.paths[best].last_break
+        cdef uint32_t entry = self.last_breaks[best]
         while entry:
             values[self.breaks[entry, 0]] ^= 1
             entry = self.breaks[entry, 1]
@@ -185,7 +230,8 @@ def solve(
     for i in range(count):
         if pivots[i] != DEPENDENT:
             pivot_values[pivots[i]] = parity(ring & used[i]) ^ values[i]
-            ring = with_pivot(ring, pivots[i], pivot_values[pivots[i]])
+            ring &= ~(1ULL << (pivots[i] & 63))
+            ring |= <uint64_t>pivot_values[pivots[i]] << (pivots[i] & 63)
     cdef uint8_t[::1] bits = np.zeros(size // 8, np.uint8)
     for i in range(<Py_ssize_t>size - 1, -1, -1):
         window <<= 1

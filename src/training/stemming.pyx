@@ -6,31 +6,31 @@ from libc.string cimport memset
 
 from dictionary.key cimport DEPTH, PREFIX, SIZES, Affixes, bind_affixes, find_actions, strip_affixes
 from dictionary.xxh3 cimport hash_keys
-from support.block cimport ROOM, ROWS, Upcoming
+from support.block cimport ROOM, ROWS, Ranges, Upcoming
 from support.simd cimport prefetch
 
 import numpy as np
 
 
 cdef class Stemmer:
+    """Threads may share one."""
+
     cdef Affixes affixes
     cdef const uint8_t[::1] symbols
     cdef object tables
-    cdef uint32_t starts[ROOM]
-    cdef uint32_t sizes[ROOM]
 
     def __init__(self, symbols, tables, int shift):
         self.symbols, self.tables = symbols, tables
         bind_affixes(&self.affixes, tables, shift)
 
     cdef Py_ssize_t take(
-        self, const uint32_t[::1] start, const uint32_t[::1] size, Py_ssize_t base
-    ):
+        self, Ranges* some, const uint32_t[::1] start, const uint32_t[::1] size, Py_ssize_t base
+    ) noexcept nogil:
         """Copy the next block of ranges, and return how many."""
         cdef Py_ssize_t i, count = min(len(start) - base, ROWS)
         for i in range(count):
-            self.starts[i], self.sizes[i] = start[base + i], size[base + i]
-            prefetch(&self.symbols[self.starts[i]])
+            some.start[i], some.size[i] = start[base + i], size[base + i]
+            prefetch(&self.symbols[some.start[i]])
         return count
 
     def actions(self, int side, const uint32_t[::1] start, const uint32_t[::1] size):
@@ -40,10 +40,11 @@ cdef class Stemmer:
         cdef uint64_t[::1] patterns = np.zeros(len(start), np.uint64)
         cdef const uint8_t* symbols = &self.symbols[0]
         cdef const uint8_t* string
+        cdef Ranges some
         for base in range(0, len(start), ROWS):
-            count = self.take(start, size, base)
+            count = self.take(&some, start, size, base)
             find_actions(
-                &places[base], &self.affixes, side, symbols, self.starts, self.sizes, count
+                &places[base], &self.affixes, side, symbols, some.start, some.size, count
             )
             for i in range(base, base + count):
                 string = symbols + start[i]
@@ -55,15 +56,18 @@ cdef class Stemmer:
 
     def hashes(self, int first_side, const uint32_t[::1] start, const uint32_t[::1] size):
         """Hash each string's stem. Sides before `first_side` are not stripped."""
-        cdef Py_ssize_t base, count
+        cdef Py_ssize_t count, base = 0
         cdef uint64_t[::1] found = np.empty(len(start), np.uint64)
         cdef const uint8_t* symbols = &self.symbols[0]
         cdef Upcoming nothing = Upcoming(symbols, symbols, 0, 0)
-        for base in range(0, len(start), ROWS):
-            count = self.take(start, size, base)
-            if first_side <= PREFIX:
-                strip_affixes(&self.affixes, first_side, symbols, self.starts, self.sizes, count)
-            hash_keys(&found[base], symbols, self.starts, self.sizes, count, nothing)
+        cdef Ranges some
+        with nogil:
+            while base < len(start):
+                count = self.take(&some, start, size, base)
+                if first_side <= PREFIX:
+                    strip_affixes(&self.affixes, first_side, symbols, some.start, some.size, count)
+                hash_keys(&found[base], symbols, some.start, some.size, count, nothing)
+                base += count
         return np.asarray(found)
 
 
@@ -96,50 +100,57 @@ def best_thresholds(
     int64_t[::1] tally,
     const double[::1] worths,
     int fewest_words,
+    double least_gain,
 ):
     """For each run of moves that share a pattern, find how far to go through them by size.
 
-    Return (gain, pattern, last size moved) for each run. The tally is left as found.
+    Return (gain, pattern, last size moved) for each run that gains over `least_gain`. The tally
+    is left as found.
     """
     cdef Py_ssize_t first = 0, end, i, j, words, last = len(worths) - 1
     cdef Py_ssize_t bounds[SIZES + 1]
     cdef int32_t[::1] order = np.empty(len(moves), np.int32)
     cdef const Move* move
     cdef double gain, best
-    cdef int size, best_size = 0
+    cdef int size, best_size = 0, flip = (SIZES - 1) * largest_first
+    cdef uint64_t pattern
     found = []
-    while first < len(moves):
-        memset(bounds, 0, sizeof(bounds))
-        end, words = first, 0
-        while end < len(moves) and not (moves[end].pattern ^ moves[first].pattern) >> ignored_bits:
-            if moves[end].rank <= rank:
-                words += moves[end].has_words
-                bounds[(SIZES - 1 - moves[end].size if largest_first else moves[end].size) + 1] += 1
-            end += 1
-        if words >= fewest_words:
-            for j in range(SIZES):
-                bounds[j + 1] += bounds[j]
-            for i in range(first, end):
-                if moves[i].rank <= rank:
-                    j = SIZES - 1 - moves[i].size if largest_first else moves[i].size
-                    order[bounds[j]] = i
-                    bounds[j] += 1
-            gain, best = 0, -INFINITY
-            for j in range(bounds[SIZES]):
-                move = &moves[order[j]]
-                gain -= worth(tally[move.source], &worths[0], last)
-                tally[move.source] -= move.weight
-                gain += worth(tally[move.source], &worths[0], last)
-                gain -= worth(tally[move.target], &worths[0], last)
-                tally[move.target] += move.weight
-                gain += worth(tally[move.target], &worths[0], last)
-                size = move.size
-                if gain > best and (j + 1 == bounds[SIZES] or moves[order[j + 1]].size != size):
-                    best, best_size = gain, size
-            for j in range(bounds[SIZES]):
-                move = &moves[order[j]]
-                tally[move.source] += move.weight
-                tally[move.target] -= move.weight
-            found.append((best, moves[first].pattern >> ignored_bits, best_size))
-        first = end
+    with nogil:
+        while first < len(moves):
+            memset(bounds, 0, sizeof(bounds))
+            end, words = first, 0
+            pattern = moves[first].pattern >> ignored_bits
+            while end < len(moves) and moves[end].pattern >> ignored_bits == pattern:
+                if moves[end].rank <= rank:
+                    words += moves[end].has_words
+                    bounds[(moves[end].size ^ flip) + 1] += 1
+                end += 1
+            if words >= fewest_words:
+                for j in range(SIZES):
+                    bounds[j + 1] += bounds[j]
+                for i in range(first, end):
+                    if moves[i].rank <= rank:
+                        j = moves[i].size ^ flip
+                        order[bounds[j]] = i
+                        bounds[j] += 1
+                gain, best = 0, -INFINITY
+                for j in range(bounds[SIZES]):
+                    move = &moves[order[j]]
+                    gain -= worth(tally[move.source], &worths[0], last)
+                    tally[move.source] -= move.weight
+                    gain += worth(tally[move.source], &worths[0], last)
+                    gain -= worth(tally[move.target], &worths[0], last)
+                    tally[move.target] += move.weight
+                    gain += worth(tally[move.target], &worths[0], last)
+                    size = move.size
+                    if gain > best and (j + 1 == bounds[SIZES] or moves[order[j + 1]].size != size):
+                        best, best_size = gain, size
+                for j in range(bounds[SIZES]):
+                    move = &moves[order[j]]
+                    tally[move.source] += move.weight
+                    tally[move.target] -= move.weight
+                if best > least_gain:
+                    with gil:
+                        found.append((best, pattern, best_size))
+            first = end
     return found

@@ -21,5 +21,6 @@ def best_thresholds(
     tally: NDArray[np.int64],
     worths: NDArray[np.float64],
     fewest_words: int,
+    least_gain: float,
 ) -> list[tuple[float, int, int]]: ...
 def move_dtype() -> np.dtype[np.void]: ...

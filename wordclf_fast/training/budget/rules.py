@@ -9,6 +9,9 @@ overlap. Nothing here knows any language.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import chain, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +20,7 @@ from numpy.typing import NDArray
 from wordclf_fast._native.constants import DEPTH, PREFIX, SIZES, SUFFIX
 from wordclf_fast._native.numbering import Numbering
 from wordclf_fast._native.stemming import Stemmer, best_thresholds, move_dtype
+from wordclf_fast.engine.batch import thread_count
 from wordclf_fast.engine.keys import symbols
 from wordclf_fast.model.model import Model
 from wordclf_fast.model.recipe import Recipe
@@ -32,6 +36,7 @@ _MARGIN = 128  # symbols that the kernel may read past either end
 _FEWEST_WORDS = 6  # a rule that moves fewer cannot repay its bytes
 _MOST_CONTEXT = 3  # symbols that a rule may match beyond those that it strips
 _WEAKEST_TAKEN = 0.06  # of a round's best gain: weaker changes wait for the stronger to settle
+_MOST_THREADS = 4  # each holds a copy of the moves
 _MOVE = move_dtype()
 
 
@@ -44,10 +49,21 @@ class Strings(NamedTuple):
     has_words: NDArray[np.bool_]
 
     def take(self, rows: NDArray[Any]) -> Strings:
-        return Strings(*(column[rows] for column in self))
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
+        return Strings._make(column.take(rows) for column in self)
 
     def cut(self, side: int, count: Any) -> Strings:
         return self._replace(start=self.start + count * np.uint32(side), size=self.size - count)
+
+
+class _Steps(NamedTuple):
+    """The strings met while stripping one side, in the order of their patterns."""
+
+    side: int
+    strings: Strings
+    places: NDArray[np.uint32]  # in the trie's tables
+    patterns: NDArray[np.uint64]
+    sources: NDArray[np.int32]  # the stems that they now end at
 
 
 class Change(NamedTuple):
@@ -147,73 +163,79 @@ class _Round:
         )
         return steps, steps.take(np.concatenate(ends)[example])
 
-    def changes(self, worths: Floats, price: float) -> Iterator[Change]:
+    def changes(self, worths: Floats, price: float) -> list[Change]:
         """The changes that gain, once a rule's bytes are charged at ``price``."""
-        for side, (trie, steps) in enumerate(zip(self.tries, self.steps, strict=True)):
-            places, patterns = self.stemmer.actions(side, *steps[:2])
-            sources = self.stems.find(self.stemmer.hashes(side, *steps[:2]))
-            order = np.argsort(patterns)
-            steps, places = steps.take(order), places[order]
-            patterns, sources = patterns[order], sources[order]
-            in_force, cuts = trie.rule.ravel()[places], trie.strip.ravel()[places]
-            ranks = (
-                np.array([len(rule.pattern) for rule in self.rules] + [0], np.uint8)[in_force] + 1
-            )
 
-            for cut in range(DEPTH + 1):
-                possible = (cuts != cut) & (steps.size > cut + 1)
-                possible &= _is_frequent(patterns >> 6 * (DEPTH - cut), possible & steps.has_words)
-                rows = np.flatnonzero(possible)
-                moves, tally, rows = self._moves(side, steps, rows, np.uint8(cut), sources)
-                moves["pattern"], moves["rank"] = patterns[rows], ranks[rows]
-                longest = min(cut + _MOST_CONTEXT, DEPTH) if cut else DEPTH
-                for length in range(max(cut, 1), longest + 1):
-                    for gain, number, size in best_thresholds(
-                        moves, 6 * (DEPTH - length), length, True, tally, worths, _FEWEST_WORDS
-                    ):
-                        pattern = bytes(number >> 6 * i & 63 for i in reversed(range(length)))
-                        if gain > price and 0 not in pattern:
-                            yield self._addition(gain - price, Rule(side, pattern, size, cut))
+        def search(steps: _Steps, cut: int | None) -> list[Change]:
+            if cut is None:
+                return list(self._revisions(steps, worths, price))
+            return list(self._additions(steps, cut, worths, price))
 
-            rows = np.flatnonzero(in_force >= 0)
-            rows = rows[np.argsort(in_force[rows].astype(np.int16), kind="stable")]
-            fallbacks = trie.fallback.ravel()[places[rows]]
-            moves, tally, rows = self._moves(side, steps, rows, fallbacks, sources)
-            moves["pattern"] = in_force[rows]
-            yield from self._revisions(side, moves, tally, worths, price)
+        with ThreadPoolExecutor(min(thread_count(-1), _MOST_THREADS)) as pool:
+            sides = pool.map(self._sorted_steps, (SUFFIX, PREFIX))
+            searches = product(sides, [*range(DEPTH + 1), None])
+            return list(chain.from_iterable(pool.map(lambda pair: search(*pair), searches)))
 
-    def _addition(self, gain: float, rule: Rule) -> Change:
-        narrower = (old for old in self.rules if old[:2] == rule[:2] and old.cut == rule.cut)
-        return Change(gain, next(narrower, None), rule)
+    def _sorted_steps(self, side: int) -> _Steps:
+        strings = self.steps[side]
+        places, patterns = self.stemmer.actions(side, *strings[:2])
+        sources = self.stems.find(self.stemmer.hashes(side, *strings[:2]))
+        order = np.argsort(patterns)
+        return _Steps(side, strings.take(order), places[order], patterns[order], sources[order])
 
-    def _revisions(
-        self, side: int, moves: NDArray[Any], tally: NDArray[np.int64], worths: Floats, price: float
-    ) -> Iterator[Change]:
-        for gain, number, size in best_thresholds(moves, 0, 0, False, tally, worths, 0):
+    def _additions(self, steps: _Steps, cut: int, worths: Floats, price: float) -> Iterator[Change]:
+        side, strings, places, patterns, _ = steps
+        trie = self.tries[side]
+        possible = (trie.strip.ravel()[places] != cut) & (strings.size > cut + 1)
+        possible &= _is_frequent(patterns >> 6 * (DEPTH - cut), possible & strings.has_words)
+        moves, tally, rows = self._moves(steps, np.flatnonzero(possible), np.uint8(cut))
+        ranks = np.array([len(rule.pattern) for rule in self.rules] + [0], np.uint8) + 1
+        moves["pattern"], moves["rank"] = patterns[rows], ranks[trie.rule.ravel()][places[rows]]
+        narrower = {old[:2]: old for old in reversed(self.rules) if old.cut == cut}
+        longest = min(cut + _MOST_CONTEXT, DEPTH) if cut else DEPTH
+        for length in range(max(cut, 1), longest + 1):
+            for gain, number, size in best_thresholds(
+                moves, 6 * (DEPTH - length), length, True, tally, worths, _FEWEST_WORDS, price
+            ):
+                pattern = bytes(number >> 6 * i & 63 for i in reversed(range(length)))
+                if 0 not in pattern:
+                    rule = Rule(side, pattern, size, cut)
+                    yield Change(gain - price, narrower.get(rule[:2]), rule)
+
+    def _revisions(self, steps: _Steps, worths: Floats, price: float) -> Iterator[Change]:
+        trie = self.tries[steps.side]
+        in_force = trie.rule.ravel()[steps.places]
+        rows = np.flatnonzero(in_force >= 0)
+        rows = rows[np.argsort(in_force[rows].astype(np.int16), kind="stable")]
+        moves, tally, rows = self._moves(steps, rows, trie.fallback.ravel()[steps.places[rows]])
+        moves["pattern"] = in_force[rows]
+        gains = partial(best_thresholds, moves, 0, 0, False, tally, worths, 0)
+        for gain, number, size in gains(price / 8):
             rule = self.rules[number]
-            if size + 1 < SIZES and gain > price / 8:
+            if size + 1 < SIZES:
                 yield Change(gain, rule, rule._replace(shortest=size + 1))
         moves["size"] = 0  # now a rule's moves go all together, which removes it
-        losses = {n: g for g, n, _ in best_thresholds(moves, 0, 0, False, tally, worths, 0)}
+        losses = {number: gain for gain, number, _ in gains(-np.inf)}
         for number, rule in enumerate(self.rules):
-            if rule.side == side and (gain := losses.get(number, 0) + 0.8 * price) > 0:
+            if rule.side == steps.side and (gain := losses.get(number, 0) + 0.8 * price) > 0:
                 yield Change(gain, rule, None)
 
     def _moves(
-        self, side: int, steps: Strings, rows: NDArray[Any], cuts: Any, sources: NDArray[np.int32]
+        self, steps: _Steps, rows: NDArray[Any], cuts: Any
     ) -> tuple[NDArray[Any], NDArray[np.int64], NDArray[Any]]:
         """Where cutting would send these steps, leaving out the moves that no word would notice."""
-        moved = steps.take(rows).cut(side, cuts)
-        stopped = np.broadcast_to(cuts == 0, len(rows))
-        hashes = np.empty(len(rows), np.uint64)
-        for first_side, chosen in (side, ~stopped), (side + 1, stopped):
-            hashes[chosen] = self.stemmer.hashes(
-                first_side, moved.start[chosen], moved.size[chosen]
-            )
+        side, strings, _, _, sources = steps
+        moved = strings.take(rows).cut(side, cuts)
+        if np.ndim(cuts):  # a string that loses nothing is done with this side
+            hashes = self.stemmer.hashes(side, *moved[:2])
+            hashes[cuts == 0] = self.stemmer.hashes(side + 1, *moved.take(cuts == 0)[:2])
+        else:
+            hashes = self.stemmer.hashes(side + int(cuts == 0), *moved[:2])
         targets = self.stems.find(hashes)
-        unknown = targets < 0
-        fresh = Numbering(int((unknown & moved.has_words).sum()))
-        fresh.add(hashes[unknown & moved.has_words])
+        unknown = np.flatnonzero(targets < 0)
+        of_words = hashes[unknown[moved.has_words[unknown]]]
+        fresh = Numbering(len(of_words))
+        fresh.add(of_words)
         found = fresh.find(hashes[unknown])
         targets[unknown] = np.where(found < 0, -1, found + len(self.tally))
 
@@ -223,12 +245,12 @@ class _Round:
         tally = np.append(np.pad(self.tally, (0, len(fresh) + 1))[matters], -1 << 50)
         place = np.where(matters, np.cumsum(matters, dtype=np.int32) - 1, len(tally) - 1)
         source, target = place[sources[rows]], place[targets]
-        kept = source != target
-        moves = np.zeros(int(kept.sum()), _MOVE)
+        kept = np.flatnonzero(source != target)
+        moves = np.zeros(len(kept), _MOVE)
         moves["source"], moves["target"] = source[kept], target[kept]
         moves["weight"], moves["has_words"] = moved.weight[kept], moved.has_words[kept]
         rows = rows[kept]
-        moves["size"] = np.minimum(steps.size[rows], SIZES - 1)
+        moves["size"] = np.minimum(strings.size[rows], SIZES - 1)
         return moves, tally, rows
 
 
