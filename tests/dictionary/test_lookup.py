@@ -7,7 +7,6 @@ import unicodedata
 import numpy as np
 import pytest
 import reference
-from conftest import run_python
 from strings import ODD, noise, varied
 
 import wordclf_fast as wf
@@ -58,18 +57,6 @@ def test_clusters_normalise_alike_when_first_met_and_when_remembered():
     )
     strings = noise(8000, 3, letters + marks, (1, 14))
     assert_normalised_as_reference(strings * 2)
-
-
-def test_more_clusters_than_are_remembered():
-    code = """
-import unicodedata
-from wordclf_fast.engine.keys import keys_of
-given = [chr(point) + mark for point in range(0xAC00, 0xD7A4) for mark in "\\u0300\\u0301\\u0302"]
-given += [text + mark for text in given for mark in "\\u0303\\u0304"]
-assert keys_of([unicodedata.normalize("NFD", text) for text in given] * 2).tolist() == given * 2
-"""
-    done = run_python(code)  # a full table would slow the other tests
-    assert done.returncode == 0, done.stderr
 
 
 def test_a_remembered_cluster_heeds_the_models_rule_for_dots():

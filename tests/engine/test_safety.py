@@ -88,6 +88,18 @@ def test_fuzzing_reaches_both_outcomes_and_nothing_else(target):
     assert 50 < fuzz.fuzz(target, 1500, seed=0) < 1450
 
 
+def test_more_clusters_than_are_remembered():
+    code = """
+import unicodedata
+from wordclf_fast.engine.keys import keys_of
+given = [chr(point) + mark for point in range(0xAC00, 0xD7A4) for mark in "\\u0300\\u0301\\u0302"]
+given += [text + mark for text in given for mark in "\\u0303\\u0304"]
+assert keys_of([unicodedata.normalize("NFD", text) for text in given] * 2).tolist() == given * 2
+"""
+    done = run_python(code)  # a full table would slow the other tests
+    assert done.returncode == 0, done.stderr
+
+
 def test_many_threads_share_one_classifier(en64, family_words):
     # Private-use characters are new to the character table, which the threads then fill at once.
     batches = [
