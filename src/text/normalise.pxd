@@ -2,25 +2,25 @@
 
 Three tiers, each rarer than the last:
 
-1. The whole buffer is folded in place: ASCII by vector, then each two-byte character whose
-   normal form is also two bytes (accented Latin, Greek, Cyrillic and so on).
+1. The whole buffer is folded in place: ASCII by vector, then what in_place.pxd can do.
 2. A string with any other character is rewritten through the character table.
 3. Characters that may compose or change places are replaced a cluster at a time.
 """
 
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from input.rows cimport INVALID, Rows
+from support.bitmap cimport next_bit
 from support.block cimport ROOM, ROWS, TEXT_BYTES, Ranges, Upcoming, any_between, rows_between
-from support.simd cimport add_between, bytes_between, low_bits, trailing_zeros, unlikely
+from support.simd cimport add_between, bytes_between, low_bits, unlikely
 from support.utf8 cimport REPLACEMENT, Decoded, continues, decode
 from text.characters cimport COMPOSES, SPACE, STACKS, character, flags, is_space, normal_size
 from text.clusters cimport fold_cluster
+from text.in_place cimport UNFINISHED_WORDS, fold_in_place
 
 
 cdef enum:
-    UNFINISHED = 0xFF  # tier 1 leaves this byte, which UTF-8 never holds, where tier 2 must look
     # unicodedata takes quadratic time over a pile of marks, and no key is near this long.
     TALLEST_STACK = 256
 
@@ -28,54 +28,12 @@ cdef struct Words:
     Ranges word  # in text
     uint8_t state[ROOM]  # that of Rows, with INVALID added
     uint8_t text[TEXT_BYTES]
+    uint64_t unfinished[UNFINISHED_WORDS]  # a bit for each byte that tier 1 left to tier 2
     uint32_t text_size
     int count
     bint ascii_only
     bint keeps_dots  # a setting: whether a combining dot stays on an i, as in format version 1
     Upcoming upcoming
-
-
-cdef extern from *:
-    """
-    /* By the two bytes of a character: those of its normal form, else 1; 0 until known. */
-    static uint16_t folded_pairs[1 << 16] __attribute__((unused));
-    """
-    uint16_t folded_pairs[1 << 16]
-
-
-cdef inline uint16_t learn_pair(uint16_t pair) except 0 nogil:
-    cdef uint64_t entry = character((pair & 31) << 6 | pair >> 8 & 63)
-    cdef bint one_pair = normal_size(entry) == 2 and <uint8_t>entry >= 0xC2
-    folded_pairs[pair] = entry if one_pair and not flags(entry) & (COMPOSES | STACKS | SPACE) else 1
-    return folded_pairs[pair]
-
-
-cdef inline int fold_pairs(uint8_t* text, uint32_t first, uint32_t size) except -1 nogil:
-    """Tier 1 for two-byte characters. Return whether any byte is left UNFINISHED."""
-    cdef uint32_t base
-    cdef uint64_t inside, high, leads, odd, carry = 0
-    cdef uint16_t pair, normal
-    cdef uint8_t* chunk
-    cdef bint unfinished = False
-    for base in range(first, size, 64):
-        chunk, inside = text + base, low_bits(size - base)
-        high = bytes_between(chunk, 0x80, 0xFF) & inside
-        leads = bytes_between(chunk, 0xC2, 0xDF) & bytes_between(chunk + 1, 0x80, 0xBF) & inside
-        odd = high & ~(leads | leads << 1 | carry)
-        carry = leads >> 63
-        while leads:
-            memcpy(&pair, chunk + trailing_zeros(leads), 2)
-            normal = folded_pairs[pair]
-            if unlikely(normal <= 1) and (normal := normal or learn_pair(pair)) == 1:
-                odd |= leads & -leads
-            else:
-                memcpy(chunk + trailing_zeros(leads), &normal, 2)
-            leads &= leads - 1
-        while odd:
-            chunk[trailing_zeros(odd)] = UNFINISHED
-            unfinished = True
-            odd &= odd - 1
-    return unfinished
 
 
 cdef inline int trim_wide(Words* words, int i) except -1 nogil:
@@ -141,6 +99,7 @@ cdef inline int finish_rows(
     cdef uint32_t chosen[ROOM]
     cdef uint32_t start, end
     cdef bint ascii_only = words.ascii_only
+    cdef bint splits  # whether an end of the row lies within a character
     cdef int i, j, count = words.count
     for i in range(count):
         reaches[i] = (words.word.start[i] < high) & (words.word.start[i] + words.word.size[i] > low)
@@ -156,9 +115,9 @@ cdef inline int finish_rows(
         words.word.size[i] = end - start
         if ascii_only or start == end:
             continue
-        if unlikely(continues(text[start]) | (text[end - 1] >= 0xC0)):  # its ends split a character
-            rewrite(words, rows, i)
-        elif unfinished and any_between(text + start, end - start, UNFINISHED, UNFINISHED):
+        splits = continues(text[start]) | (text[end - 1] >= 0xC0) | (text[max(end, 2u) - 2] >= 0xE0)
+        start, end = max(start, low), min(end, high)
+        if unlikely(splits) or unfinished and next_bit(words.unfinished, True, start, end) < end:
             rewrite(words, rows, i)
     return 0
 
@@ -181,12 +140,12 @@ cdef inline int normalise(Words* words, const Rows* rows) except -1 nogil:
     for i in range(count):
         words.word.start[i] = rows.given.start[i]
         words.word.size[i] = rows.given.size[i]
-    words.text_size = size + 1  # fold_pairs may write one byte past the last row
+    words.text_size = size + 1  # fold_in_place may write one byte past the last row
     words.ascii_only = True
     if high:
         high = min(high, size)
         if any_between(text + low, high - low, 0x80, 0xFF):
             words.ascii_only = False
-            unfinished = fold_pairs(text, low, high)
+            unfinished = fold_in_place(words.unfinished, text, low, high, NULL)
         finish_rows(words, rows, low, high, unfinished)
     return 0

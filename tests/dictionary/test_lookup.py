@@ -59,6 +59,19 @@ def test_clusters_normalise_alike_when_first_met_and_when_remembered():
     assert_normalised_as_reference(strings * 2)
 
 
+def test_three_byte_characters_normalise_at_any_place_in_a_buffer():
+    letters = (
+        "a\u0995\u09c7\u09be\u09cd\u09bc\u0bc6\u0bbe\u0e38\u0e48가中ế\u1ebe\u2003\u212bé\u0316"
+    )
+    for seed, weights in enumerate([letters, letters + "\u0995中" * 30]):
+        strings = noise(6000, seed, weights, (1, 9))
+        assert_normalised_as_reference(strings)
+        assert (
+            keys_of(wf.pack(strings), strict=False).tolist()
+            == keys_of(strings, strict=False).tolist()
+        )
+
+
 def test_a_remembered_cluster_heeds_the_models_rule_for_dots():
     for keeps_dots, normal in [(False, "i"), (True, "i\u0307")] * 2:
         assert keys_of(["I\u0307"], keeps_dots=keeps_dots).tolist() == [normal]
@@ -102,6 +115,15 @@ def test_bytes_are_words_only_if_they_are_utf8():
     for batch in strings, wf.pack(strings):
         assert lenient.predict(batch).tolist() == expected.tolist()
         assert (lenient.classify(batch)[~np.array(valid)] == wf.Verdict.JUNK).all()
+
+
+def test_rows_that_split_a_character_between_them_are_not_words():
+    clf = wf.train(["中", "a中", "中a", "\ufffd", "\ufffd\ufffd", "a\ufffd", "a\ufffd\ufffd"])
+    data = "a中a".encode()
+    for cut in 2, 3:
+        for halves in [data[:cut], data[cut:]], [data[cut:], data[:cut]]:
+            assert clf.classify(halves).tolist() == [wf.Verdict.JUNK] * 2
+            assert hashes(halves).tolist() == [hashes([half])[0] for half in halves]
 
 
 def test_lone_surrogates_are_not_words(en64):
