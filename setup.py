@@ -28,9 +28,6 @@ CHECKED = bool(os.environ.get("WORDCLF_CHECKED"))
 SANITISE = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
 # Without fused multiply-adds, training rounds alike on every CPU.
 FLAGS = ["-ffp-contract=off", *(["-O1", "-g1"] if CHECKED else ["-O3", "-g0"]), *SANITISE]
-# Clang 14 carries a byte from one turn of a loop to the next, and then cannot vectorise the loop.
-if "clang" in os.getenv("CC", sysconfig.get_config_var("CC") or ""):
-    FLAGS += ["-mllvm", "-enable-load-pre=false"]
 HEADERS = sorted(path.as_posix() for path in Path("src").rglob("*.h"))
 DIRECTIVES = {
     "language_level": 3,

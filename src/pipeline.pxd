@@ -108,7 +108,7 @@ cdef inline int answer(
 ) except -1 nogil:
     cdef const Words* words = &space.words
     cdef Lookup* found = &space.found
-    cdef int i, count = words.count
+    cdef Py_ssize_t i, count = words.count
     if job.kind == PLAUSIBILITY:
         find_denied(found, words, &model.dictionary)
         return write_scores(

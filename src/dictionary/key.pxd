@@ -176,7 +176,7 @@ cdef inline int find_keys(
     Stems* stems, const Words* words, const Alphabet* alphabet, const Affixes* affixes,
     uint32_t most_letters
 ) except -1 nogil:
-    cdef int i, count = words.count
+    cdef Py_ssize_t i, count = words.count
     to_symbols(&stems.symbols, words, alphabet)
     for i in range(count):
         stems.stem.start[i] = stems.symbols.ranges.start[i]

@@ -120,7 +120,7 @@ cdef inline void find_in_set(
 
 cdef inline void rule_out(Lookup* found, const Words* words) noexcept nogil:
     """Overrule the filter for rows that can be no key at all."""
-    cdef int i, count = words.count
+    cdef Py_ssize_t i, count = words.count
     cdef uint8_t code
     for i in range(count):
         code = found.evidence[i]

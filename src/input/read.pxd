@@ -26,7 +26,7 @@ from input.column cimport (
 )
 from input.lock cimport ListLock, lock_list, unlock_list
 from input.rows cimport ABSENT, CUT_SHORT, Rows
-from support.block cimport BLOCK_BYTES, LONGEST_STRING, RAW_BYTES, ROWS, SLACK, Upcoming
+from support.block cimport BLOCK_BYTES, LONGEST_STRING, RAW_BYTES, ROOM, ROWS, SLACK, Upcoming
 from support.simd cimport copy32, load64, low_bits, narrow32, prefetch, unlikely
 from support.utf8 cimport encode_pairs
 
@@ -174,24 +174,27 @@ cdef inline bint read_short_views(
 
     Return False if there is no such stretch.
     """
-    cdef const uint32_t* views = <const uint32_t*>(column.rows + 16 * row)
+    cdef const uint8_t* views = column.rows + 16 * row
     cdef uint64_t* slots = <uint64_t*>reader.copied
     cdef uint32_t* starts = reader.rows.given.start
     cdef uint32_t* sizes = reader.rows.given.size
+    cdef uint32_t indices[ROOM]
     cdef uint32_t outside, longest = 0, index = 0, lowest_index = -1, first = -1, last = 0
+    cdef uint64_t head, tail
     cdef size_t stretch = 0
     cdef const uint8_t* buffer = reader.copied
     cdef Py_ssize_t i
-    if <size_t>views & 3:
-        return False
     for i in range(count):
-        sizes[i], starts[i] = views[4 * i], views[4 * i + 3]
-        outside = -(sizes[i] > INLINE_BYTES)
-        index = max(index, views[4 * i + 2] & outside)
-        lowest_index = min(lowest_index, views[4 * i + 2] | ~outside)
+        head, tail = load64(views + 16 * i), load64(views + 16 * i + 8)
+        sizes[i], indices[i], starts[i] = head, tail, tail >> 32
+        # Sizes and offsets are blanked, since they could pass for white space or wide characters.
+        slots[2 * i] = head & ~0xFFFFFFFFULL
+        slots[2 * i + 1] = tail & -<uint64_t>(<uint32_t>head <= INLINE_BYTES)
     for i in range(count):
         outside = -(sizes[i] > INLINE_BYTES)
         longest = max(longest, sizes[i])
+        index = max(index, indices[i] & outside)
+        lowest_index = min(lowest_index, indices[i] | ~outside)
         first, last = min(first, starts[i] | ~outside), max(last, starts[i] & outside)
     if longest > LONGEST_STRING // ROWS:  # views may overlap, so the stretch is no bound
         return False
@@ -202,15 +205,12 @@ cdef inline bint read_short_views(
         if first + stretch > load64(column.buffer_sizes + 8 * index):
             return False
         buffer = column.buffers[index] + first
-    for i in range(count):  # sizes and offsets could pass for white space or wide characters
-        slots[2 * i] = load64(views + 4 * i) & ~0xFFFFFFFFULL
-        slots[2 * i + 1] = load64(views + 4 * i + 2) & -<uint64_t>(sizes[i] <= INLINE_BYTES)
     for i in range(count):
         starts[i] = starts[i] - first + 16 * count if sizes[i] > INLINE_BYTES else 16 * i + 4
     memcpy(reader.copied + 16 * count, buffer, stretch)
     mark_absent(reader, column, row, count)
     reader.rows.upcoming = Upcoming(
-        <uint8_t*>(views + 4 * count), buffer + stretch, 16, stretch // count + 1
+        views + 16 * count, buffer + stretch, 16, stretch // count + 1
     )
     reader.rows.count, reader.rows.raw = count, reader.copied
     reader.rows.raw_size = 16 * count + stretch

@@ -122,7 +122,7 @@ cdef inline int give_verdicts(
     """Score the rows that the evidence does not accept. `scores`, in nats, may be NULL."""
     cdef uint8_t readers[ROOM]  # 1 + the number of each row's scorer, or 0
     cdef uint32_t denied[ROOM]
-    cdef int i, count = words.count
+    cdef Py_ssize_t i, count = words.count
     for i in range(rounded(count, 64)):
         readers[i] = (evidence[i] != NO_VALUE) & ~evidence[i]
     for i in range(rounded(count, 64)):

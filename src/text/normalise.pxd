@@ -22,7 +22,7 @@ from text.in_place cimport UNFINISHED_WORDS, fold_in_place
 
 cdef enum:
     # unicodedata takes quadratic time over a pile of marks, and no key is near this long.
-    TALLEST_STACK = 256
+    LONGEST_CLUSTER = 512  # bytes
 
 cdef struct Words:
     Ranges word  # in text
@@ -79,7 +79,7 @@ cdef inline int rewrite(Words* words, const Rows* rows, int i) except -1 nogil:
             size += normal_size(entry)
             inside |= kind
             stack += kind & STACKS != 0
-        if (inside & COMPOSES or stack > 1) and stack <= TALLEST_STACK:
+        if (inside & COMPOSES or stack > 1) and size - start <= LONGEST_CLUSTER:
             size = start + fold_cluster(out + start, raw + first, at - first, words.keeps_dots)
         seen |= inside
     words.word.start[i] = words.text_size
@@ -129,7 +129,7 @@ cdef inline int normalise(Words* words, const Rows* rows) except -1 nogil:
     cdef size_t base
     cdef uint64_t odd
     cdef bint unfinished = False
-    cdef int i, count = rows.count
+    cdef Py_ssize_t i, count = rows.count
     words.count, words.upcoming = count, rows.upcoming
     memcpy(words.state, rows.state, ROWS)
     for base in range(0, size, 64):
