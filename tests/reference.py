@@ -96,12 +96,41 @@ def cost(model, spelled, start, end):
     return grader.bias + bigrams + sum(weights[feature] for feature in features)
 
 
-def passes_plane(plane, number, hashed):
+def equation(hashed, number, size):
+    """The bits of a plane that a key adds up, and what they must come to."""
     mixed = (hashed ^ 0xD1B54A32D192ED03 * number & MASK) * 0x9E3779B97F4A7C15 & MASK
     remixed = (mixed ^ mixed >> 29) * 0xD1B54A32D192ED03 & MASK
-    start = (mixed >> 32) * (8 * len(plane) - 56) >> 32
-    window = int.from_bytes(plane[start // 8 :][:9], "little") >> start % 8
-    return (window & (remixed >> 7 | 1)).bit_count() % 2 == remixed >> 6 & 1
+    return (remixed >> 7 | 1) << ((mixed >> 32) * (size - 56) >> 32), remixed >> 6 & 1
+
+
+def passes_plane(plane, number, hashed):
+    mask, value = equation(hashed, number, 8 * len(plane))
+    first = (mask & -mask).bit_length() - 1 >> 3
+    return (
+        int.from_bytes(plane[first : first + 9], "little") & mask >> 8 * first
+    ).bit_count() % 2 == value
+
+
+def least_broken_weight(equations, weights, beam):
+    """The beam search. A path is a cost, and a bit for each independent equation that it breaks."""
+    pivots, paths = {}, [(0, 0)]
+    for row, ((mask, value), weight) in enumerate(zip(equations, weights, strict=True)):
+        sources = 0
+        while mask & -mask in pivots:
+            other = pivots[mask & -mask]
+            mask, value, sources = mask ^ other[0], value ^ other[1], sources ^ other[2]
+        if not mask:
+            paths = [
+                (cost + weight * (((broken & sources).bit_count() ^ value) & 1), broken)
+                for cost, broken in paths
+            ]
+            continue
+        pivots[mask & -mask] = mask, value, sources | 1 << row
+        paths = sorted(paths + [(cost + weight, broken | 1 << row) for cost, broken in paths])
+        if len(paths) > beam:
+            limit = max(paths[beam][0], paths[0][0] + 1)
+            paths = [path for path in paths if path[0] < limit]
+    return min(paths)[0]
 
 
 def has_good_shape(model, spelled):

@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import reference
 from conftest import QUICK, fixture_words
 from strings import noise
 
 import wordclf_fast as wf
 from wordclf_fast._native import ribbon_solver
 from wordclf_fast.engine.keys import keys_of
+from wordclf_fast.training.budget import rules
 
 
 def strangers(count):
@@ -110,6 +112,14 @@ def test_the_seed_decides_the_bytes(family_words):
     assert files[0] == files[1] != files[2]
 
 
+def test_the_number_of_cores_changes_no_byte(family_words, monkeypatch):
+    files = set()
+    for threads in 1, 3:
+        monkeypatch.setattr(rules, "thread_count", lambda _, threads=threads: threads)
+        files.add(wf.train(family_words, budget=9000, recipe=QUICK).to_bytes())
+    assert len(files) == 1
+
+
 def test_own_nonwords_are_learned_from(family_words):
     repeated = [word + "o" for word in family_words[::100]]
     nonwords = repeated * 50 + noise(10_000, 1)
@@ -152,6 +162,18 @@ def test_a_wider_beam_satisfies_more_equations():
     # At half a bit an equation, elimination gets 75%, and no method can pass 89%.
     assert satisfied(10_000, 1, 1) == pytest.approx(0.75, abs=0.01)
     assert 0.86 < satisfied(10_000, 1024, 1) < 0.89
+
+
+@pytest.mark.parametrize("beam", [1, 7, 100])
+def test_the_solver_breaks_as_little_as_the_reference(beam):
+    rng, size = np.random.default_rng(beam), 400
+    hashes = rng.integers(1 << 64, size=700, dtype=np.uint64)
+    hashes = hashes[np.argsort(ribbon_solver.starts(hashes, 2, size))]
+    weights = rng.integers(1, 9, len(hashes), np.int32)
+    plane = ribbon_solver.solve(hashes, weights, 2, size, beam)
+    equations = [reference.equation(hashed, 2, size) for hashed in hashes.tolist()]
+    least = reference.least_broken_weight(equations, weights.tolist(), beam)
+    assert weights[~ribbon_solver.passing(hashes, 2, plane)].sum() == least > 0
 
 
 @pytest.mark.parametrize("recipe", [wf.Recipe(), wf.Recipe.akimov(), QUICK])
