@@ -180,16 +180,16 @@ cdef inline bint read_short_views(
     cdef uint32_t* sizes = reader.rows.given.size
     cdef uint32_t indices[ROOM]
     cdef uint32_t outside, longest = 0, index = 0, lowest_index = -1, first = -1, last = 0
-    cdef uint64_t head, tail
+    cdef uint64_t head, tail, inside
     cdef size_t stretch = 0
     cdef const uint8_t* buffer = reader.copied
     cdef Py_ssize_t i
     for i in range(count):
         head, tail = load64(views + 16 * i), load64(views + 16 * i + 8)
         sizes[i], indices[i], starts[i] = head, tail, tail >> 32
-        # Sizes and offsets are blanked, since they could pass for white space or wide characters.
-        slots[2 * i] = head & ~0xFFFFFFFFULL
-        slots[2 * i + 1] = tail & -<uint64_t>(<uint32_t>head <= INLINE_BYTES)
+        # All but the short rows' text is blanked: it could pass for spaces or wide characters.
+        inside = -<uint64_t>(<uint32_t>head <= INLINE_BYTES)
+        slots[2 * i], slots[2 * i + 1] = head & ~0xFFFFFFFFULL & inside, tail & inside
     for i in range(count):
         outside = -(sizes[i] > INLINE_BYTES)
         longest = max(longest, sizes[i])

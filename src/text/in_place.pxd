@@ -44,19 +44,16 @@ cdef inline uint64_t small_leads(const uint8_t* p) noexcept nogil:
 
 cdef inline int fold_pairs(uint8_t* chunk, uint64_t* leads) except -1 nogil:
     """Fold the two-byte characters at `leads`, and take out those that cannot be folded here."""
-    cdef uint64_t failed = 0, left = leads[0]
-    cdef uint16_t pair, normal, fails
+    cdef uint64_t left = leads[0]
+    cdef uint16_t pair, normal
     while left:
         memcpy(&pair, chunk + trailing_zeros(left), 2)
         normal = folded_pairs[pair]
-        if unlikely(normal == 0):
-            normal = learn_pair(pair)
-        fails = normal == 1  # no branch: in pointed text, half of them do
-        failed |= (left & -left) * fails
-        normal ^= (normal ^ pair) * fails
-        memcpy(chunk + trailing_zeros(left), &normal, 2)
+        if unlikely(normal <= 1) and (normal := normal or learn_pair(pair)) == 1:
+            leads[0] ^= left & -left
+        else:
+            memcpy(chunk + trailing_zeros(left), &normal, 2)
         left &= left - 1
-    leads[0] &= ~failed
     return 0
 
 
@@ -100,10 +97,12 @@ cdef inline int fold_in_place(
         if odd:
             leads = odd & bytes_between(chunk, 0xC2, 0xDF) & bytes_between(chunk + 1, 0x80, 0xBF)
             fold_pairs(chunk, &leads)
+            odd, carry = odd & ~(3 * leads), carry | leads >> 63
+        if odd:
             find_triples(&triples, chunk, odd)
-            odd &= ~(3 * leads | 7 * triples.plain)
+            odd &= ~(7 * triples.plain)
             odd |= triples.stacking & (triples.stacking << 3 | stack_carry)
-            carry |= leads >> 63 | triples.plain >> 62 | triples.plain >> 63
+            carry |= triples.plain >> 62 | triples.plain >> 63
         stack_carry = triples.stacking >> 61
         unfinished[base >> 6] = odd
         seen |= odd
