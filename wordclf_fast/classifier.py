@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,13 +13,15 @@ from wordclf_fast._native import kernel
 from wordclf_fast.engine import batch
 from wordclf_fast.engine.inputs import Words
 from wordclf_fast.engine.keys import keys_of
-from wordclf_fast.explanation import Explanation, explain
 from wordclf_fast.model.file import decode, encode
 from wordclf_fast.model.frame import VERSION, StrPath, version_of, write_atomically
 from wordclf_fast.model.model import Model
 from wordclf_fast.model.recipe import Recipe
 from wordclf_fast.model.stages.words import Denied, Listed
 from wordclf_fast.scanning import Scan, Span, Tokens, spans_of, tokens_of
+
+if TYPE_CHECKING:
+    from wordclf_fast.explanation import Explanation
 
 
 class Classifier(kernel.EngineHolder):
@@ -82,6 +84,8 @@ class Classifier(kernel.EngineHolder):
 
     def explain(self, word: str | bytes | None) -> Explanation:
         """What each stage made of one string. Print it to read it."""
+        from wordclf_fast.explanation import explain
+
         return explain(self._model, self.engine, word)
 
     def scan(self, texts: Words, *, junk_below: float | None = None, workers: int = 1) -> Scan:

@@ -79,10 +79,13 @@ def _read_header(body: memoryview, version: int) -> Header:
     (head_size,) = struct.unpack_from("<I", body)
     inflater = zlib.decompressobj(-zlib.MAX_WBITS)
     small = BytesIO(inflater.decompress(body[4 : 4 + head_size], _LARGEST_HEAD))
-    large = BytesIO(body[4 + head_size :])
+    large = body[4 + head_size :]
 
     def take_table(size: int) -> bytes:
-        table = (small if size < 0 else large).read(abs(size))
+        nonlocal large
+        table, large = (
+            (small.read(-size), large) if size < 0 else (bytes(large[:size]), large[size:])
+        )
         require(len(table) == abs(size), "a table's size")
         return table
 
@@ -97,7 +100,7 @@ def _read_header(body: memoryview, version: int) -> Header:
             }
             for name, values in stored.items()
         }
-    require(inflater.eof and not small.read(1) + large.read(1), "its size")
+    require(inflater.eof and not small.read(1) and not large, "its size")
     return header
 
 

@@ -49,7 +49,7 @@ _DESIGNS = (
 _DICTIONARY = {"listed", "denied"}.union(*_DESIGNS)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Model:
     """Each field is a stage, which the file holds under the same name."""
 

@@ -77,7 +77,7 @@ def _heads(children: NDArray[np.uint16], side: int) -> NDArray[np.uint16]:
     return (heads.T if side == PREFIX else heads).ravel()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Key:
     """The rules are stored sorted, as four streams that compress well."""
 

@@ -23,7 +23,7 @@ FAULTS = {
 _NO_LIMIT = 1 << 30
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Shape:
     """Rules that reject a stem outright. A limit of 0 is no limit."""
 
@@ -66,7 +66,7 @@ class Shape:
         return {"shape": shape}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Votes:
     """A Bloom filter with one hash, each bit set by a vote of words against non-words."""
 

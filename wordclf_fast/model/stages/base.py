@@ -23,7 +23,7 @@ def require(condition: object, what: str) -> None:
 
 def aligned_zeros(size: int) -> NDArray[np.uint8]:
     """Memory that starts on a cache line or, if there is much of it, on a huge page."""
-    unit = _HUGE_PAGE if size >= _HUGE_PAGE // 4 else 64
+    unit = _HUGE_PAGE if size >= _HUGE_PAGE // 2 else 64
     memory = np.zeros(size + 2 * unit, np.uint8)  # NumPy asks for huge pages from 4 MiB up
     start = -memory.__array_interface__["data"][0] % unit
     return memory[start : start + size]

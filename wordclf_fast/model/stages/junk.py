@@ -7,7 +7,6 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,7 +23,7 @@ OTHER = "OTHER"
 # The letters that each symbol stands for, with their accented forms. There is room for 28 groups,
 # so Cyrillic letters share one where they share a key or a sound.
 GROUPS = {
-    "LATIN": " ".join(ascii_lowercase),
+    "LATIN": " ".join("abcdefghijklmnopqrstuvwxyz"),
     "CYRILLIC": "аә б в гґғ д еєэ ж зѕ иј кқ лљ м нњң оө п р с т уүұ ф хһ ц чћђџ шщ ыі ьъ ю я",
     "GREEK": "α β γ δ ε ζ η θ ι κ λ μ ν ξ ο π ρ σς τ υ φ χ ψ ω",
 }
@@ -35,7 +34,7 @@ _ACCENTED = {
 _UNIGRAM_SHARE = 0.1  # names stray from a list's bigrams, so no pair is much rarer than its letters
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Junk:
     """A threshold, and the weights of the one script that it was fitted on."""
 

@@ -17,7 +17,7 @@ from wordclf_fast._native.constants import (
 from wordclf_fast.model.stages.base import ALREADY_MAPPED, Tables, aligned, require
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Language:
     word_count: int
     alphabet: str = "'abcdefghijklmnopqrstuvwxyz"

@@ -14,7 +14,7 @@ from wordclf_fast.model.stages.language import Language
 REJECT = 255  # a depth past the last plane
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Grader:
     """A string's cost, in eighths of a plane, and the depth that each half plane of cost asks."""
 
@@ -36,7 +36,7 @@ class Grader:
         return {"grader": (language.widen(bigrams), weights, self.bias, len(self.depths), depths)}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Ribbon:
     sizes: bytes  # of each plane in bytes, as uint32
     bits: bytes
@@ -55,7 +55,7 @@ class Ribbon:
         return {"ribbon": [plane + bytes(8) for plane in self.planes]}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Calibration:
     """For each evidence code from the first grade's on, two logarithms as int16."""
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordclf_fast._native.constants import RARE, TIER_WINDOW, UNRATED
-from wordclf_fast.model.stages.base import Tables, aligned, require
+from wordclf_fast.model.stages.base import Tables, require
 from wordclf_fast.model.stages.language import Language
 
 _LONGEST_AFFIX = 8  # in bytes: the kernel compares each as one number
@@ -28,7 +28,7 @@ NUMBER_ENDINGS = (
 DOMAINS = "com org net edu gov mil int info io ai dev app eu uk us ca au de fr it nl ch ru jp cn"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Tiers:
     """How common each word is. src/documents/words/lexicon.pxd reads the table."""
 
@@ -40,10 +40,10 @@ class Tiers:
         require(RARE <= self.rest <= UNRATED, "the tier of the other words")
 
     def tables(self, language: Language) -> Tables:
-        return {"tiers": (aligned(self.table), self.rest)}
+        return {"tiers": (self.table, self.rest)}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Rules:
     """What else counts as a word in running text. Lists are separated by spaces."""
 

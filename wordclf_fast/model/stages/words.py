@@ -19,7 +19,7 @@ from wordclf_fast.model.stages.language import Language
 _Self = TypeVar("_Self", bound="_Keys")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Bloom:
     """A split-block Bloom filter."""
 
@@ -35,7 +35,7 @@ class Bloom:
         return {"bloom": (aligned(self.bits), self.block_words)}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Joined(Bloom):
     """A second filter, for words that were added when the first one's list was not at hand."""
 
@@ -43,7 +43,7 @@ class Joined(Bloom):
         return {"joined": super().tables(language)["bloom"]}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Parts(Bloom):
     """The forms that join in compounds. src/documents/words/compounds.pxd reads the filter."""
 
@@ -51,7 +51,7 @@ class Parts(Bloom):
         return {"parts": super().tables(language)["bloom"]}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class _Keys:
     sizes: bytes
     data: bytes
@@ -71,7 +71,7 @@ class _Keys:
         return from_sizes(self.data, np.frombuffer(self.sizes, np.uint8))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class _ExactSet(_Keys):
     def word_set(self) -> tuple[NDArray[Any], ...]:
         keys = self.keys
@@ -87,7 +87,7 @@ class _ExactSet(_Keys):
         return cls.of(kept) if len(kept) else None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Listed(_ExactSet):
     """Words that are accepted, whatever the filter says."""
 
@@ -95,7 +95,7 @@ class Listed(_ExactSet):
         return {"listed": self.word_set(), "listed punctuation": punctuation_of(self.data.decode())}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Denied(_ExactSet):
     """Strings that are junk, whatever the filter and the score say."""
 
@@ -103,7 +103,7 @@ class Denied(_ExactSet):
         return {"denied": self.word_set()}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Common(_Keys):
     """The short words that count in running text."""
 
