@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import chain
 from typing import IO, NamedTuple
 
 import numpy as np
 
 from wordclf_fast._native import kernel, score_lines
 from wordclf_fast.engine.packed import Packed
+from wordclf_fast.readers import markup
 from wordclf_fast.readers.corpora.documents import (
     Bounds,
     Documents,
@@ -30,10 +30,6 @@ from wordclf_fast.readers.files import (
 PART = 2 << 20
 _OVERLAP = 1 << 17  # twice the longest stretch of a token that the kernel looks at
 _JSON_LINES = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{"[^\r\n]*\}[ \t]*(?:[\r\n]|\Z)')
-_MARKUP = re.compile(r"\ufeff?\s*<(?:\?xml|!doctype|!--|html|div|(?:\w+:)?alto)", re.IGNORECASE)
-_MARKUP_START = 1 << 16
-_ALTO = re.compile(rb"<(?:\w+:)?alto[\s>]", re.IGNORECASE)
-_HOCR = re.compile(rb"""class=["']?ocr_page""")
 
 
 class Unit(NamedTuple):
@@ -76,13 +72,10 @@ class _Splitter:
         self.copy: IO[bytes] | None = None
 
     def documents(self) -> Iterator[Pending]:
-        start, blocks = _start_of_markup(self.source)
-        if (is_alto := _ALTO.search(start)) or _HOCR.search(start):
-            from wordclf_fast.readers.corpora import ocr
-
+        text_of, blocks = markup.recognise(self.source)
+        if text_of:
             self.is_markup = not self.unit
-            text_of = ocr.alto_text if is_alto else ocr.hocr_text
-            blocks = text_of(self.source, self.copied(blocks) if self.is_markup else blocks)
+            blocks = text_of(self.copied(blocks) if self.is_markup else blocks)
         try:
             for block in blocks:
                 yield from self.add(block)
@@ -177,15 +170,6 @@ class _Splitter:
             return found
 
         return checked
-
-
-def _start_of_markup(source: Input) -> tuple[bytes, Iterator[bytes]]:
-    """Enough of an XML or HTML file to tell its kind, or nothing of another; and all its blocks."""
-    blocks, start = source.blocks(), b""
-    if _MARKUP.match(source.head.decode(source.encoding, "ignore")):
-        while len(start) < _MARKUP_START and (block := next(blocks, None)) is not None:
-            start += block
-    return start[:_MARKUP_START], chain([start], blocks)
 
 
 def _is_inside(data: bytearray, at: int) -> bool:

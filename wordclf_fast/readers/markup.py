@@ -7,12 +7,19 @@ from __future__ import annotations
 
 import codecs
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from html.parser import HTMLParser
+from itertools import chain
+from typing import TypeAlias
 from xml.parsers import expat
 
 from wordclf_fast.readers.files import Input, encoding_error
 
+_MARKUP = re.compile(r"\ufeff?\s*<(?:\?xml|!doctype|!--|html|div|(?:\w+:)?alto)", re.IGNORECASE)
+_MARKUP_START = 1 << 16
+_ALTO = re.compile(rb"<(?:\w+:)?alto[\s>]", re.IGNORECASE)
+_HOCR = re.compile(rb"""class=["']?ocr_page""")
 _HOCR_LINES = {
     f"ocr_{kind}"
     for kind in ("line", "par", "carea", "header", "footer", "caption", "textfloat", "title")
@@ -20,6 +27,22 @@ _HOCR_LINES = {
 _HTML_LINES = {"p", "br", "div"}
 _NOT_READ = {"title", "script", "style", "del"}  # del holds a reading that the engine turned down
 _BAD_BYTE = re.compile("[\udc80-\udcff]")
+
+TextOf: TypeAlias = Callable[[Iterable[bytes]], Iterator[bytes]]
+"""Turns the blocks of a file of markup into its text, in UTF-8."""
+
+
+def recognise(source: Input) -> tuple[TextOf | None, Iterator[bytes]]:
+    """How to get the file's text, or None if it is no markup; and all the file's blocks."""
+    blocks, start = source.blocks(), b""
+    if _MARKUP.match(source.head.decode(source.encoding, "ignore")):
+        while len(start) < _MARKUP_START and (block := next(blocks, None)) is not None:
+            start += block
+    blocks = chain([start], blocks)
+    for sign, text_of in (_ALTO, alto_text), (_HOCR, hocr_text):
+        if sign.search(start, 0, _MARKUP_START):
+            return partial(text_of, source), blocks
+    return None, blocks
 
 
 class _Layout:
