@@ -349,7 +349,8 @@ def test_files_as_windows_saves_them(tmp_path):
     ],
 )
 def test_language(name, aff, language, tmp_path):
-    assert read_hunspell(write(tmp_path, aff, "sun/C", name=name)).language == language
+    path = write(tmp_path, f"{aff};{PLURAL}", "sun/C", name=name)
+    assert read_hunspell(path).language == language
 
 
 @pytest.mark.parametrize(
@@ -369,6 +370,37 @@ def test_language(name, aff, language, tmp_path):
 def test_damage_is_named(aff, dic, message, tmp_path):
     with pytest.raises(ValueError, match=message):
         read_hunspell(write(tmp_path, aff, dic, "latin-1"))
+
+
+@pytest.mark.parametrize(
+    ("aff", "message"),
+    [
+        (b"", "is empty, cut short or no .aff file"),
+        (b"404: Not Found", "is empty, cut short or no .aff file"),
+        (b"SET UTF-8\nTRY esia\nREP 1\nREP f ph\n", "is empty, cut short or no .aff file"),
+        (b"\n\n<!DOCTYPE html>\n<pre>\nSFX S Y 1\nSFX S 0 s .\n</pre>", "is a web page"),
+        *(
+            ("SFX S Y 1\nSFX S 0 s .\n".encode(encoding), "is UTF-16")
+            for encoding in ("utf-16", "utf-16-be", "utf-32")
+        ),
+    ],
+)
+def test_an_aff_that_would_lose_the_inflections_is_refused(aff, message, tmp_path):
+    path = write(tmp_path, "", "cat/S;sheep")
+    path.with_suffix(".aff").write_bytes(aff)
+    with pytest.raises(ValueError, match=f"mine.aff {message}"):
+        wf.load(path)
+
+
+def test_a_list_with_no_flags_needs_no_rules(tmp_path):
+    assert forms(write(tmp_path, "", "cat;dog")) == ["cat", "dog"]
+
+
+def test_a_dic_in_utf16_is_refused(tmp_path):
+    path = write(tmp_path, PLURAL, "cat/S")
+    path.write_text("1\ncat/S\n", "utf-16")
+    with pytest.raises(ValueError, match=r"mine\.dic is UTF-16"):
+        read_hunspell(path)
 
 
 def test_which_files_are_dictionaries(tmp_path):

@@ -47,7 +47,13 @@ def read_hunspell(path: StrPath) -> Dictionary:
             f"put {aff.name} beside it"
         )
     grammar = Grammar(aff)
-    forms = Forms(read_stems(dic, grammar), grammar)
+    stems = read_stems(dic, grammar)
+    # Some plain lists come with an .aff that has no rules, and hold a few entries such as km/h.
+    if not grammar.defines_flags and 10 * sum(bool(flags) for _, flags in stems) > len(stems):
+        raise ValueError(
+            f"{aff} is empty, cut short or no .aff file: it defines none of the flags in {dic.name}"
+        )
+    forms = Forms(stems, grammar)
     try:
         words, parts = forms.words(), forms.parts()
     except OverflowError as limit:

@@ -20,6 +20,9 @@ Condition = tuple[tuple[str, bool], ...]
 
 _ANY = "", True
 _FLAG_PATTERNS = {b"": rb".", b"long": rb"..?", b"num": rb"0*(\d+)", b"UTF-8": rb".[\x80-\xbf]*"}
+_DEFINES_FLAG = re.compile(
+    rb"[PS]FX|\w*COMPOUND\w*|NEEDAFFIX|FORBIDDENWORD|WARN|NOSUGGEST|KEEPCASE"
+)
 _CODEC_NAMES = {"microsoft-cp1251": "cp1251", "tis620-2533": "tis-620"}
 
 
@@ -75,6 +78,9 @@ class Grammar:
         self.last_parts = self._special(b"COMPOUNDFLAG", b"COMPOUNDEND", b"COMPOUNDLAST")
         self.permits = self._special(b"COMPOUNDPERMITFLAG")
         self.stops_compound = self._special(b"COMPOUNDFORBIDFLAG")
+        self.defines_flags = any(
+            rows and _DEFINES_FLAG.fullmatch(keyword) for keyword, rows in self._lines.items()
+        )
         self.full_strip = bool(self._lines[b"FULLSTRIP"])
         # Two prefixes and one suffix are two suffixes and one prefix of the word spelled backwards.
         self.mirrored = bool(self._lines[b"COMPLEXPREFIXES"])
@@ -136,7 +142,12 @@ class Grammar:
 def read_lines(path: Path) -> tuple[list[bytes], bool]:
     """A file's lines, and whether it starts with the byte order mark of UTF-8."""
     data = path.read_bytes()
-    return data.removeprefix(codecs.BOM_UTF8).splitlines(), data.startswith(codecs.BOM_UTF8)
+    text = data.removeprefix(codecs.BOM_UTF8)
+    if b"\0" in text[:64]:
+        raise ValueError(f"{path} is UTF-16 or no text: save it in the encoding that SET declares")
+    if text[:512].lstrip().startswith(b"<"):
+        raise ValueError(f"{path} is a web page or other markup: download the raw file")
+    return text.splitlines(), len(text) < len(data)
 
 
 @contextmanager
