@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import errno
 import os
-import threading
 from functools import cache
 
 from wordclf_fast.classifier import Classifier
 from wordclf_fast.languages import LANGUAGES, codes_in
+from wordclf_fast.languages.once import BuiltOnce
 from wordclf_fast.model.file import FRAME
 from wordclf_fast.model.frame import ModelError, StrPath
 
 BUNDLED = ("en", "en-64k")
-_building = threading.Lock()  # threads that ask for a language at once wait for one build
 
 
 def load(model: StrPath = "en") -> Classifier:
@@ -25,8 +24,7 @@ def load(model: StrPath = "en") -> Classifier:
     if model in BUNDLED:
         return _bundled(model)
     if isinstance(model, str) and (codes := codes_in(model)) and not os.path.isfile(model):
-        with _building:
-            return _ready(codes)
+        return _ready(codes)
     return _from_file(os.fspath(model))
 
 
@@ -40,7 +38,7 @@ def _bundled(name: str) -> Classifier:
     return _from_file(os.path.join(os.path.dirname(__file__), "models", f"{name}.wclf"))
 
 
-@cache
+@BuiltOnce
 def _ready(codes: tuple[str, ...]) -> Classifier:
     from wordclf_fast.languages.building import build
 

@@ -125,7 +125,7 @@ def prose(folder, *codes):
         altered = typos([token for token in tokens if len(token) > 1], random.Random(0))
         known, wrong = clf.scan([text, " ".join(altered)]).known_share
         print(
-            f"| `{code}` | {LANGUAGES[code]} | {clf.model.language.word_count:,} "
+            f"| `{code}` | {LANGUAGES[code].name} | {clf.model.language.word_count:,} "
             f"| {known:.1%} | {wrong:.0%} | {seconds:.1f} |",
             flush=True,
         )

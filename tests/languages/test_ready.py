@@ -1,17 +1,19 @@
 """Ready languages. Most tests use a small stand-in for wordfreq, and the last the real one."""
 
+import multiprocessing
 import pickle
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
+from processes import posix_only
 
 import wordclf_fast as wf
 from wordclf_fast import loading
-from wordclf_fast.languages import LANGUAGES
+from wordclf_fast.languages import LANGUAGES, frequencies
+from wordclf_fast.languages.wordfreq_files import Band
 
 ZIPF = {
     "fr": {
@@ -36,13 +38,31 @@ def reads(monkeypatch):
 
     def read(code):
         codes.append(code)
-        return [ZIPF[code].get(9 - centibels / 100, "").split() for centibels in range(801)]
+        return [Band(zipf, words.split()) for zipf, words in ZIPF[code].items()]
 
-    files = {code: code for code in ZIPF}
-    stand_in = SimpleNamespace(available_languages=lambda: files, read_cBpack=read)
-    monkeypatch.setitem(sys.modules, "wordfreq", stand_in)
-    monkeypatch.setattr(loading, "_ready", cache(loading._ready.__wrapped__))
+    monkeypatch.setattr(frequencies, "read_list", read)
+    monkeypatch.setattr(loading._ready, "built", {})
     return codes
+
+
+@pytest.fixture
+def building_french(reads, monkeypatch):
+    """Romanian is built, and another thread is building French until this event is set."""
+    wf.load("ro")
+    started, may_end = threading.Event(), threading.Event()
+    read = frequencies.read_list
+
+    def read_slowly(code):
+        started.set()
+        may_end.wait(60)
+        return read(code)
+
+    monkeypatch.setattr(frequencies, "read_list", read_slowly)
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(wf.load, "fr")
+        started.wait(60)
+        yield may_end
+        may_end.set()
 
 
 def accepted(model, words):
@@ -64,7 +84,6 @@ def test_debris_is_cut(reads):
         ("ro", "și şi Ţară", "si"),
         ("fa", "کتاب\u200cها کتابها \u0643تابها", "کتاب"),
         ("he", 'צה"ל צה\u05f4ל', "צהל"),
-        ("ko", "학교 학교에서 공부하는", "학교공부"),
     ],
 )
 def test_spellings_that_wordfreq_merged_or_split(code, words, others, reads):
@@ -78,6 +97,22 @@ def test_a_language_is_built_once_and_writes_nothing(reads, tmp_path, monkeypatc
     assert len(set(map(id, models))) == 1
     assert reads == ["fr"]
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_built_language_waits_for_no_other(building_french, reads):
+    assert "țară" in wf.load("ro")
+    assert reads == ["ro"]
+
+
+@posix_only
+@pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork")
+def test_a_child_forked_during_a_build_can_load(building_french):
+    threading.Timer(0.2, building_french.set).start()
+    child = multiprocessing.get_context("fork").Process(target=wf.load, args=["fr+ro"])
+    child.start()
+    child.join(30)
+    child.kill()
+    assert child.exitcode == 0
 
 
 def test_joined_languages(reads):
@@ -112,21 +147,22 @@ def test_a_file_wins_but_a_folder_does_not(reads, tmp_path, monkeypatch):
     assert accepted("ro", "țară") == "țară"
 
 
-@pytest.mark.parametrize("name", ["ja", "xx", "en+xx", "fr+", "en-64k+fr"])
+@pytest.mark.parametrize("name", ["th", "xx", "en+xx", "fr+", "en-64k+fr"])
 def test_an_unknown_language_gets_the_codes(name):
     with pytest.raises(FileNotFoundError, match=" ".join(LANGUAGES)):
         wf.load(name)
 
 
-def test_without_wordfreq_the_error_says_what_to_install(reads, monkeypatch):
+def test_without_wordfreq_the_error_says_what_to_install(monkeypatch):
+    monkeypatch.setattr(loading._ready, "built", {})
     monkeypatch.setitem(sys.modules, "wordfreq", None)
     with pytest.raises(ImportError, match=r"pip install 'wordclf_fast\[languages\]'"):
         wf.load("fr")
 
 
-def test_every_list_of_wordfreq_with_spaces_is_served():
+def test_every_list_of_wordfreq_is_served():
     lists = pytest.importorskip("wordfreq").available_languages()
-    assert lists.keys() - LANGUAGES.keys() == {"ja", "zh"}
+    assert lists.keys() - LANGUAGES.keys() == set()
     assert LANGUAGES.keys() - lists.keys() == {"bs", "hr", "sr"}
 
 
@@ -140,7 +176,6 @@ def test_every_list_of_wordfreq_with_spaces_is_served():
         ("fa", "من کتاب\u200cها را نمی\u200cخواهم"),
         ("he", "שָׁלוֹם עֲלֵיכֶם"),
         ("hi", "मैं हिंदी में किताबें पढ़ता हूँ"),
-        ("ko", "학생들이 학교에서 공부를 합니다"),
         ("sr", "Људи воле своју земљу"),
         ("ta", "நான் தமிழ் புத்தகம் படிக்கிறேன்"),
         ("tr", "IŞIK İstanbul'da KAPI"),
