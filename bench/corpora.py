@@ -16,6 +16,14 @@ DATA = Path(__file__).parent.parent / "data"
 DEBIAN = {"german": ("ngerman", "wngerman"), "ukrainian": ("ukrainian", "wukrainian")}
 
 
+class MissingPackageError(FileNotFoundError):
+    """A benchmark that raises this is skipped."""
+
+    def __init__(self, path, package):
+        super().__init__(f"{path} is missing: apt install {package}")
+        self.package = package
+
+
 @cache
 def word_list(name):
     """american, british, en (what that model takes of both), german or ukrainian."""
@@ -29,7 +37,7 @@ def word_list(name):
 
 def debian_file(path, package):
     if not Path(path).exists():
-        raise FileNotFoundError(f"{path} is missing: install Debian's package {package}")
+        raise MissingPackageError(path, package)
     with (gzip.open if path.endswith(".gz") else open)(path, "rt", encoding="utf-8") as file:
         return file.read()
 
@@ -38,9 +46,8 @@ def debian_file(path, package):
 def prose(name="literature wisdom people politics science work songs-poems cookie"):
     """Quotations from Debian's fortunes packages, one document each."""
     folder = "/usr/share/games/fortunes"
-    files = (
-        debian_file(f"{folder}/{part}", "fortunes, fortunes-de or -es") for part in name.split()
-    )
+    package = f"fortunes-{name.partition('/')[0]}" if "/" in name else "fortunes"
+    files = (debian_file(f"{folder}/{part}", package) for part in name.split())
     return [document for text in files for document in text.split("\n%\n")]
 
 

@@ -13,10 +13,31 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
 from corpora import word_list, write_lines
+from floors import Ratio
 
 import wordclf_fast as wf
 
 ROWS = 1_000_000
+RATIOS = [
+    Ratio("wordclf classify", ["csv script"], floor=3, aim=3),
+    Ratio("wordclf train", ["pickle script"], floor=1, aim=1),
+    Ratio("Packed.tolist", ["to_pylist"], floor=1, aim=1),
+    *(
+        Ratio(f"predict {kind}", [f"set {kind}"], floor, aim=1)
+        for kind, floor in {
+            "shared dictionary": 1,
+            "one-row chunks": 1,
+            "one-row coded chunks": 1,
+            "runs": 1,
+            "10 of many categories": 1,
+            "100 in pyarrow": 1,
+            "100 in polars": 1,
+            "100 in pandas": 1,
+        }.items()
+    ),
+    # A large input against a small one, item for item.
+    Ratio("predict shared dictionary", ["predict shared dictionary, 1/10"], floor=1 / 3, aim=1 / 3),
+]
 CSV_SCRIPT = """
 import csv, gc, sys
 import wordclf_fast as wf
