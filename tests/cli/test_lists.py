@@ -83,6 +83,34 @@ def test_adapt_is_with_examples_and_the_two_lists(make, en, family_words):
 
 
 @pytest.mark.parametrize(
+    "lines",
+    [
+        ["test 123", "user 1"],
+        ["n/a", "N/A", "and/or", "km/h"],
+        ["123", "n/a"],
+        ["- none", "- nothing"],
+        ["#N/A", "room #b", '"quoted"', "answer: none"],
+        ["no comment at all"],
+    ],
+)
+def test_allow_and_deny_lists_are_whole_lines(make, en, lines):
+    files = {"list.txt": "\ufeff# ours\r\n\r\n" + "".join(f" {line} \r\n" for line in lines)}
+    assert make(files, "adapt", "--deny=list.txt") == en.without_words(lines).to_bytes()
+    assert make(files, "adapt", "--allow=list.txt") == en.with_words(lines).to_bytes()
+
+
+def test_lines_takes_even_comments_and_rows(make, en):
+    lines = ["# a,b", "c,d"]
+    found = make({"list.txt": "\n".join(lines)}, "adapt", "--lines", "--deny=list.txt")
+    assert found == en.without_words(lines).to_bytes()
+
+
+def test_a_slash_makes_no_hunspell_file(make):
+    words = ["n/a", "I/O", "cat"]
+    assert make({"list": "\n".join(words)}, "train", "list") == wf.train(words).to_bytes()
+
+
+@pytest.mark.parametrize(
     ("arguments", "message"),
     [
         (["train", "hunspell.dic"], ".aff"),

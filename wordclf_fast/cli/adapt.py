@@ -19,8 +19,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="SHARE",
         help="of unseen real strings that may be called junk (default: 0.005)",
     )
-    add_files("--allow", metavar="LIST", help="words that are always WORD")
-    add_files("--deny", metavar="LIST", help="words that are always JUNK")
+    add_files("--allow", metavar="LIST", help="fields that are always WORD, as lines or a column")
+    add_files("--deny", metavar="LIST", help="fields that are always JUNK")
     parser.add_argument("-o", "--output", required=True, metavar="MODEL")
     add_options(parser.add_mutually_exclusive_group(), "--column", "--lines")
     add_options(parser, "--delimiter", "--model", "--encoding")
@@ -34,15 +34,17 @@ def run(options: argparse.Namespace) -> int:
         raise ValueError("give --real, --allow or --deny")
     check_output(options.output, *inputs, options.model)
     clf = wf.load(options.model)
+    lines = partial(whole_lines, always=options.lines)
+    read_list = partial(read_lists, main=False, read_lines=partial(lines, is_list=True))
     if options.allow:
-        allowed = read_lists(options.allow, options, main=False).words
+        allowed = read_list(options.allow, options).words
         clf = clf.with_words(allowed)
     if options.deny:
-        clf = clf.without_words(read_lists(options.deny, options, main=False).words)
+        clf = clf.without_words(read_list(options.deny, options).words)
     if options.allow and not (kept := clf.predict(allowed)).all():
         raise ValueError(f"{allowed[int(kept.argmin())]!r} is in both --allow and --deny")
     if options.real:
-        read = partial(read_lists, read_lines=partial(whole_lines, always=options.lines))
+        read = partial(read_lists, read_lines=lines)
         real = read(options.real, options, main=inputs == options.real).words
         junk = read(options.junk, options, main=False).words if options.junk else None
         rate = {} if options.false_alarms is None else {"false_alarms": options.false_alarms}

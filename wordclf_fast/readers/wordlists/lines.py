@@ -29,9 +29,11 @@ _Counted: TypeAlias = tuple[Packed, NDArray[np.float64] | None]
 LineReader: TypeAlias = Callable[[str, str], _Counted]
 
 
-def whole_lines(text: str, name: str, *, always: bool = False) -> _Counted:
+def whole_lines(text: str, name: str, *, always: bool = False, is_list: bool = False) -> _Counted:
     """Free text, in which numbers and marks mean nothing. A table is refused, unless ``always``."""
     lines = list(filter(str.strip, text.split("\n")))
+    if is_list:  # kept by hand, so it may be indented and have lines of comment
+        lines = [line for line in map(str.strip, lines) if always or not line.startswith("# ")]
     if not always:
         refuse_table(lines, name)
     return pack(lines), None
@@ -121,7 +123,7 @@ class _Lines:
         sample = self.texts[:_SAMPLE]
         if sample and sample[0].startswith("```"):
             raise self.error(0, "a Markdown fence is no part of a list; remove it")
-        flagged = sum("/" in text[1:-1] for text in sample)
+        flagged = sum("/" in text[2:-1] for text in sample)  # n/a and I/O are words
         if (flagged and sample[0].isdecimal()) or flagged > max(len(sample) / 3, 1):
             raise ValueError(
                 f"{self._name} is a Hunspell stem list, not a list of whole words: "
