@@ -18,6 +18,16 @@ windows_only = pytest.mark.skipif(os.name != "nt", reason="needs Windows")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs hunspell and its dictionaries, so a test that skips for want of them fails."""
+    report = yield
+    reason = report.longrepr[2] if report.skipped and isinstance(report.longrepr, tuple) else ""
+    if "hunspell" in reason.lower() and os.environ.get("WORDCLF_REQUIRE_HUNSPELL"):
+        report.outcome, report.longrepr = "failed", f"may not skip here. {reason}"
+    return report
+
+
 def scowl(variety):
     path = ROOT / "data" / f"{variety}-english-insane.txt.xz"
     return lzma.decompress(path.read_bytes()).decode().split()
