@@ -99,9 +99,9 @@ def observe(
 
 
 def marks(clf: wf.Classifier, texts: list[str]) -> np.ndarray:
-    """How many of each text's marks are stray, and how many adrift."""
+    """How many stray signs each text has, and how many lone ones, as marks.pxd defines them."""
     free = np.zeros((constants.KINDS, 1))
-    counters = (clf.model.engine(quality.cost_tables(free, *costs)) for costs in np.eye(2))
+    counters = (clf.model.engine(quality.cost_table(free, *costs)) for costs in np.eye(2))
     rows = [batch.run(counter, batch.SCAN, texts, 1, clf.junk_below) for counter in counters]
     return np.array(rows)[:, :, constants.ERRORS].T / constants.ERROR_STEPS
 
@@ -136,8 +136,8 @@ def fit() -> dict[str, object]:
     errors = values[:CELLS].reshape(constants.KINDS, FITTED_LENGTHS)
     for kind, rate in SET_RATES.items():
         errors[kind] = rate * np.arange(2, FITTED_LENGTHS + 2)
-    stray, adrift = values[CELLS:].round(3)
-    return {"stray": stray, "adrift": adrift, "errors": errors.round(3).tolist()}
+    stray, lone = values[CELLS:].round(3)
+    return {"stray_sign": stray, "lone_sign": lone, "errors": errors.round(3).tolist()}
 
 
 if __name__ == "__main__":

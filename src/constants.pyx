@@ -105,6 +105,7 @@ DISGUISED = letters.DISGUISED
 NOT_UTF8 = letters.NOT_UTF8
 LETTERLESS = letters.LETTERLESS
 
+FEATURE_SET = features.feature_set()
 PAIRS_AT = features.PAIRS_AT
 TRIPLES_AT = features.TRIPLES_AT
 SHAPES_AT = features.SHAPES_AT

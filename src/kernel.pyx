@@ -41,10 +41,10 @@ cdef class Engine:
     """The pipeline, bound for good to the tables that a model's stages have checked and derived."""
 
     cdef Model model
-    cdef dict tables
+    cdef object tables  # `model` points into their buffers
 
-    def __cinit__(self, dict tables not None):
-        self.tables = tables.copy()
+    def __cinit__(self, tables):
+        self.tables = tables
         bind_model(&self.model, self.tables)
 
     cdef int require(self, bint condition) except -1:
@@ -86,6 +86,8 @@ cdef class Engine:
             self.require(self.model.junk.count)
         elif kind != HASH:
             self.require(has_filter(&self.model.dictionary))
+        if kind == SCAN:
+            self.require(self.model.rules.costs != NULL)
         if kind == PROBABILITY:
             job.by_code = <float*>readable(argument, sizeof(float) * 256)
         elif argument is not None:

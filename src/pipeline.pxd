@@ -55,10 +55,11 @@ cdef struct Workspace:
     Scanner scanner
 
 
-cdef inline int bind_model(Model* model, dict tables) except -1:
-    """Point a zeroed model at the tables, which the caller keeps alive."""
+cdef inline int bind_model(Model* model, tables) except -1:
+    """Point a zeroed model at the Tables of _native/tables.py, which the caller keeps alive."""
     bind_dictionary(&model.dictionary, tables)
-    bind_junk(&model.junk, tables)
+    if tables.junk is not None:
+        bind_junk(&model.junk, tables.junk)
     return bind_text_rules(&model.rules, tables)
 
 

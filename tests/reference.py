@@ -133,24 +133,24 @@ def least_broken_weight(equations, weights, beam):
     return min(paths)[0]
 
 
-def has_good_shape(model, spelled):
-    shape, language = model.shape, model.language
+def passes_stem_rules(model, spelled):
+    rules, language = model.stem_rules, model.language
     letters = "".join(language.alphabet[symbol - 2] if symbol > 1 else "?" for symbol in spelled)
-    kinds = "".join("v" if c in shape.vowels else "c" if c.isalpha() else "?" for c in letters)
+    classes = "".join("v" if c in rules.vowels else "c" if c.isalpha() else "?" for c in letters)
     shares = language.transitions.ravel()
     tables = [
         [round(255 * p) for p in shares],
         [round(255 * p**0.5) for p in shares],
         language.log_odds,
     ]
-    thresholds = struct.unpack("<72h", shape.thresholds)[min(len(spelled), 23) :: 24]
+    thresholds = struct.unpack("<72h", rules.thresholds)[min(len(spelled), 23) :: 24]
     return not (
-        len(spelled) > shape.longest
-        or "v" * shape.vowel_run in kinds
-        or "c" * shape.consonant_run in kinds
-        or (len(letters) > shape.tripled_after and any(3 * char in letters for char in letters))
-        or any(char in letters for char in shape.banned)
-        or min(table_terms(language, language.log_odds, spelled)) < shape.rare_below
+        len(spelled) > rules.longest
+        or "v" * rules.vowel_run in classes
+        or "c" * rules.consonant_run in classes
+        or (len(letters) > rules.tripled_after and any(3 * char in letters for char in letters))
+        or any(char in letters for char in rules.banned)
+        or min(table_terms(language, language.log_odds, spelled)) < rules.rare_below
         or any(
             sum(table_terms(language, table, spelled)) < threshold
             for table, threshold in zip(tables, thresholds, strict=True)
@@ -173,7 +173,7 @@ def is_word(model, text):
     hashed = key_hash(word[start:end][: model.key.letters or None])
     if model.votes:
         at = (hashed >> 32) * 8 * len(model.votes.bits) >> 32
-        return bool(model.votes.bits[at // 8] >> at % 8 & 1) and has_good_shape(
+        return bool(model.votes.bits[at // 8] >> at % 8 & 1) and passes_stem_rules(
             model, spelled[start:end]
         )
     depths, planes = model.grader.depths, model.ribbon.planes

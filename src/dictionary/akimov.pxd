@@ -1,4 +1,4 @@
-"""Akimov's rules on the shape of a stem, and his filter: a Bloom filter with one hash."""
+"""Akimov's rules that reject a stem outright, and his filter: a Bloom filter with one hash."""
 
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
@@ -10,7 +10,7 @@ from text.bigram cimport table_sums
 from text.symbols cimport BOUNDARY, Alphabet
 
 
-# Bits of Shapes.faults.
+# Bits of StemFaults.faults.
 cdef enum:
     TOO_LONG = 1
     VOWEL_RUN = 2
@@ -24,7 +24,7 @@ cdef enum:
     SUMS = 3  # of p, of sqrt p and of log p
     THRESHOLD_SIZES = 24  # longer stems share the last thresholds
 
-cdef struct Shape:
+cdef struct StemRules:
     bint present
     uint32_t longest
     uint32_t vowel_run
@@ -41,21 +41,24 @@ cdef struct Votes:
     const uint8_t* bits
     uint32_t size
 
-cdef struct Shapes:
+cdef struct StemFaults:
     int32_t sums[SUMS][ROOM]
     uint8_t faults[ROOM]
     uint8_t terms[TEXT_BYTES]
 
 
-cdef inline int bind_shape(Shape* shape, tuple tables, int shift) except -1:
+cdef inline int bind_stem_rules(StemRules* rules, table, int shift) except -1:
     cdef int which
-    limits, symbol_sets, shape.rare_below, bigrams, thresholds = tables
-    shape.longest, shape.vowel_run, shape.consonant_run, shape.tripled_after = limits
-    shape.vowels, shape.consonants, shape.banned = symbol_sets
+    rules.longest, rules.tripled_after = table.longest, table.tripled_after
+    rules.vowel_run, rules.consonant_run = table.vowel_run, table.consonant_run
+    rules.vowels, rules.consonants, rules.banned = table.vowels, table.consonants, table.banned
+    rules.rare_below = table.rare_below
     for which in range(SUMS):
-        shape.tables[which] = <uint8_t*>readable(bigrams[which], 1 << 2 * shift)
-    shape.thresholds = <int32_t*>readable(thresholds, sizeof(int32_t) * SUMS * THRESHOLD_SIZES)
-    shape.present = True
+        rules.tables[which] = <uint8_t*>readable(table.bigrams[which], 1 << 2 * shift)
+    rules.thresholds = <int32_t*>readable(
+        table.thresholds, sizeof(int32_t) * SUMS * THRESHOLD_SIZES
+    )
+    rules.present = True
     return 0
 
 
@@ -65,23 +68,24 @@ cdef inline int bind_votes(Votes* votes, bits) except -1:
 
 
 cdef inline uint8_t letter_faults(
-    const Shape* shape, const uint8_t* symbols, uint32_t size
+    const StemRules* rules, const uint8_t* symbols, uint32_t size
 ) noexcept nogil:
     cdef uint32_t k, vowels = 0, consonants = 0, same = 0
-    cdef uint8_t faults = TOO_LONG * (size > shape.longest)
+    cdef uint8_t faults = TOO_LONG * (size > rules.longest)
     for k in range(size):
-        vowels = (vowels + 1) * (shape.vowels >> symbols[k] & 1)
-        consonants = (consonants + 1) * (shape.consonants >> symbols[k] & 1)
+        vowels = (vowels + 1) * (rules.vowels >> symbols[k] & 1)
+        consonants = (consonants + 1) * (rules.consonants >> symbols[k] & 1)
         same = same * (symbols[k] == (symbols - 1)[k]) + 1
-        faults |= VOWEL_RUN * (vowels >= shape.vowel_run)
-        faults |= CONSONANT_RUN * (consonants >= shape.consonant_run)
-        faults |= TRIPLED * (same >= 3 and size > shape.tripled_after)
-        faults |= STRAY_APOSTROPHE * (shape.banned >> symbols[k] & 1)
+        faults |= VOWEL_RUN * (vowels >= rules.vowel_run)
+        faults |= CONSONANT_RUN * (consonants >= rules.consonant_run)
+        faults |= TRIPLED * (same >= 3 and size > rules.tripled_after)
+        faults |= STRAY_APOSTROPHE * (rules.banned >> symbols[k] & 1)
     return faults
 
 
-cdef inline void check_shapes(
-    uint8_t* evidence, Shapes* shapes, Stems* stems, const Shape* shape, const Alphabet* alphabet
+cdef inline void check_stems(
+    uint8_t* evidence, StemFaults* checked, Stems* stems, const StemRules* rules,
+    const Alphabet* alphabet
 ) noexcept nogil:
     """A row with a fault gets the second grade, which rejects. Cuts symbols down to the stems."""
     cdef uint8_t* symbols = stems.symbols.data
@@ -91,23 +95,23 @@ cdef inline void check_shapes(
         start, size = stems.stem.start[i], stems.stem.size[i]
         stems.symbols.ranges.start[i], stems.symbols.ranges.size[i] = start, size
         symbols[start - 1] = symbols[start + size] = BOUNDARY
-        shapes.faults[i] = letter_faults(shape, symbols + start, size)
+        checked.faults[i] = letter_faults(rules, symbols + start, size)
     for which in range(SUMS):
         table_sums(
-            shapes.sums[which], shapes.terms, &stems.symbols, alphabet, shape.tables[which], 0
+            checked.sums[which], checked.terms, &stems.symbols, alphabet, rules.tables[which], 0
         )
         for i in range(count):
             size = min(stems.stem.size[i], <uint32_t>THRESHOLD_SIZES - 1)
-            if shapes.sums[which][i] < shape.thresholds[which * THRESHOLD_SIZES + size]:
-                shapes.faults[i] |= LOW_SUM
+            if checked.sums[which][i] < rules.thresholds[which * THRESHOLD_SIZES + size]:
+                checked.faults[i] |= LOW_SUM
     for i in range(count):
         start, size = stems.stem.start[i], stems.stem.size[i]
         if (
-            shape.rare_below
-            and any_between(shapes.terms + start - 1, size + 1, 0, shape.rare_below - 1)
+            rules.rare_below
+            and any_between(checked.terms + start - 1, size + 1, 0, rules.rare_below - 1)
         ):
-            shapes.faults[i] |= RARE_BIGRAM
-        evidence[i] = FIRST_GRADE + 2 * (shapes.faults[i] != 0)
+            checked.faults[i] |= RARE_BIGRAM
+        evidence[i] = FIRST_GRADE + 2 * (checked.faults[i] != 0)
 
 
 cdef inline void votes_probe(

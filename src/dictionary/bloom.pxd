@@ -32,10 +32,12 @@ cdef struct Bloom:
     uint32_t block_words
 
 
-cdef inline int bind_bloom(Bloom* bloom, tuple tables) except -1:
-    words, bloom.block_words = tables
-    bloom.blocks = len(words) // (sizeof(uint32_t) * bloom.block_words)
-    bloom.words = <uint32_t*>readable(words, len(words))
+cdef inline int bind_bloom(Bloom* bloom, table) except -1:
+    """A table of None leaves the filter with no blocks."""
+    if table is not None:
+        bloom.block_words = table.block_words
+        bloom.blocks = len(table.bits) // (sizeof(uint32_t) * bloom.block_words)
+        bloom.words = <uint32_t*>readable(table.bits, len(table.bits))
     return 0
 
 

@@ -40,12 +40,12 @@ cdef struct Grades:
     uint8_t terms[TEXT_BYTES]
 
 
-cdef inline int bind_grader(Grader* grader, tuple tables, int shift) except -1:
-    bigrams, weights, grader.bias, grader.grades, depths = tables
-    grader.bigrams = <uint8_t*>readable(bigrams, 1 << 2 * shift)
-    grader.weights = <int8_t*>readable(weights, FIXED_WEIGHTS + 1)
-    grader.endings = len(weights) - FIXED_WEIGHTS
-    grader.depth = <uint8_t*>readable(depths, 256)
+cdef inline int bind_grader(Grader* grader, table, int shift) except -1:
+    grader.bias, grader.grades = table.bias, table.grades
+    grader.bigrams = <uint8_t*>readable(table.bigrams, 1 << 2 * shift)
+    grader.weights = <int8_t*>readable(table.weights, FIXED_WEIGHTS + 1)
+    grader.endings = len(table.weights) - FIXED_WEIGHTS
+    grader.depth = <uint8_t*>readable(table.depths, 256)
     return 0
 
 

@@ -38,14 +38,14 @@ cdef struct Stems:
 
 
 cdef inline int bind_affixes(Affixes* affixes, tries, int shift) except -1:
-    """`tries` holds each side's heads, children and strip counts."""
+    """`tries` holds a TrieTable for each side."""
     cdef int side
     affixes.shift = shift
     for side in range(2):
-        heads, children, strip = tries[side][:3]
-        affixes.heads[side] = <uint16_t*>readable(heads, sizeof(uint16_t) << HEAD * shift)
-        affixes.children[side] = <uint16_t*>readable(children, 0)
-        affixes.strip[side] = <uint8_t*>readable(strip, SIZES * len(children))
+        trie = tries[side]
+        affixes.heads[side] = <uint16_t*>readable(trie.heads, sizeof(uint16_t) << HEAD * shift)
+        affixes.children[side] = <uint16_t*>readable(trie.children, 0)
+        affixes.strip[side] = <uint8_t*>readable(trie.strip, SIZES * len(trie.children))
     return 0
 
 

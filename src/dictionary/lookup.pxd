@@ -4,7 +4,7 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from dictionary.akimov cimport (
-    Shape, Shapes, Votes, bind_shape, bind_votes, check_shapes, votes_probe
+    StemRules, StemFaults, Votes, bind_stem_rules, bind_votes, check_stems, votes_probe
 )
 from dictionary.bloom cimport Bloom, bind_bloom, bloom_has, bloom_probe
 from dictionary.evidence cimport ACCEPTED, DENIED, IMPOSSIBLE, LISTED, NO_VALUE, REJECTED
@@ -35,7 +35,7 @@ cdef struct Dictionary:
     uint32_t key_letters
     Grader grader
     Ribbon ribbon
-    Shape shape
+    StemRules stem_rules
     Votes votes
 
 cdef struct Lookup:
@@ -44,33 +44,30 @@ cdef struct Lookup:
     uint8_t evidence[ROOM]
     Stems stems
     Grades grades
-    Shapes shapes
+    StemFaults checked
 
 
-cdef inline int bind_dictionary(Dictionary* dictionary, dict tables) except -1:
-    if "alphabet" in tables:
-        bind_alphabet(&dictionary.alphabet, tables["alphabet"])
+cdef inline int bind_dictionary(Dictionary* dictionary, tables) except -1:
+    if tables.alphabet is not None:
+        bind_alphabet(&dictionary.alphabet, tables.alphabet)
     cdef int shift = dictionary.alphabet.shift
-    dictionary.keeps_dots = tables.get("keeps dots", False)
-    if "listed" in tables:
-        bind_set(&dictionary.listed, tables["listed"])
-    if "denied" in tables:
-        bind_set(&dictionary.denied, tables["denied"])
-    if "bloom" in tables:
-        bind_bloom(&dictionary.bloom, tables["bloom"])
-    if "joined" in tables:
-        bind_bloom(&dictionary.joined, tables["joined"])
-    if "key" in tables:
-        tries, dictionary.key_letters = tables["key"]
-        bind_affixes(&dictionary.affixes, tries, shift)
-    if "grader" in tables:
-        bind_grader(&dictionary.grader, tables["grader"], shift)
-    if "ribbon" in tables:
-        bind_ribbon(&dictionary.ribbon, tables["ribbon"])
-    if "shape" in tables:
-        bind_shape(&dictionary.shape, tables["shape"], shift)
-    if "votes" in tables:
-        bind_votes(&dictionary.votes, tables["votes"])
+    dictionary.keeps_dots = tables.keeps_dots
+    bind_bloom(&dictionary.bloom, tables.bloom)
+    bind_bloom(&dictionary.joined, tables.joined)
+    bind_ribbon(&dictionary.ribbon, tables.ribbon)
+    if tables.listed is not None:
+        bind_set(&dictionary.listed, tables.listed)
+    if tables.denied is not None:
+        bind_set(&dictionary.denied, tables.denied)
+    if tables.key is not None:
+        dictionary.key_letters = tables.key.most_letters
+        bind_affixes(&dictionary.affixes, tables.key.tries, shift)
+    if tables.grader is not None:
+        bind_grader(&dictionary.grader, tables.grader, shift)
+    if tables.stem_rules is not None:
+        bind_stem_rules(&dictionary.stem_rules, tables.stem_rules, shift)
+    if tables.votes is not None:
+        bind_votes(&dictionary.votes, tables.votes)
     return 0
 
 
@@ -90,8 +87,8 @@ cdef inline int look_up_stems(
     cdef const Alphabet* alphabet = &dictionary.alphabet
     find_keys(&found.stems, words, alphabet, &dictionary.affixes, dictionary.key_letters)
     hash_ranges(found.key_hash, words, &found.stems.key)
-    if dictionary.shape.present:
-        check_shapes(found.evidence, &found.shapes, &found.stems, &dictionary.shape, alphabet)
+    if dictionary.stem_rules.present:
+        check_stems(found.evidence, &found.checked, &found.stems, &dictionary.stem_rules, alphabet)
         votes_probe(&dictionary.votes, found.key_hash, found.evidence, words.count)
     else:
         grade_rows(found.evidence, &found.grades, &found.stems, &dictionary.grader, alphabet)

@@ -43,10 +43,10 @@ cdef inline void write_traces(
         out[i].key_hash, out[i].key_size = found.key_hash[i], found.stems.key.size[i]
         out[i].key_start = found.stems.key.start[i] - words.word.start[i]
         out[i].stem_size = found.stems.stem.size[i]
-        if dictionary.shape.present:
-            out[i].faults = found.shapes.faults[i]
+        if dictionary.stem_rules.present:
+            out[i].faults = found.checked.faults[i]
             for which in range(SUMS):
-                out[i].sums[which] = found.shapes.sums[which][i]
+                out[i].sums[which] = found.checked.sums[which][i]
         else:
             out[i].cost = found.grades.cost[i]
             for which in range(FEATURES):

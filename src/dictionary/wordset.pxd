@@ -15,15 +15,14 @@ cdef struct WordSet:
     const int64_t* offsets
 
 
-cdef inline int bind_set(WordSet* words, tuple tables) except -1:
+cdef inline int bind_set(WordSet* words, table) except -1:
     """The slots come zeroed, and are filled here."""
     cdef uint32_t i, slot
-    data, offsets, hashes, slots = tables
-    words.count, words.mask = len(hashes), len(slots) - 1
-    words.data = <uint8_t*>readable(data, offsets[words.count])
-    words.offsets = <int64_t*>readable(offsets, 8 * words.count + 8)
-    words.hashes = <uint64_t*>readable(hashes, 8 * words.count)
-    words.slots = <uint32_t*>address(slots, 4 * max(len(slots), words.count + 1), True)
+    words.count, words.mask = len(table.hashes), len(table.slots) - 1
+    words.data = <uint8_t*>readable(table.data, table.offsets[words.count])
+    words.offsets = <int64_t*>readable(table.offsets, 8 * words.count + 8)
+    words.hashes = <uint64_t*>readable(table.hashes, 8 * words.count)
+    words.slots = <uint32_t*>address(table.slots, 4 * max(len(table.slots), words.count + 1), True)
     for i in range(words.count):
         slot = words.hashes[i] & words.mask
         while words.slots[slot]:

@@ -67,7 +67,7 @@ cdef inline void tally_marks(
     while start < end:
         inside = low_bits(end - start) << (start & 63)
         row[ERRORS] += (
-            rules.stray_errors * popcount(bitmap(marks, STRAY)[start >> 6] & inside)
-            + rules.adrift_errors * popcount(bitmap(marks, ADRIFT)[start >> 6] & inside)
+            rules.stray_sign_errors * popcount(bitmap(marks, STRAY)[start >> 6] & inside)
+            + rules.lone_sign_errors * popcount(bitmap(marks, ADRIFT)[start >> 6] & inside)
         )
         start = (start | 63) + 1

@@ -46,6 +46,15 @@ cdef struct Features:
     Bytes distances  # back to the same letter in the part, or 0
 
 
+cdef inline str feature_set():
+    """The name by which saved weights refer to these features, and to the codes of letters.pxd.
+
+    Users' files hold such weights, so features that would score any string otherwise need a new
+    name, and these must stay beside them.
+    """
+    return "ngrams-1"
+
+
 cdef inline void start_features(Features* found) noexcept nogil:
     found.symbols = all_bytes(EDGE)
     found.kinds = all_bytes(0)

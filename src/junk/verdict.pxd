@@ -6,7 +6,7 @@ from libc.string cimport memset
 
 from dictionary.evidence cimport DENIED, NO_VALUE
 from input.rows cimport ABSENT, Rows
-from junk.features cimport WEIGHT_STEPS, WEIGHTS
+from junk.features cimport WEIGHT_STEPS, WEIGHTS, feature_set
 from junk.letters cimport (
     DISGUISED, LETTERLESS, MOSTLY_FOREIGN, ON_DENY_LIST, SYMBOLS, Letters, Script, lay_out
 )
@@ -40,23 +40,24 @@ cdef struct Verdicts:
     Letters letters
 
 
-cdef inline int bind_junk(Junk* junk, dict tables) except -1:
+cdef inline int bind_junk(Junk* junk, junk_table) except -1:
     cdef Scorer* scorer
-    numbers, scorers = tables.get("junk", (None, ()))
-    for latin, ascii, symbol_at, weights, ngrams, patterns in scorers[:MOST_SCORERS]:
+    for table in junk_table.scorers[:MOST_SCORERS]:
+        if table.features != feature_set():
+            raise ValueError(f"the kernel computes no junk features named {table.features!r}")
         scorer = &junk.scorers[junk.count]
         junk.count += 1
         scorer.script = Script(
-            <uint8_t*>readable(ascii, 256),
-            <uint8_t*>readable(symbol_at, len(symbol_at)),
-            len(symbol_at),
-            <uint8_t*>readable(numbers, SCRIPTS),
-            junk.count,
-            latin,
+            ascii=<uint8_t*>readable(table.ascii, 256),
+            symbol_at=<uint8_t*>readable(table.symbol_at, len(table.symbol_at)),
+            points=len(table.symbol_at),
+            numbers=<uint8_t*>readable(junk_table.scorer_of_script, SCRIPTS),
+            number=junk.count,
+            latin=table.latin,
         )
-        scorer.weights = <int8_t*>readable(weights, WEIGHTS)
-        scorer.ngrams = <uint8_t*>readable(ngrams, SYMBOLS * SYMBOLS * SYMBOLS)
-        scorer.patterns = <uint8_t*>readable(patterns, 256 * 256)
+        scorer.weights = <int8_t*>readable(table.weights, WEIGHTS)
+        scorer.ngrams = <uint8_t*>readable(table.ngrams, SYMBOLS * SYMBOLS * SYMBOLS)
+        scorer.patterns = <uint8_t*>readable(table.patterns, 256 * 256)
     return 0
 
 

@@ -37,11 +37,11 @@ cdef struct Symbols:
     int count
 
 
-cdef inline int bind_alphabet(Alphabet* alphabet, tuple tables) except -1:
-    ascii, symbol_at, alphabet.count, alphabet.shift = tables
-    memcpy(alphabet.ascii, readable(ascii, sizeof(alphabet.ascii)), sizeof(alphabet.ascii))
-    alphabet.points = len(symbol_at)
-    alphabet.symbol_at = <uint8_t*>readable(symbol_at, alphabet.points)
+cdef inline int bind_alphabet(Alphabet* alphabet, table) except -1:
+    alphabet.count, alphabet.shift = table.symbol_count, table.shift
+    memcpy(alphabet.ascii, readable(table.ascii, sizeof(alphabet.ascii)), sizeof(alphabet.ascii))
+    alphabet.points = len(table.symbol_at)
+    alphabet.symbol_at = <uint8_t*>readable(table.symbol_at, alphabet.points)
     return 0
 
 

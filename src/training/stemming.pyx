@@ -17,11 +17,11 @@ cdef class Stemmer:
 
     cdef Affixes affixes
     cdef const uint8_t[::1] symbols
-    cdef object tables
+    cdef object tries
 
-    def __init__(self, symbols, tables, int shift):
-        self.symbols, self.tables = symbols, tables
-        bind_affixes(&self.affixes, tables, shift)
+    def __init__(self, symbols, tries, int shift):
+        self.symbols, self.tries = symbols, tries
+        bind_affixes(&self.affixes, tries, shift)
 
     cdef Py_ssize_t take(
         self, Ranges* some, const uint32_t[::1] start, const uint32_t[::1] size, Py_ssize_t base

@@ -4,7 +4,7 @@ import pickle
 import signal
 
 import pytest
-from conftest import run_python, windows_only
+from conftest import DATA, run_python, windows_only
 from fuzz import model_file, model_parts, sealed
 from processes import posix_only
 from strings import varied
@@ -62,9 +62,16 @@ def test_a_missing_optional_field_takes_its_default():
         (lambda stages: stages["bloom"].pop("block_words"), "bloom stage lacks block_words"),
     ],
 )
-def test_an_unknown_or_lacking_part_is_named(change, message):
+def test_an_unknown_or_lacking_stage_or_field_is_named(change, message):
     with pytest.raises(wf.ModelError, match=message):
         edited(change)
+
+
+def test_a_junk_stage_names_its_feature_set():
+    junk = {"below": 0.0, "script": "LATIN", "weights": [0], "features": "ngrams-99"}
+    with pytest.raises(wf.ModelError, match=r"junk features named 'ngrams-99'.*newer"):
+        edited(lambda stages: stages.update(junk=junk))
+    assert wf.load(DATA / "stored" / "v2-adapted.wclf").model.junk.features == "ngrams-1"
 
 
 def test_a_newer_or_missing_file_is_named(en64, tmp_path):

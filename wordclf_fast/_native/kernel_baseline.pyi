@@ -4,10 +4,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclf_fast._native.sources import Buffer, Source
+from wordclf_fast._native.sources import Source
+from wordclf_fast._native.tables import Buffer, Tables
 
 class Engine:
-    def __init__(self, tables: dict[str, Any]) -> None: ...
+    def __init__(self, tables: Tables) -> None: ...
     def run(
         self,
         kind: int,

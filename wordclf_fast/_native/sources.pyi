@@ -1,10 +1,10 @@
 from collections.abc import Callable, Iterator
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Buffer: TypeAlias = bytes | bytearray | memoryview | NDArray[Any]
+from wordclf_fast._native.tables import Buffer
 
 class Source:
     cancelled: bool

@@ -1,11 +1,14 @@
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wordclf_fast._native.tables import TrieTable
+
 class Stemmer:
-    def __init__(self, symbols: NDArray[np.uint8], tables: Sequence[Any], shift: int) -> None: ...
+    def __init__(
+        self, symbols: NDArray[np.uint8], tries: Sequence[TrieTable], shift: int
+    ) -> None: ...
     def actions(
         self, side: int, start: NDArray[np.uint32], size: NDArray[np.uint32]
     ) -> tuple[NDArray[np.uint32], NDArray[np.uint64]]: ...

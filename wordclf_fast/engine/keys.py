@@ -12,11 +12,12 @@ from wordclf_fast._native.constants import (
     NORMAL_FORM,
     SYMBOL_FORM,
 )
+from wordclf_fast._native.tables import Tables
 from wordclf_fast.engine import batch
 from wordclf_fast.engine.inputs import Words, pack
 from wordclf_fast.engine.packed import Packed, from_sizes, source_of
 
-_NORMALISERS = {keeps: kernel.Engine({"keeps dots": keeps}) for keeps in (False, True)}
+_NORMALISERS = {keeps: kernel.Engine(Tables(keeps_dots=keeps)) for keeps in (False, True)}
 
 
 def hashes(keys: Words) -> NDArray[np.uint64]:

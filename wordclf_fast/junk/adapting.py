@@ -50,7 +50,7 @@ def fit_to_examples(model: Model, real: Words, junk: Words | None, false_alarms:
         weights, scores = scorer.weights, _scores(model, real)
     else:
         weights, scores = _refit(model, script, scorer, real, _filled(junk), rank)
-    return Junk(_threshold(model, real, scores, rank), script, weights)
+    return Junk(_threshold(model, real, scores, rank), script, weights, scorer.features)
 
 
 def _filled(strings: Words) -> Packed:
@@ -115,7 +115,7 @@ def _refit(
     def held_out_scores(rates: Rates) -> Floats:
         scores = np.empty(len(strings), np.float32)
         for fold in range(_FOLDS):
-            others = Junk(0.0, script, fit(rates, readable & (folds != fold)))
+            others = Junk(0.0, script, fit(rates, readable & (folds != fold)), scorer.features)
             scores[folds == fold] = _scores(replace(model, junk=others), strings[folds == fold])
         return scores
 

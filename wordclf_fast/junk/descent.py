@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from wordclf_fast._native import constants as c
 from wordclf_fast._native import kernel
 from wordclf_fast._native.junk_fit import Examples
+from wordclf_fast._native.tables import Tables
 from wordclf_fast.engine.keys import symbols
 from wordclf_fast.engine.packed import Packed
-from wordclf_fast.model.stages.junk import Scorer, as_weights, junk_tables
+from wordclf_fast.model.stages.junk import Scorer, as_weights, junk_table
 
 Floats = NDArray[np.float32]
 
@@ -39,7 +40,7 @@ class Rates(NamedTuple):
 
 def codes_of(scorer: Scorer, strings: Packed) -> Packed:
     """The strings as the kernel reads them for this scorer."""
-    return symbols(kernel.Engine(junk_tables([scorer])), strings, c.CODE_FORM)
+    return symbols(kernel.Engine(Tables(junk=junk_table([scorer]))), strings, c.CODE_FORM)
 
 
 def in_nats(weights: bytes) -> Floats:

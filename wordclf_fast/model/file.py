@@ -10,7 +10,7 @@ from dataclasses import MISSING, fields
 from io import BytesIO
 from typing import Any
 
-from wordclf_fast.model.frame import VERSION, Frame, ModelError, version_of
+from wordclf_fast.model.frame import VERSION, Frame, ModelError, too_new, version_of
 from wordclf_fast.model.migration import Header, migrate
 from wordclf_fast.model.model import STAGES, Model
 from wordclf_fast.model.stages.base import require
@@ -54,7 +54,7 @@ def decode(data: bytes) -> Model:
     body = FRAME.unwrap(data)
     try:
         header = _read_header(body, version_of(data))
-        model = Model(**{name: _stage(name, values) for name, values in header.items()})
+        model = Model.of({name: _stage(name, values) for name, values in header.items()})
         model.check()
     except ModelError:
         raise
@@ -83,9 +83,10 @@ def _read_header(body: memoryview, version: int) -> Header:
 
     def take_table(size: int) -> bytes:
         nonlocal large
-        table, large = (
-            (small.read(-size), large) if size < 0 else (bytes(large[:size]), large[size:])
-        )
+        if size < 0:
+            table = small.read(-size)
+        else:
+            table, large = bytes(large[:size]), large[size:]
         require(len(table) == abs(size), "a table's size")
         return table
 
@@ -106,11 +107,11 @@ def _read_header(body: memoryview, version: int) -> Header:
 
 def _stage(name: str, values: dict[str, Any]) -> Any:
     if name not in STAGES:
-        raise _too_new(f"a stage named {name!r}")
+        raise too_new(f"a stage named {name!r}")
     known = {field.name: field for field in fields(STAGES[name])}
     for field, value in values.items():
         if field not in known:
-            raise _too_new(f"a field named {field!r} in its {name} stage")
+            raise too_new(f"a field named {field!r} in its {name} stage")
         require(type(value).__name__ == known[field].type, f"the type of {field}")
         require(not isinstance(value, float) or math.isfinite(value), field)
         if isinstance(value, str):
@@ -119,9 +120,3 @@ def _stage(name: str, values: dict[str, Any]) -> Any:
         if known[field].default is MISSING:
             raise ValueError(f"its {name} stage lacks {field}")
     return STAGES[name](**values)
-
-
-def _too_new(what: str) -> ModelError:
-    return ModelError(
-        f"the model has {what}, which this release does not know: it needs a newer wordclf_fast"
-    )

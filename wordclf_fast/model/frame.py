@@ -18,6 +18,12 @@ class ModelError(ValueError):
     """A model or learner file is damaged, too new, or not such a file at all."""
 
 
+def too_new(what: str) -> ModelError:
+    return ModelError(
+        f"the model has {what}, which this release does not know: it needs a newer wordclf_fast"
+    )
+
+
 class Frame(NamedTuple):
     kind: str
     magic: bytes

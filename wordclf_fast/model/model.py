@@ -10,17 +10,19 @@ from numpy.typing import NDArray
 
 from wordclf_fast._native import kernel
 from wordclf_fast._native.constants import ACCEPTED, FIRST_GRADE, LISTED, NO_VALUE
+from wordclf_fast._native.tables import CostTable, Tables
 from wordclf_fast.model.recipe import Recipe
 from wordclf_fast.model.stages.affixes import Key
-from wordclf_fast.model.stages.akimov import Shape, Votes
-from wordclf_fast.model.stages.base import Tables, require
-from wordclf_fast.model.stages.junk import Junk, junk_tables, other_scripts, scorers_of
+from wordclf_fast.model.stages.akimov import StemRules, Votes
+from wordclf_fast.model.stages.base import require
+from wordclf_fast.model.stages.junk import Junk, junk_table, other_scripts, scorers_of
 from wordclf_fast.model.stages.language import Language
 from wordclf_fast.model.stages.quality import fitted_costs
 from wordclf_fast.model.stages.ribbon import Calibration, Grader, Ribbon
 from wordclf_fast.model.stages.text import Rules, Tiers
-from wordclf_fast.model.stages.words import Bloom, Common, Denied, Joined, Listed, Parts
+from wordclf_fast.model.stages.words import Bloom, Common, Denied, Joined, Listed, Members
 
+# Each stage's class, by its name in a file.
 STAGES: dict[str, Any] = {
     "language": Language,
     "bloom": Bloom,
@@ -28,7 +30,7 @@ STAGES: dict[str, Any] = {
     "key": Key,
     "grader": Grader,
     "ribbon": Ribbon,
-    "shape": Shape,
+    "shape": StemRules,
     "votes": Votes,
     "calibration": Calibration,
     "recipe": Recipe,
@@ -36,10 +38,12 @@ STAGES: dict[str, Any] = {
     "denied": Denied,
     "junk": Junk,
     "common": Common,
-    "parts": Parts,
+    "parts": Members,
     "tiers": Tiers,
     "rules": Rules,
 }
+# Model's field for each stage. Two stages keep an older name in files.
+_FIELDS = {name: name for name in STAGES} | {"shape": "stem_rules", "parts": "members"}
 _DESIGNS = (
     {"bloom"},
     {"bloom", "joined"},
@@ -51,7 +55,7 @@ _DICTIONARY = {"listed", "denied"}.union(*_DESIGNS)
 
 @dataclass(frozen=True, repr=False)
 class Model:
-    """Each field is a stage, which the file holds under the same name."""
+    """Each field is a stage."""
 
     language: Language
     bloom: Bloom | None = None
@@ -59,7 +63,7 @@ class Model:
     key: Key | None = None
     grader: Grader | None = None
     ribbon: Ribbon | None = None
-    shape: Shape | None = None
+    stem_rules: StemRules | None = None
     votes: Votes | None = None
     calibration: Calibration | None = None
     recipe: Recipe | None = None
@@ -67,9 +71,14 @@ class Model:
     denied: Denied | None = None
     junk: Junk | None = None
     common: Common | None = None
-    parts: Parts | None = None
+    members: Members | None = None
     tiers: Tiers | None = None
     rules: Rules | None = None
+
+    @classmethod
+    def of(cls, stages: dict[str, Any]) -> Model:
+        """From stages by their names in a file."""
+        return cls(**{_FIELDS[name]: stage for name, stage in stages.items()})
 
     @property
     def junk_below(self) -> float:
@@ -77,14 +86,31 @@ class Model:
         return self.junk.below if self.junk else 0.0
 
     def stages(self) -> dict[str, Any]:
-        return {name: stage for name in STAGES if (stage := getattr(self, name)) is not None}
+        """The stages that it has, by their names in a file."""
+        return {name: stage for name in STAGES if (stage := getattr(self, _FIELDS[name]))}
 
-    def engine(self, costs: Tables | None = None) -> kernel.Engine:
-        tables = junk_tables([*scorers_of(self.language, self.junk).values()])
-        tables |= (costs or fitted_costs()) | Rules().tables(self.language)
-        for stage in self.stages().values():
-            if hasattr(stage, "tables"):
-                tables |= stage.tables(self.language)
+    def engine(self, costs: CostTable | None = None) -> kernel.Engine:
+        language = self.language
+        tables = Tables(
+            keeps_dots=language.keeps_dots,
+            alphabet=language.kernel_table(),
+            listed=self.listed.kernel_table() if self.listed else None,
+            denied=self.denied.kernel_table() if self.denied else None,
+            bloom=self.bloom.kernel_table() if self.bloom else None,
+            joined=self.joined.kernel_table() if self.joined else None,
+            key=self.key.kernel_table(language) if self.key else None,
+            grader=self.grader.kernel_table(language) if self.grader else None,
+            ribbon=self.ribbon.kernel_table() if self.ribbon else (),
+            stem_rules=self.stem_rules.kernel_table(language) if self.stem_rules else None,
+            votes=self.votes.bits if self.votes else None,
+            junk=junk_table([*scorers_of(language, self.junk).values()]),
+            punctuation=language.punctuation + (self.listed.punctuation if self.listed else ""),
+            common=self.common.kernel_table() if self.common else None,
+            members=self.members.kernel_table() if self.members else None,
+            tiers=self.tiers.kernel_table() if self.tiers else None,
+            rules=(self.rules or Rules()).kernel_table(),
+            costs=costs or fitted_costs(),
+        )
         return kernel.Engine(tables)
 
     def chances(self, prior: float) -> NDArray[np.float32]:
@@ -102,7 +128,8 @@ class Model:
 
     def same_dictionary(self, other: Model) -> bool:
         """Whether both hold the same words in the same way, whatever else they say."""
-        return all(getattr(self, name) == getattr(other, name) for name in _DICTIONARY)
+        mine, theirs = self.stages(), other.stages()
+        return all(mine.get(name) == theirs.get(name) for name in _DICTIONARY)
 
     def check(self) -> None:
         """Each stage checks itself. This checks what must hold between them."""
@@ -110,7 +137,7 @@ class Model:
             self.stages().keys() & (_DICTIONARY - {"listed", "denied"}) in _DESIGNS,
             "its set of stages",
         )
-        if self.shape or other_scripts(self.language):
+        if self.stem_rules or other_scripts(self.language):
             require(self.language.log_odds, "the bigram table")
         if self.key:
             self.key.rules(self.language)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordclf_fast.classifier import Classifier
-from wordclf_fast.model.stages.words import Parts
+from wordclf_fast.model.stages.words import Members
 from wordclf_fast.training.bloom import fit_bloom
 
 _ERROR_RATE = 1e-4  # far under the share of typos that really are a compound
@@ -18,4 +18,4 @@ def with_parts(clf: Classifier, parts: NDArray[np.uint64] | None) -> Classifier:
     """Join only these parts in running text, where the compound rule would join any words."""
     if parts is None:
         return clf
-    return Classifier(replace(clf.model, parts=Parts(**vars(fit_bloom(parts, _ERROR_RATE)))))
+    return Classifier(replace(clf.model, members=Members(**vars(fit_bloom(parts, _ERROR_RATE)))))

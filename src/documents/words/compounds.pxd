@@ -34,13 +34,13 @@ cdef enum:
 cdef inline bint has_role(
     const Lexicon* lexicon, const uint8_t* text, uint32_t size, uint64_t role
 ) noexcept nogil:
-    return bloom_has(&lexicon.rules.parts, hash_key(text, size) * role)
+    return bloom_has(&lexicon.rules.members, hash_key(text, size) * role)
 
 
 cdef inline int is_part(
     const Lexicon* lexicon, const uint8_t* text, uint32_t size, uint64_t role, int whole_length
 ) except -1 nogil:
-    if lexicon.rules.parts.blocks:
+    if lexicon.rules.members.blocks:
         return has_role(lexicon, text, size, role)
     cdef int tier, length = count_characters(text, size)
     if length < SHORTEST_PART + (whole_length < SHORTEST_WITH_IT):
@@ -57,7 +57,7 @@ cdef inline int is_compound(
     cdef uint64_t starts = 1  # where a part may start
     cdef uint32_t start, end, link
     cdef int length = count_characters(text, size)
-    cdef bint by_role = lexicon.rules.parts.blocks
+    cdef bint by_role = lexicon.rules.members.blocks
     while starts:
         start = trailing_zeros(starts)
         starts &= starts - 1

@@ -35,7 +35,7 @@ cdef struct Strings:
 cdef struct TextRules:
     Punctuation punctuation
     Bloom common
-    Bloom parts
+    Bloom members
     Tiers tiers
     Strings elided
     Strings enclitic
@@ -47,8 +47,8 @@ cdef struct TextRules:
     bint ligature
     bint dotless
     const uint64_t* costs  # [length][kind]: characters << 32 | expected errors
-    int64_t stray_errors
-    int64_t adrift_errors
+    int64_t stray_sign_errors
+    int64_t lone_sign_errors
 
 
 cdef inline bint among(const Strings* strings, const uint8_t* text, uint32_t size) noexcept nogil:
@@ -78,28 +78,24 @@ cdef inline int bind_punctuation(Punctuation* punctuation, str characters) excep
     return 0
 
 
-cdef inline int bind_text_rules(TextRules* rules, dict tables) except -1:
-    bind_punctuation(
-        &rules.punctuation, tables.get("punctuation", "") + tables.get("listed punctuation", "")
-    )
-    if "common" in tables:
-        bind_bloom(&rules.common, tables["common"])
-    if "parts" in tables:
-        bind_bloom(&rules.parts, tables["parts"])
+cdef inline int bind_text_rules(TextRules* rules, tables) except -1:
+    bind_punctuation(&rules.punctuation, tables.punctuation)
+    bind_bloom(&rules.common, tables.common)
+    bind_bloom(&rules.members, tables.members)
     rules.tiers.rest = UNRATED
-    if "tiers" in tables:
-        slots, rules.tiers.rest = tables["tiers"]
-        rules.tiers.slots = <uint32_t*>readable(slots, sizeof(uint32_t) * TIER_WINDOW)
-        rules.tiers.windows = len(slots) // sizeof(uint32_t) - (TIER_WINDOW - 1)
-    if "rules" in tables:
-        elided, enclitic, links, endings, domains, switches = tables["rules"]
-        bind_strings(&rules.elided, elided)
-        bind_strings(&rules.enclitic, enclitic)
-        bind_strings(&rules.links, links)
-        bind_strings(&rules.number_endings, endings)
-        bind_strings(&rules.domains, domains)
-        rules.any_enclitic, rules.compounds, rules.ligature, rules.dotless = switches
-    if "costs" in tables:
-        costs, rules.stray_errors, rules.adrift_errors = tables["costs"]
-        rules.costs = <uint64_t*>readable(costs, sizeof(uint64_t) * LENGTHS * KINDS)
+    if (table := tables.tiers) is not None:
+        rules.tiers.rest = table.rest
+        rules.tiers.slots = <uint32_t*>readable(table.slots, sizeof(uint32_t) * TIER_WINDOW)
+        rules.tiers.windows = len(table.slots) // sizeof(uint32_t) - (TIER_WINDOW - 1)
+    if (table := tables.rules) is not None:
+        bind_strings(&rules.elided, table.elided)
+        bind_strings(&rules.enclitic, table.enclitic)
+        bind_strings(&rules.links, table.links)
+        bind_strings(&rules.number_endings, table.number_endings)
+        bind_strings(&rules.domains, table.domains)
+        rules.any_enclitic, rules.compounds = table.any_enclitic, table.compounds
+        rules.ligature, rules.dotless = table.ligature, table.dotless
+    if (table := tables.costs) is not None:
+        rules.stray_sign_errors, rules.lone_sign_errors = table.stray_sign, table.lone_sign
+        rules.costs = <uint64_t*>readable(table.by_token, sizeof(uint64_t) * LENGTHS * KINDS)
     return 0

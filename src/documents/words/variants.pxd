@@ -124,7 +124,7 @@ cdef inline int rate_variants(const Lexicon* lexicon, Piece normal, Piece given)
         tier = rate_with_ligature(lexicon, word)
     if not tier and rules.dotless:
         tier = rate_dotless(lexicon, given)
-    if not tier and (rules.compounds or rules.parts.blocks):
+    if not tier and (rules.compounds or rules.members.blocks):
         if is_compound(lexicon, word.text, word.size):
             return COMPOUND
         if differs and is_compound(lexicon, plain.text, plain.size):

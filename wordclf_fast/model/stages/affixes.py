@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordclf_fast._native.constants import DEPTH, GOES_ON, PREFIX, SIZES, SUFFIX
-from wordclf_fast.model.stages.base import Tables, require
+from wordclf_fast._native.tables import KeyTable, TrieTable
+from wordclf_fast.model.stages.base import require
 from wordclf_fast.model.stages.language import Language
 
 MOST_RULES = 4000  # each adds at most DEPTH nodes, whose numbers must stay under GOES_ON
@@ -33,9 +34,7 @@ class Rule(NamedTuple):
 class Trie(NamedTuple):
     """``rule`` and ``fallback`` are by node and size: the rule in force, and the cut without it."""
 
-    heads: NDArray[np.uint16]
-    children: NDArray[np.uint16]
-    strip: NDArray[np.uint8]
+    table: TrieTable
     rule: NDArray[np.int32]
     fallback: NDArray[np.uint8]
 
@@ -64,7 +63,8 @@ def build_trie(rules: list[Rule], side: int, shift: int) -> Trie:
             sizes = node, slice(rule.shortest, None)
             fallback[sizes] = strip[sizes]
             strip[sizes], in_force[sizes] = rule.cut, number
-    return Trie(_heads(children, side), children, strip, in_force, fallback)
+    table = TrieTable(heads=_heads(children, side), children=children, strip=strip)
+    return Trie(table, rule=in_force, fallback=fallback)
 
 
 def _heads(children: NDArray[np.uint16], side: int) -> NDArray[np.uint16]:
@@ -116,7 +116,7 @@ class Key:
             rules.append(Rule(side, pattern, stem + cut, cut))
         return rules
 
-    def tables(self, language: Language) -> Tables:
+    def kernel_table(self, language: Language) -> KeyTable:
         rules = self.rules(language)
-        tries = [build_trie(rules, side, language.shift) for side in (SUFFIX, PREFIX)]
-        return {"key": (tries, self.letters or _WHOLE_STEM)}
+        tries = [build_trie(rules, side, language.shift).table for side in (SUFFIX, PREFIX)]
+        return KeyTable(tries=tries, most_letters=self.letters or _WHOLE_STEM)

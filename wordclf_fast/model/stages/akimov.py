@@ -8,7 +8,8 @@ import numpy as np
 
 from wordclf_fast._native import constants
 from wordclf_fast._native.constants import BOUNDARY, SUMS, THRESHOLD_SIZES
-from wordclf_fast.model.stages.base import Tables, require
+from wordclf_fast._native.tables import StemRulesTable
+from wordclf_fast.model.stages.base import require
 from wordclf_fast.model.stages.language import Language
 
 FAULTS = {
@@ -24,7 +25,7 @@ _NO_LIMIT = 1 << 30
 
 
 @dataclass(frozen=True, repr=False)
-class Shape:
+class StemRules:
     """Rules that reject a stem outright. A limit of 0 is no limit."""
 
     longest: int
@@ -38,14 +39,11 @@ class Shape:
     thresholds: bytes  # int16 [sum][size]
 
     def __post_init__(self) -> None:
-        in_range = all(0 <= limit < 256 for limit in (*self.limits, self.rare_below))
-        require(in_range and len(self.thresholds) == 2 * SUMS * THRESHOLD_SIZES, "the shape rules")
+        limits = self.longest, self.vowel_run, self.consonant_run, self.tripled_after
+        in_range = all(0 <= limit < 256 for limit in (*limits, self.rare_below))
+        require(in_range and len(self.thresholds) == 2 * SUMS * THRESHOLD_SIZES, "the stem rules")
 
-    @property
-    def limits(self) -> tuple[int, ...]:
-        return self.longest, self.vowel_run, self.consonant_run, self.tripled_after
-
-    def tables(self, language: Language) -> Tables:
+    def kernel_table(self, language: Language) -> StemRulesTable:
         letters = (char for char in language.alphabet if char.isalpha())
         consonants = "".join(char for char in letters if char not in self.vowels)
         shares = language.transitions
@@ -53,17 +51,22 @@ class Shape:
         tables = np.stack([np.rint(255 * shares), np.rint(255 * np.sqrt(shares)), log_odds])
         if not self.edge_bigrams:
             tables[:, BOUNDARY] = tables[:, :, BOUNDARY] = 255
-        shape = (
-            [limit or _NO_LIMIT for limit in self.limits],
-            [
-                sum(1 << symbol for symbol in language.symbols_of(characters))
-                for characters in (self.vowels, consonants, self.banned)
-            ],
-            self.rare_below,
-            [language.widen(table.astype(np.uint8).tobytes()) for table in tables],
-            np.frombuffer(self.thresholds, "<i2").astype(np.int32),
+
+        def as_bits(characters: str) -> int:
+            return sum(1 << symbol for symbol in language.symbols_of(characters))
+
+        return StemRulesTable(
+            longest=self.longest or _NO_LIMIT,
+            vowel_run=self.vowel_run or _NO_LIMIT,
+            consonant_run=self.consonant_run or _NO_LIMIT,
+            tripled_after=self.tripled_after or _NO_LIMIT,
+            vowels=as_bits(self.vowels),
+            consonants=as_bits(consonants),
+            banned=as_bits(self.banned),
+            rare_below=self.rare_below,
+            bigrams=[language.widen(table.astype(np.uint8).tobytes()) for table in tables],
+            thresholds=np.frombuffer(self.thresholds, "<i2").astype(np.int32),
         )
-        return {"shape": shape}
 
 
 @dataclass(frozen=True, repr=False)
@@ -74,6 +77,3 @@ class Votes:
 
     def __post_init__(self) -> None:
         require(0 < len(self.bits) < 1 << 28, "the size of the filter")
-
-    def tables(self, language: Language) -> Tables:
-        return {"votes": self.bits}

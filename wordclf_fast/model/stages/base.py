@@ -1,14 +1,9 @@
 """What the stages share."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
 from wordclf_fast._native.constants import EVEN_ODDS, STEPS_PER_NAT
-
-Tables = dict[str, Any]
-"""What the kernel reads, by the names that its binders look for."""
 
 ALREADY_MAPPED = bytes(reversed(range(128)))
 """The upper half of a table for the kernel's map_ascii."""

@@ -13,8 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordclf_fast._native import constants as c
+from wordclf_fast._native.tables import JunkTable, ScorerTable
 from wordclf_fast._native.unicode import script_name, script_number
-from wordclf_fast.model.stages.base import ALREADY_MAPPED, Tables, require
+from wordclf_fast.model.frame import too_new
+from wordclf_fast.model.stages.base import ALREADY_MAPPED, require
 from wordclf_fast.model.stages.language import Language
 
 OTHER = "OTHER"
@@ -31,26 +33,34 @@ _ACCENTED = {
     "CYRILLIC": range(0x400, 0x500),
     "GREEK": [*range(0x370, 0x400), *range(0x1F00, 0x2000)],
 }
+_WEIGHT_COUNTS = {c.FEATURE_SET: c.WEIGHTS}  # for each feature set that the kernel computes
 _UNIGRAM_SHARE = 0.1  # names stray from a list's bigrams, so no pair is much rarer than its letters
 
 
 @dataclass(frozen=True, repr=False)
 class Junk:
-    """A threshold, and the weights of the one script that it was fitted on."""
+    """A threshold, and the weights of the one script that it was fitted on.
+
+    ``features`` names the feature set that the weights and the threshold were fitted for.
+    """
 
     below: float
     script: str
     weights: bytes
+    features: str = "ngrams-1"  # of files that name none, whichever set the shipped tables use
 
     def __post_init__(self) -> None:
+        if self.features not in _WEIGHT_COUNTS:
+            raise too_new(f"junk features named {self.features!r}")
         known = self.script in GROUPS or self.script == OTHER
-        require(known and len(self.weights) == c.WEIGHTS, "the junk score")
+        require(known and len(self.weights) == _WEIGHT_COUNTS[self.features], "the junk score")
 
 
 class Scorer(NamedTuple):
     scripts: Sequence[str]
     groups: Sequence[str]
     weights: bytes
+    features: str = c.FEATURE_SET
 
 
 @cache
@@ -81,7 +91,9 @@ def scorers_of(language: Language, fitted: Junk | None) -> dict[str, Scorer]:
     if other_scripts(language):
         scorers[OTHER] = _scorer_from_bigrams(language)
     if fitted and fitted.script in scorers:
-        scorers[fitted.script] = scorers[fitted.script]._replace(weights=fitted.weights)
+        scorers[fitted.script] = scorers[fitted.script]._replace(
+            weights=fitted.weights, features=fitted.features
+        )
     return scorers or {"LATIN": Scorer([], [], shipped_weights("LATIN"))}
 
 
@@ -112,17 +124,15 @@ def as_weights(nats: NDArray[Any]) -> NDArray[np.int8]:
     return steps
 
 
-def junk_tables(scorers: Sequence[Scorer]) -> Tables:
+def junk_table(scorers: Sequence[Scorer]) -> JunkTable:
     numbers = bytearray(c.SCRIPTS)
     for number, scorer in enumerate(scorers, 1):
         for name in scorer.scripts:
             numbers[script_number(name)] = number
-    read = [(*_reading(scorer), scorer.weights, *_merged(scorer.weights)) for scorer in scorers]
-    return {"junk": (numbers, read)}
+    return JunkTable(scorers=[*map(_scorer_table, scorers)], scorer_of_script=numbers)
 
 
-def _reading(scorer: Scorer) -> tuple[bool, bytes, bytearray]:
-    """Whether it reads ASCII letters, each byte's code, and each other letter's symbol."""
+def _scorer_table(scorer: Scorer) -> ScorerTable:
     ascii = bytearray([c.EDGE] * 128)
     ascii[ord("'")] = c.QUOTE
     ascii[ord("-")] = ascii[ord("_")] = c.JOINER
@@ -141,7 +151,16 @@ def _reading(scorer: Scorer) -> tuple[bool, bytes, bytearray]:
     symbol_at = bytearray(max(wide, default=0) + 1)
     for point, symbol in wide.items():
         symbol_at[point] = symbol
-    return "LATIN" in scorer.scripts, bytes(ascii) + ALREADY_MAPPED, symbol_at
+    ngrams, patterns = _merged(scorer.weights)
+    return ScorerTable(
+        features=scorer.features,
+        latin="LATIN" in scorer.scripts,
+        ascii=bytes(ascii) + ALREADY_MAPPED,
+        symbol_at=symbol_at,
+        weights=scorer.weights,
+        ngrams=ngrams,
+        patterns=patterns,
+    )
 
 
 @lru_cache(8)

@@ -14,7 +14,8 @@ from wordclf_fast._native.constants import (
     OTHER,
     STEPS_PER_NAT,
 )
-from wordclf_fast.model.stages.base import ALREADY_MAPPED, Tables, aligned, require
+from wordclf_fast._native.tables import AlphabetTable
+from wordclf_fast.model.stages.base import ALREADY_MAPPED, aligned, require
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,13 +62,11 @@ class Language:
         table[:, :count, :count] = squares
         return aligned(table.tobytes())
 
-    def tables(self, language: Language) -> Tables:
+    def kernel_table(self) -> AlphabetTable:
         points = [ord(char) for char in self.alphabet]
         symbol_at = np.zeros(max([127, *points]) + 1, np.uint8)
         symbol_at[points] = range(FIRST_LETTER, self.symbol_count)
         ascii = np.maximum(symbol_at[:128], OTHER).tobytes() + ALREADY_MAPPED
-        return {
-            "alphabet": (ascii, symbol_at, self.symbol_count, self.shift),
-            "punctuation": self.punctuation,
-            "keeps dots": self.keeps_dots,
-        }
+        return AlphabetTable(
+            ascii=ascii, symbol_at=symbol_at, symbol_count=self.symbol_count, shift=self.shift
+        )

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordclf_fast._native.constants import FIXED_WEIGHTS, MOST_PLANES, NO_COST
-from wordclf_fast.model.stages.base import ALREADY_MAPPED, Tables, require
+from wordclf_fast._native.tables import GraderTable
+from wordclf_fast.model.stages.base import ALREADY_MAPPED, require
 from wordclf_fast.model.stages.language import Language
 
 REJECT = 255  # a depth past the last plane
@@ -29,11 +30,17 @@ class Grader:
             not self.weights or FIXED_WEIGHTS < len(self.weights) < 1 << 15, "the grader's size"
         )
 
-    def tables(self, language: Language) -> Tables:
+    def kernel_table(self, language: Language) -> GraderTable:
         bigrams = self.bigrams or bytes([NO_COST]) * language.symbol_count**2
         weights = self.weights or bytes(FIXED_WEIGHTS + 1)
         depths = self.depths.ljust(128, b"\0") + ALREADY_MAPPED
-        return {"grader": (language.widen(bigrams), weights, self.bias, len(self.depths), depths)}
+        return GraderTable(
+            bigrams=language.widen(bigrams),
+            weights=weights,
+            bias=self.bias,
+            grades=len(self.depths),
+            depths=depths,
+        )
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,8 +58,8 @@ class Ribbon:
         ends = np.cumsum(np.frombuffer(self.sizes, "<u4")).tolist()
         return [self.bits[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 
-    def tables(self, language: Language) -> Tables:
-        return {"ribbon": [plane + bytes(8) for plane in self.planes]}
+    def kernel_table(self) -> list[bytes]:
+        return [plane + bytes(8) for plane in self.planes]
 
 
 @dataclass(frozen=True, repr=False)

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordclf_fast._native.constants import RARE, TIER_WINDOW, UNRATED
-from wordclf_fast.model.stages.base import Tables, require
-from wordclf_fast.model.stages.language import Language
+from wordclf_fast._native.tables import RulesTable, TiersTable
+from wordclf_fast.model.stages.base import require
 
 _LONGEST_AFFIX = 8  # in bytes: the kernel compares each as one number
 _MOST_AFFIXES = 256
@@ -39,8 +39,8 @@ class Tiers:
         require(len(self.table) % 4 == 0 and len(self.table) >= 4 * TIER_WINDOW, "the tiers' size")
         require(RARE <= self.rest <= UNRATED, "the tier of the other words")
 
-    def tables(self, language: Language) -> Tables:
-        return {"tiers": (self.table, self.rest)}
+    def kernel_table(self) -> TiersTable:
+        return TiersTable(slots=self.table, rest=self.rest)
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,10 +61,18 @@ class Rules:
             require(len(affixes) <= _MOST_AFFIXES, "the number of affixes")
             require(all(len(affix.encode()) <= _LONGEST_AFFIX for affix in affixes), "an affix")
 
-    def tables(self, language: Language) -> Tables:
-        lists = self.elided, self.enclitic, self.links, NUMBER_ENDINGS, DOMAINS
-        switches = self.any_enclitic, self.compounds, self.ligature, self.dotless
-        return {"rules": (*map(_as_numbers, lists), switches)}
+    def kernel_table(self) -> RulesTable:
+        return RulesTable(
+            elided=_as_numbers(self.elided),
+            enclitic=_as_numbers(self.enclitic),
+            links=_as_numbers(self.links),
+            number_endings=_as_numbers(NUMBER_ENDINGS),
+            domains=_as_numbers(DOMAINS),
+            any_enclitic=self.any_enclitic,
+            compounds=self.compounds,
+            ligature=self.ligature,
+            dotless=self.dotless,
+        )
 
 
 @lru_cache(64)

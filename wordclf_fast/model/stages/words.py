@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wordclf_fast._native import kernel
 from wordclf_fast._native.constants import LONGEST_KEY
+from wordclf_fast._native.tables import BloomTable, WordSetTable
 from wordclf_fast._native.unicode import punctuation_of
 from wordclf_fast.engine.keys import distinct, hashes
 from wordclf_fast.engine.packed import Packed, concatenate, from_sizes
-from wordclf_fast.model.stages.base import Tables, aligned, aligned_zeros, require
-from wordclf_fast.model.stages.language import Language
+from wordclf_fast.model.stages.base import aligned, aligned_zeros, require
 
 _Self = TypeVar("_Self", bound="_Keys")
 
@@ -31,24 +30,18 @@ class Bloom:
         require(self.block_words in (8, 16) and 0 < self.error_rate < 1, "the Bloom filter")
         require(self.bits and len(self.bits) % (4 * self.block_words) == 0, "the filter's size")
 
-    def tables(self, language: Language) -> Tables:
-        return {"bloom": (aligned(self.bits), self.block_words)}
+    def kernel_table(self) -> BloomTable:
+        return BloomTable(bits=aligned(self.bits), block_words=self.block_words)
 
 
 @dataclass(frozen=True, repr=False)
 class Joined(Bloom):
     """A second filter, for words that were added when the first one's list was not at hand."""
 
-    def tables(self, language: Language) -> Tables:
-        return {"joined": super().tables(language)["bloom"]}
-
 
 @dataclass(frozen=True, repr=False)
-class Parts(Bloom):
+class Members(Bloom):
     """The forms that join in compounds. src/documents/words/compounds.pxd reads the filter."""
-
-    def tables(self, language: Language) -> Tables:
-        return {"parts": super().tables(language)["bloom"]}
 
 
 @dataclass(frozen=True, repr=False)
@@ -73,11 +66,11 @@ class _Keys:
 
 @dataclass(frozen=True, repr=False)
 class _ExactSet(_Keys):
-    def word_set(self) -> tuple[NDArray[Any], ...]:
+    def kernel_table(self) -> WordSetTable:
         keys = self.keys
         # So few slots are in use that a lookup's first branch is nearly always foreseen.
         slots = np.zeros(max(1 << 14, 4 << len(keys).bit_length()), np.uint32)
-        return keys.data, keys.offsets, hashes(keys), slots
+        return WordSetTable(data=keys.data, offsets=keys.offsets, hashes=hashes(keys), slots=slots)
 
     @classmethod
     def edited(cls: type[_Self], old: _Self | None, keys: Packed, add: bool) -> _Self | None:
@@ -91,24 +84,22 @@ class _ExactSet(_Keys):
 class Listed(_ExactSet):
     """Words that are accepted, whatever the filter says."""
 
-    def tables(self, language: Language) -> Tables:
-        return {"listed": self.word_set(), "listed punctuation": punctuation_of(self.data.decode())}
+    @property
+    def punctuation(self) -> str:
+        return punctuation_of(self.data.decode())
 
 
 @dataclass(frozen=True, repr=False)
 class Denied(_ExactSet):
     """Strings that are junk, whatever the filter and the score say."""
 
-    def tables(self, language: Language) -> Tables:
-        return {"denied": self.word_set()}
-
 
 @dataclass(frozen=True, repr=False)
 class Common(_Keys):
     """The short words that count in running text."""
 
-    def tables(self, language: Language) -> Tables:
+    def kernel_table(self) -> BloomTable:
         blocks = len(self.sizes) // 2 + 1  # two keys a block: under one false match in a million
         words = aligned_zeros(32 * blocks)
         kernel.fill_bloom(words, blocks, 8, hashes(self.keys))
-        return {"common": (words, 8)}
+        return BloomTable(bits=words, block_words=8)

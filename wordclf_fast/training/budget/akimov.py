@@ -13,7 +13,7 @@ from wordclf_fast._native.constants import SUMS, THRESHOLD_SIZES
 from wordclf_fast.engine.packed import Packed
 from wordclf_fast.model.model import Model
 from wordclf_fast.model.recipe import Recipe
-from wordclf_fast.model.stages.akimov import Shape, Votes
+from wordclf_fast.model.stages.akimov import StemRules, Votes
 from wordclf_fast.model.stages.base import log_odds_bytes
 from wordclf_fast.training.budget.sample import Progress, Sample, trace
 
@@ -25,7 +25,7 @@ def votes_filler(
 ) -> tuple[Model, Callable[[int], Model]]:
     progress("fitting thresholds", 0.7)
     rare_odds = np.array(max(recipe.rare_bigram, 1e-9) * (model.language.symbol_count - 1))
-    shape = Shape(
+    stem_rules = StemRules(
         recipe.longest,
         recipe.vowel_run,
         recipe.consonant_run,
@@ -37,9 +37,11 @@ def votes_filler(
         bytes(2 * SUMS * THRESHOLD_SIZES),
     )
     if recipe.sum_strictness:
-        thresholds = _thresholds(replace(model, shape=shape, votes=Votes(b"\0")), sample, recipe)
-        shape = replace(shape, thresholds=thresholds.astype("<i2").tobytes())
-    model = replace(model, shape=shape)
+        thresholds = _thresholds(
+            replace(model, stem_rules=stem_rules, votes=Votes(b"\0")), sample, recipe
+        )
+        stem_rules = replace(stem_rules, thresholds=thresholds.astype("<i2").tobytes())
+    model = replace(model, stem_rules=stem_rules)
 
     def ballots(strings: Packed) -> tuple[NDArray[np.uint64], NDArray[np.bool_]]:
         hashes, faults = trace(replace(model, votes=Votes(b"\0")), strings, "key_hash", "faults")

@@ -134,7 +134,7 @@ class _Round:
     def __init__(self, symbols: NDArray[np.uint8], strings: Strings, rules: list[Rule], shift: int):
         self.rules = rules
         self.tries = [build_trie(rules, side, shift) for side in (SUFFIX, PREFIX)]
-        self.stemmer = Stemmer(symbols, [trie[:3] for trie in self.tries], shift)
+        self.stemmer = Stemmer(symbols, [trie.table for trie in self.tries], shift)
         self.steps = []
         for side in (SUFFIX, PREFIX):
             steps, strings = self._walk(side, strings)
@@ -145,7 +145,7 @@ class _Round:
 
     def _walk(self, side: int, strings: Strings) -> tuple[Strings, Strings]:
         """Every string met while stripping one side, and those at which stripping ends."""
-        strip = self.tries[side].strip.ravel()
+        strip = self.tries[side].table.strip.ravel()
         levels, ends = [], []
         while len(strings.start):
             cuts = strip[self.stemmer.actions(side, *strings[:2])[0]]
@@ -186,7 +186,7 @@ class _Round:
     def _additions(self, steps: _Steps, cut: int, worths: Floats, price: float) -> Iterator[Change]:
         side, strings, places, patterns, _ = steps
         trie = self.tries[side]
-        possible = (trie.strip.ravel()[places] != cut) & (strings.size > cut + 1)
+        possible = (trie.table.strip.ravel()[places] != cut) & (strings.size > cut + 1)
         possible &= _is_frequent(patterns >> 6 * (DEPTH - cut), possible & strings.has_words)
         moves, tally, rows = self._moves(steps, np.flatnonzero(possible), np.uint8(cut))
         ranks = np.array([len(rule.pattern) for rule in self.rules] + [0], np.uint8) + 1
