@@ -45,7 +45,7 @@ LOCALES = ("en_GB", "en_IE", "fr_FR", "fr_CH", "de_DE", "de_CH", "it_IT", "nl_NL
 # or in another script is as bad as any. An address cannot be checked, and is likely right.
 SET_RATES = {
     constants.BROKEN: 0.5,
-    constants.SHREDDED: 0.5,
+    constants.SPACED_OUT: 0.5,
     constants.FOREIGN: 0.5,
     constants.ADDRESS: 0.03,
 }
@@ -58,8 +58,10 @@ def passages(language: str) -> list[str]:
         (gzip.decompress if path.suffix == ".gz" else bytes)(path.read_bytes()).decode()
         for path in paths
     )
-    paragraphs = (" ".join(part.split()) for part in re.split(r"\n%?\n", text))
-    joined = " ".join(part for part in paragraphs if not re.search(r"[][{}<>|\\/_=+*#$@\b]", part))
+    paragraphs = (" ".join(paragraph.split()) for paragraph in re.split(r"\n%?\n", text))
+    joined = " ".join(
+        paragraph for paragraph in paragraphs if not re.search(r"[][{}<>|\\/_=+*#$@\b]", paragraph)
+    )
     return re.findall(rf"\S.{{{PASSAGE}}}\S*", joined)
 
 
@@ -72,7 +74,7 @@ def with_names(passage: str, rng: random.Random) -> str:
 @cache
 def names() -> list[str]:
     Faker.seed(1)
-    makers = [getattr(Faker(locale), kind) for locale in LOCALES for kind in ("last_name", "city")]
+    makers = [getattr(Faker(locale), name) for locale in LOCALES for name in ("last_name", "city")]
     return [make() for make in makers for _ in range(1000)]
 
 

@@ -19,7 +19,7 @@ from input.job cimport (
     SCAN,
     Form,
     Job,
-    Kind,
+    JobNumber,
     count_work,
     work_of,
 )
@@ -38,7 +38,7 @@ cdef int refuse_bare_classifier() except -1:
 
 @cython.final
 cdef class Engine:
-    """The pipeline, bound for good to the tables that a model's stages have checked and derived."""
+    """The pipeline, bound once to the tables that a model's stages have checked and derived."""
 
     cdef Model model
     cdef object tables  # `model` points into their buffers
@@ -73,28 +73,30 @@ cdef class Engine:
             release_scratch(space)
 
     def run(
-        self, Kind kind, source, Py_ssize_t first, Py_ssize_t end, out, argument, listing=None
+        self, JobNumber number, source, Py_ssize_t first, Py_ssize_t end, out, argument,
+        listing=None
     ):
         """Write a job's answers for some rows. Return whether all were valid and read whole."""
         cdef const Column* column = column_of(source)
-        cdef Job job = Job(kind, NULL, NULL, 0, 0, False)
+        cdef Job job = Job(number, NULL, NULL, 0, 0, False)
         if listing is not None:
             job.listing = <PyObject*>listing
         if not 0 <= first <= end <= column.count:
             raise IndexError("the rows are out of range")
-        if kind == PLAUSIBILITY:
+        if number == PLAUSIBILITY:
             self.require(self.model.junk.count)
-        elif kind != HASH:
+        elif number != HASH:
             self.require(has_filter(&self.model.dictionary))
-        if kind == SCAN:
+        if number == SCAN:
             self.require(self.model.rules.costs != NULL)
-        if kind == PROBABILITY:
+        if number == PROBABILITY:
             job.by_code = <float*>readable(argument, sizeof(float) * 256)
         elif argument is not None:
             job.junk_below = argument
-        cdef uint8_t* target = <uint8_t*>address(out, answer_size(kind) * (end - first), True)
+        cdef uint8_t* target = <uint8_t*>address(out, answer_size(number) * (end - first), True)
         cdef Workspace* space = self.take_workspace()
-        cdef PyObject* locked = column.sequence if kind == SCAN else NULL  # others lock by block
+        # Other jobs lock a list only while read_block copies from it.
+        cdef PyObject* locked = column.sequence if number == SCAN else NULL
         cdef ListLock lock
         lock_list(&lock, locked)
         try:
@@ -151,7 +153,7 @@ cdef class Engine:
 
 
 cdef class EngineHolder:
-    """Holds one engine for good. It is compiled so that `word in holder` runs no Python code."""
+    """Holds one engine for life. It is compiled so that `word in holder` runs no Python code."""
 
     cdef readonly Engine engine
 
@@ -189,7 +191,7 @@ def fill_bloom(words, uint32_t blocks, uint32_t block_words, hashes):
 
 
 def split_lines(data, offsets):
-    """Return the number of lines. Write their offsets as int32, if there is room for 66 more."""
+    """Count the lines. Write their offsets as int32, if `offsets` has SPARE entries to spare."""
     cdef int size = len(data)
     cdef Py_ssize_t count, room = len(offsets)
     cdef const uint8_t* text = <uint8_t*>address(data, size, False)

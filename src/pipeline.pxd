@@ -8,7 +8,7 @@ from dictionary.lookup cimport (
 )
 from dictionary.trace cimport Trace, write_observations, write_traces
 from documents.columns cimport COUNTS
-from documents.judge cimport Judges
+from documents.judge cimport TokenStages
 from documents.scan cimport Scanner, scan_rows
 from documents.words.lexicon cimport Lexicon
 from documents.words.rules cimport TextRules, bind_text_rules
@@ -26,7 +26,7 @@ from input.job cimport (
     TRACE,
     Form,
     Job,
-    Kind,
+    JobNumber,
     count_work,
     work_of,
 )
@@ -63,14 +63,14 @@ cdef inline int bind_model(Model* model, tables) except -1:
     return bind_text_rules(&model.rules, tables)
 
 
-cdef inline uint32_t answer_size(Kind kind) noexcept nogil:
-    if kind == SCAN:
+cdef inline uint32_t answer_size(JobNumber number) noexcept nogil:
+    if number == SCAN:
         return sizeof(int64_t) * COUNTS
-    if kind == TRACE:
+    if number == TRACE:
         return sizeof(Trace)
-    if kind == HASH or kind == OBSERVE:
+    if number == HASH or number == OBSERVE:
         return sizeof(uint64_t)
-    return 1 if kind == PREDICT or kind == CLASSIFY else sizeof(float)
+    return 1 if number == PREDICT or number == CLASSIFY else sizeof(float)
 
 
 cdef inline int read_words(
@@ -83,7 +83,7 @@ cdef inline int read_words(
 cdef inline const uint8_t* find_forms(
     Ranges* ranges, Workspace* space, const Model* model, Form form
 ) except NULL nogil:
-    """Return the buffer in which the ranges lie."""
+    """Set `ranges` to each row in the given form, and return the buffer in which they lie."""
     cdef Symbols* symbols = &space.found.stems.symbols
     cdef Letters* letters = &space.verdicts.letters
     cdef int i, count = space.words.count
@@ -110,29 +110,29 @@ cdef inline int answer(
     cdef const Words* words = &space.words
     cdef Lookup* found = &space.found
     cdef Py_ssize_t i, count = words.count
-    if job.kind == PLAUSIBILITY:
+    if job.number == PLAUSIBILITY:
         find_denied(found, words, &model.dictionary)
         return write_scores(
             <float*>out, &space.verdicts, &space.reader.rows, words, found.evidence, &model.junk
         )
-    if job.kind == HASH:
+    if job.number == HASH:
         hash_ranges(found.hash, words, &words.word)
         memcpy(out, found.hash, sizeof(uint64_t) * count)
         return 0
-    look_up(found, words, &model.dictionary, job.kind == OBSERVE)
-    if job.kind == PREDICT:
+    look_up(found, words, &model.dictionary, job.number == OBSERVE)
+    if job.number == PREDICT:
         for i in range(count):
             out[i] = found.evidence[i] & 1
-    elif job.kind == PROBABILITY:
+    elif job.number == PROBABILITY:
         for i in range(count):
             (<float*>out)[i] = job.by_code[found.evidence[i]]
-    elif job.kind == CLASSIFY:
+    elif job.number == CLASSIFY:
         give_verdicts(
             &space.verdicts, NULL, &space.reader.rows, words, found.evidence, &model.junk,
             job.junk_below
         )
         memcpy(out, space.verdicts.verdict, count)
-    elif job.kind == OBSERVE:
+    elif job.number == OBSERVE:
         write_observations(<uint64_t*>out, found, words)
     else:
         write_traces(<Trace*>out, found, words, &model.dictionary)
@@ -144,21 +144,21 @@ cdef inline int run_rows(
     Py_ssize_t row, Py_ssize_t end
 ) except -1 nogil:
     cdef Words* words = &space.words
-    cdef Judges judges
+    cdef TokenStages stages
     cdef Py_ssize_t line
-    if job.kind == SCAN:
-        judges.lexicon = Lexicon(&model.dictionary, &model.rules, &space.scanner.question)
-        judges.junk, judges.junk_below = &model.junk, job.junk_below
-        judges.words, judges.found, judges.verdicts = words, &space.found, &space.verdicts
-        return scan_rows(<int64_t*>out, &space.scanner, &judges, job, column, row, end)
+    if job.number == SCAN:
+        stages.lexicon = Lexicon(&model.dictionary, &model.rules, &space.scanner.single)
+        stages.junk, stages.junk_below = &model.junk, job.junk_below
+        stages.words, stages.found, stages.verdicts = words, &space.found, &space.verdicts
+        return scan_rows(<int64_t*>out, &space.scanner, &stages, job, column, row, end)
     while row < end:
         read_words(space, column, row, end)
-        # A store that misses the cache holds up all later ones, and the loads that wait for them.
-        for line in range(words.count * answer_size(job.kind) // 64 + 1):
+        # Prefetch the output, since a store that misses the cache holds up all later stores.
+        for line in range(words.count * answer_size(job.number) // 64 + 1):
             prefetch(out + 64 * line + 63)
         job.unreadable |= any_between(words.state, words.count, INVALID, INVALID | CUT_SHORT)
         answer(out, space, model, job)
-        out += words.count * answer_size(job.kind)
+        out += words.count * answer_size(job.number)
         row += words.count
         count_work(job, column, work_of(words.text_size, words.count))
     return 0

@@ -63,14 +63,14 @@ def classifiers():
 
 
 @cache
-def model_parts():
-    parts = []
+def model_pieces():
+    pieces = []
     for path in sorted(STORED.glob("*.wclf")):
         data = wf.load(path).to_bytes()
         (size,) = struct.unpack_from("<I", data, 12)
         header, _, small = zlib.decompress(data[16 : 16 + size], -15).partition(b"\n")
-        parts.append((header, small, data[16 + size : -8]))
-    return parts
+        pieces.append((header, small, data[16 + size : -8]))
+    return pieces
 
 
 def damage(rng, data, span=None):
@@ -92,7 +92,7 @@ def model_file(header, small, large):
 
 
 def model_loader(rng):
-    text, small, large = rng.choice(model_parts())
+    text, small, large = rng.choice(model_pieces())
     header, choice = json.loads(text), rng.randrange(8)
     stage = header[name := rng.choice(list(header))]
     at, other = rng.choices([*stage] or ["beam"], k=2)

@@ -32,12 +32,12 @@ def is_skipped(char):
 
 
 def codes(scorer, char):
-    """Each is a symbol and a kind."""
-    kind, normal = 1 + (char != char.lower()), normalise(char)
+    """Each is a symbol and a class."""
+    case, normal = 1 + (char != char.lower()), normalise(char)
     groups = {small: symbol for symbol, group in enumerate(scorer.groups, 4) for small in group}
     listed = [small for small in groups if char in (small, small.title())]
     if listed:
-        return [(groups[listed[-1]], kind)]
+        return [(groups[listed[-1]], case)]
     if is_skipped(char):
         return []
     if normal == "'":
@@ -50,7 +50,7 @@ def codes(scorer, char):
         if script not in scorer.scripts:
             return [EDGE]
         plain = normal if normal.isascii() else base_letter(normal[0])
-        return [(groups[letter], kind) for letter in plain] or [(3, kind)]
+        return [(groups[letter], case) for letter in plain] or [(3, case)]
     return [(groups[normal], 1)] if normal.isascii() and normal in groups else [EDGE]
 
 
@@ -60,24 +60,26 @@ def clamped(value):
 
 def terms(weights, stream):
     """One for each code."""
-    symbols, kinds = zip(*[EDGE] * 8, *stream, strict=True)
+    symbols, classes = zip(*[EDGE] * 8, *stream, strict=True)
     distances = [0] * 8
     for at, symbol in enumerate(symbols[8:], 8):
         earlier = list(takewhile(bool, symbols[at - 1 : at - 8 : -1]))
         distances.append(earlier.index(symbol) + 1 if symbol >= 4 and symbol in earlier else 0)
     for at in range(8, len(symbols)):
-        first = 0 if kinds[at - 2 : at] == (1, 2) else symbols[at - 2]
-        last = 0 if kinds[at - 1 : at + 1] == (1, 2) else symbols[at]
+        first = 0 if classes[at - 2 : at] == (1, 2) else symbols[at - 2]
+        last = 0 if classes[at - 1 : at + 1] == (1, 2) else symbols[at]
         pair = 32 * symbols[at - 1] + last
-        shape = kinds[at]
+        casing = classes[at]
         for back in 1, 2, 3:
-            if not kinds[at - back]:
+            if not classes[at - back]:
                 break
-            shape += kinds[at - back] << 2 * back
+            casing += classes[at - back] << 2 * back
         oldest, older, old, now = distances[at - 3 : at + 1]
-        habit = 0 if not (older and symbols[at - 1]) else 1 if older != old else 3 - (oldest != old)
+        regularity = (
+            0 if not (older and symbols[at - 1]) else 1 if older != old else 3 - (oldest != old)
+        )
         ngram = weights[pair] + weights[1024 + 1024 * first * bool(symbols[at - 1]) + pair]
-        pattern = weights[33792 + shape] + weights[34048 + 64 * habit + 8 * old + now]
+        pattern = weights[33792 + casing] + weights[34048 + 64 * regularity + 8 * old + now]
         yield clamped(clamped(ngram) + clamped(pattern))
 
 

@@ -9,9 +9,9 @@ import unicodedata
 from itertools import groupby, pairwise
 
 import numpy as np
+from reference import normalise
 
 from wordclf_fast import Verdict
-from wordclf_fast._native.unicode import normalise
 from wordclf_fast.engine.keys import hashes
 from wordclf_fast.model.stages import text as stages
 
@@ -106,7 +106,7 @@ class Reading:
         self.rules = self.model.rules or stages.Rules()
         self.listed = set(self.model.listed.keys) if self.model.listed else set()
         self.common = set(self.model.common.keys) if self.model.common else None
-        self.held = set(self.model.language.punctuation).union(
+        self.punctuation = set(self.model.language.punctuation).union(
             char for word in self.listed for char in word if not char.isalnum()
         )
         self.data = bytearray(text.encode())
@@ -159,7 +159,7 @@ class Reading:
 
     @staticmethod
     def opens(text, i):
-        """Whether a private character that follows an ASCII apostrophe is part of a token."""
+        """Whether a private character that follows an ASCII apostrophe is in a token."""
         return PRIVATE.match(text[i : i + 1]) and not is_bullet("'", text[i + 1 : i + 3] + "  ")
 
     def run_end(self, at, step):
@@ -193,19 +193,21 @@ class Reading:
                 self.claim(hyphen, rest)
 
     def keep_whole(self, start, end):
-        """The longest part of the chunk that the model knows, if it holds all the tokens."""
+        """The longest range of the chunk that the model knows, if it holds all the tokens."""
         chars, at = {}, start
         for char in self.text(start, end):
             chars[at], at = char, at + len(char.encode())
         loose = {at: char for at, char in chars.items() if not self.inside[at]}
-        held = {at for at, char in loose.items() if normalise(char)[:1] in self.held}
-        if end - start > 256 or all(loose[at] in ".," and not self.inside[at + 1] for at in held):
+        allowed = {at for at, char in loose.items() if normalise(char)[:1] in self.punctuation}
+        if end - start > 256 or all(
+            loose[at] in ".," and not self.inside[at + 1] for at in allowed
+        ):
             return False
         inner = [at for at in range(start, end) if self.inside[at]] or [start, end - 1]
         for first in (at for at in chars if inner[0] - 6 <= at <= inner[0]):
             for last in (at for at in [end, *reversed(chars)] if inner[-1] < at <= inner[-1] + 7):
                 between = {at for at in loose if first <= at < last}
-                if between and between <= held and self.text(first, last) in self.clf:
+                if between and between <= allowed and self.text(first, last) in self.clf:
                     self.claim(first, last)
                     return True
         return False
@@ -253,12 +255,12 @@ class Reading:
         return size
 
     def find_initials(self, start, end):
-        text, at, kinds = self.text(start, end), start, ""
+        text, at, classes = self.text(start, end), start, ""
         for char in text:
-            kind = "A" if is_capital(char) else "a" if is_letter(char) else "0"
-            kinds += kind if self.inside[at] else "." if char == "." else "-"
+            letter = "A" if is_capital(char) else "a" if is_letter(char) else "0"
+            classes += letter if self.inside[at] else "." if char == "." else "-"
             at += len(char.encode())
-        for found in re.finditer(r"(?<![\w.])(?:(?:A\.)+(?:A(?!\w|\.))|(?:[Aa]\.)+)", kinds):
+        for found in re.finditer(r"(?<![\w.])(?:(?:A\.)+(?:A(?!\w|\.))|(?:[Aa]\.)+)", classes):
             if 2 <= len(found[0].replace(".", "")) <= (3 if "a" in found[0] else 6):
                 self.claim(*(start + len(text[:at].encode()) for at in found.span()), Verdict.WORD)
 
@@ -293,16 +295,16 @@ class Reading:
         clitic = self.rules.any_enclitic or ending in self.rules.enclitic.split()
         return stem if apostrophe and clitic else word
 
-    def is_part(self, part, whole):
-        if len(part) < 3 or (len(part) == 3 and (len(whole) < 10 or self.tier(part) == 7)):
+    def is_member(self, member, whole):
+        if len(member) < 3 or (len(member) == 3 and (len(whole) < 10 or self.tier(member) == 7)):
             return False
-        return self.tier(part) >= {3: 5, 4: 4, 5: 3}.get(len(part), 2)
+        return self.tier(member) >= {3: 5, 4: 4, 5: 3}.get(len(member), 2)
 
     def is_compound(self, word, start=0):
         return any(
-            self.is_part(word[end + len(link) :], word) or self.is_compound(word, end + len(link))
+            self.is_member(word[end + len(link) :], word) or self.is_compound(word, end + len(link))
             for end in range(start + 1, len(word))
-            if self.is_part(word[start:end], word)
+            if self.is_member(word[start:end], word)
             for link in ["", *self.rules.links.split()]
             if word.startswith(link, end)
         )
@@ -338,7 +340,7 @@ class Reading:
             return end, Verdict.WORD
         if stop and len(given) == 1 and is_capital(given):
             return end, verdict if verdict == Verdict.OTHER_SCRIPT else Verdict.WORD
-        if stop and short and "." in self.held and self.tier(word + "."):
+        if stop and short and "." in self.punctuation and self.tier(word + "."):
             return end + 1, Verdict.WORD
         return end, None if verdict == Verdict.WORD else verdict
 

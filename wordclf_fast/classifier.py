@@ -43,7 +43,7 @@ class Classifier(kernel.EngineHolder):
 
     @property
     def model(self) -> Model:
-        """The stages behind the answers. Their layout is no part of the stable interface."""
+        """The stages behind the answers. Their layout is outside the stable interface."""
         return self._model
 
     @property

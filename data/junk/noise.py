@@ -26,7 +26,7 @@ _HOME_ROW = 2
 
 
 class Masher:
-    """Each method without an underscore returns one kind of junk."""
+    """Each method without an underscore returns one sort of junk."""
 
     def __init__(self, script: str, rng: Random) -> None:
         self.rng, self.latin = rng, script == "LATIN"
@@ -140,13 +140,13 @@ class Masher:
 
     def token(self, size: int) -> str:
         """One part, to stand among real ones."""
-        kinds = [self.rolls, self.random_letters, self.random_case, self.repetition]
+        makers = [self.rolls, self.random_letters, self.random_case, self.repetition]
         text = self._mash(size, 0) if self.rng.random() < 0.5 else ""
         while len(text) < size:
-            text += self.rng.choice(kinds)().replace(" ", "")
+            text += self.rng.choice(makers)().replace(" ", "")
         return text[:size]
 
-    def kinds(self) -> dict[Callable[[], str], float]:
+    def makers(self) -> dict[Callable[[], str], float]:
         shares = {
             self.mash: 62,
             self.spaced_mash: 30,

@@ -19,7 +19,7 @@ _SEPARATORS = [" "] * 14 + [", ", ", ", ". ", "-", "/", " - ", " & ", " (", "! "
 
 
 class Writer:
-    """Each method without an underscore returns one kind of real string."""
+    """Each method without an underscore returns one sort of real string."""
 
     def __init__(self, script: str, rng: Random) -> None:
         self.rng, self.latin = rng, script == "LATIN"
@@ -165,7 +165,7 @@ class Writer:
             lambda: self._common(self.home, 60).title(),
             lambda: self._short_form(self._common(self.home, 200)).title(),
             lambda: self._initials().upper(),
-            lambda: self.rng.choice(sources.identifier_parts()).title(),
+            lambda: self.rng.choice(sources.identifier_words()).title(),
             lambda: self._initials(2)[: self.rng.randint(1, 2)].title(),
             self._digits,
         ]
@@ -211,8 +211,8 @@ class Writer:
             [site, *path]
         )
 
-    def kinds(self) -> dict[Callable[[], str], float]:
-        """Each kind's share. Names get the most, since rejecting one is the worst fault."""
+    def makers(self) -> dict[Callable[[], str], float]:
+        """Each maker's share. Names get the most, since rejecting one is the worst fault."""
         shares = {
             self.word: 20,
             self.common_word: 4,

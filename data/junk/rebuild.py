@@ -29,8 +29,8 @@ PASSES = (1, 1, 0.5, 0.15)  # the rates fall, so that the last steps add little 
 FIELD_SHARE = 0.035  # of each side: fields that mix real parts with junk
 
 
-def draw(kinds: dict[Callable[[], str], float], count: int, rng: Random) -> list[str]:
-    return [make() for make in rng.choices([*kinds], [*kinds.values()], k=count)]
+def draw(makers: dict[Callable[[], str], float], count: int, rng: Random) -> list[str]:
+    return [make() for make in rng.choices([*makers], [*makers.values()], k=count)]
 
 
 def examples(script: str, count: int, seed: int) -> tuple[list[str], list[str]]:
@@ -54,10 +54,10 @@ def examples(script: str, count: int, seed: int) -> tuple[list[str], list[str]]:
         return beside(text, masher.token(max(6, round(len(text) * rng.uniform(0.6, 1.5)))))
 
     mixed = int(FIELD_SHARE * count)
-    real = draw(writer.kinds(), count - mixed, rng) + draw(
+    real = draw(writer.makers(), count - mixed, rng) + draw(
         {sentence_with_an_odd_token: 1}, mixed, rng
     )
-    return real, draw(masher.kinds(), count - mixed, rng) + draw({half_mash: 1}, mixed, rng)
+    return real, draw(masher.makers(), count - mixed, rng) + draw({half_mash: 1}, mixed, rng)
 
 
 def bigram_log_odds(codes: wf.Packed) -> Floats:
@@ -91,9 +91,9 @@ def fit(name: str, real: list[str], junk: list[str]) -> bytes:
     if name != OTHER:
         return weights
     # Rounding has moved some weight into the pairs, which are dropped. The sizes make up for it.
-    start[c.SHAPES_AT :] = in_nats(weights)[c.SHAPES_AT :]
+    start[c.CASINGS_AT :] = in_nats(weights)[c.CASINGS_AT :]
     weights = descend(rows, start, importance, [(Rates(0, 0, 0, 0.1, 0), passes[0][1])])
-    return bytes(c.SHAPES_AT) + weights[c.SHAPES_AT :]
+    return bytes(c.CASINGS_AT) + weights[c.CASINGS_AT :]
 
 
 if __name__ == "__main__":

@@ -88,8 +88,8 @@ def _strings_in(value: Any) -> Iterator[str]:
 
 
 def _raw_name_lists() -> Iterator[Iterable[str]]:
-    for kind in "person", "address":
-        package = import_module(f"faker.providers.{kind}")
+    for provider in "person", "address":
+        package = import_module(f"faker.providers.{provider}")
         for locale in pkgutil.iter_modules(package.__path__):
             provider = import_module(f"{package.__name__}.{locale.name}").Provider
             fields = [v for k, v in vars(provider).items() if _FAKER_FIELDS.search(k)]
@@ -132,10 +132,10 @@ def identifiers() -> list[str]:
 
 
 @cache
-def identifier_parts() -> list[str]:
-    """Their short parts, as often as they occur. Many are abbreviations."""
+def identifier_words() -> list[str]:
+    """Their short words, as often as they occur. Many are abbreviations."""
     return [
-        part
+        word
         for name in identifiers()
-        for part in re.findall(r"(?<![a-z])[a-z]{2,5}(?![a-z])", name.lower())
+        for word in re.findall(r"(?<![a-z])[a-z]{2,5}(?![a-z])", name.lower())
     ]

@@ -87,7 +87,10 @@ cdef inline void check_stems(
     uint8_t* evidence, StemFaults* checked, Stems* stems, const StemRules* rules,
     const Alphabet* alphabet
 ) noexcept nogil:
-    """A row with a fault gets the second grade, which rejects. Cuts symbols down to the stems."""
+    """Give grade 1, which rejects, to each stem that breaks a rule, and grade 0 to the others.
+
+    This overwrites the rows' symbols, so that each range holds only its stem.
+    """
     cdef uint8_t* symbols = stems.symbols.data
     cdef int i, which, count = stems.symbols.count
     cdef uint32_t start, size

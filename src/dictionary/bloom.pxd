@@ -62,7 +62,7 @@ cdef inline bint bloom_has(const Bloom* bloom, uint64_t hash) noexcept nogil:
 cdef inline void bloom_probe(
     const Bloom* shared, const uint64_t* hashes, uint8_t* found, int count
 ) noexcept nogil:
-    """Both arrays have ROOM entries. Any hash has a block, so the loops may pass the last row."""
+    """Both arrays have ROOM entries. The loops run past `count`, which is safe for any hash."""
     cdef Bloom bloom = shared[0]
     cdef uint32_t starts[ROOM]
     cdef uint8_t missing[ROOM]

@@ -18,12 +18,12 @@ from text.symbols cimport Alphabet
 
 cdef enum:
     FEATURES = 3
-    # Sizes past these are too rare to earn weights of their own.
+    # Larger sizes are rare, and share the last weight.
     WORD_SIZES = 25
     STEM_SIZES = 14
     SUFFIX_SIZES = 8
     FIXED_WEIGHTS = WORD_SIZES + STEM_SIZES * SUFFIX_SIZES
-    NO_COST = 128  # in the unsigned bigram table
+    NO_COST = 128  # the byte of the bigram table that stands for a cost of 0
 
 cdef struct Grader:
     const uint8_t* bigrams

@@ -1,4 +1,4 @@
-"""Stage 3: the part of a word that the filter stores: all of it, its stem, or its first letters.
+"""Stage 3: what the filter stores of a word: all of it, its stem, or its first letters.
 
 Stems come from affix rules. On each side the longest applicable rule fires until none does,
 suffixes first. The rules of a side are a trie over symbols, read from that end of the word for a
@@ -20,7 +20,7 @@ from text.symbols cimport Alphabet, Symbols, to_symbols
 cdef enum:
     DEPTH = 6
     HEAD = 3
-    GOES_ON = 1 << 15  # marks a head whose node has children
+    HAS_CHILDREN = 1 << 15  # marks a head whose node has children
     SIZES = 16  # longer strings are treated alike
     SUFFIX = 0
     PREFIX = 1
@@ -60,7 +60,8 @@ cdef inline void find_actions(
 ) noexcept nogil:
     """Find the places of up to ROWS strings in the strip table. Each array has ROOM entries.
 
-    Reads DEPTH symbols even if that passes a string's far end: no rule so long applies.
+    It reads DEPTH symbols even of a shorter string. That is harmless, since the strip table has
+    no rule for a pattern that is longer than the string.
     """
     cdef const uint16_t* heads = affixes.heads[side]
     cdef const uint16_t* children = affixes.children[side]
@@ -68,7 +69,7 @@ cdef inline void find_actions(
     cdef uint32_t at[ROOM]
     cdef uint32_t nodes[ROOM]
     cdef uint32_t rows[ROOM]
-    cdef uint8_t goes_on[ROOM]
+    cdef uint8_t has_children[ROOM]
     cdef const uint8_t* head
     cdef size_t node, longest
     cdef Py_ssize_t j, k
@@ -83,10 +84,10 @@ cdef inline void find_actions(
     for j in range(count):
         nodes[j] = heads[nodes[j]]
     for j in range(rounded(count, 64)):
-        goes_on[j] = nodes[j] >= GOES_ON
-    for j in range(rows_between(rows, goes_on, count, 1, 1)):
+        has_children[j] = nodes[j] >= HAS_CHILDREN
+    for j in range(rows_between(rows, has_children, count, 1, 1)):
         head = symbols + at[rows[j]]
-        longest = node = nodes[rows[j]] - GOES_ON
+        longest = node = nodes[rows[j]] - HAS_CHILDREN
         for k in range(DEPTH - HEAD):
             node = children[node << shift | head[HEAD + k if side == PREFIX else -1 - k]]
             longest = max(longest, node)
@@ -103,7 +104,7 @@ cdef inline void strip_side(
     uint32_t* size,
     Py_ssize_t count,
 ) noexcept nogil:
-    """Go round the rows that still shrink, so that no branch depends on a word."""
+    """Strip in rounds, each over the rows that the last one cut, so no branch depends on a word."""
     cdef const uint8_t* strip = affixes.strip[side]
     cdef uint32_t active[ROOM]
     cdef uint32_t starts[ROOM]

@@ -28,10 +28,12 @@ cdef struct Dictionary:
     WordSet listed
     WordSet denied
 
-    Bloom bloom  # either whole words in a filter or two
+    # A model holds either whole words, in one or two Bloom filters,
+    Bloom bloom
     Bloom joined
 
-    Affixes affixes  # or stems, in ribbon planes or in Akimov's filter
+    # or stems, in ribbon planes or in Akimov's filter.
+    Affixes affixes
     uint32_t key_letters
     Grader grader
     Ribbon ribbon
@@ -149,7 +151,7 @@ cdef inline int look_up(
 cdef inline void find_denied(
     Lookup* found, const Words* words, const Dictionary* dictionary
 ) noexcept nogil:
-    """Evidence that accepts nothing, for a job that has no use for the filter."""
+    """Mark the denied rows and reject all others, for a job that has no use for the filter."""
     memset(found.evidence, REJECTED, ROOM)
     if dictionary.denied.count:
         hash_ranges(found.hash, words, &words.word)
@@ -170,7 +172,7 @@ cdef inline uint8_t probe_filters(
 
 
 cdef inline int look_up_plain(const Dictionary* dictionary, const Text* text) noexcept nogil:
-    """One short ASCII string in a Bloom model, without a block. -1 if it may need trimming."""
+    """Look up one short ASCII string in a Bloom model. Return -1 if it may need trimming."""
     cdef uint8_t word[64]
     cdef uint32_t size = text.length
     if size == 0 or text.data[0] <= 32 or text.data[size - 1] <= 32:

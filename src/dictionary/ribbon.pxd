@@ -8,8 +8,8 @@ equation:
     mask           1 1 0 1 0 0 1            BAND bits, from `start`
                    the parity of their AND must equal `value`
 
-A stranger satisfies it half the time, and a stored key costs one bit. A string must pass the first
-`depth` planes, where its grade sets the depth. ribbon_solver.pyx solves the planes.
+A key that was not stored satisfies it half the time, and a stored key costs one bit. A string must
+pass the first `depth` planes, where its grade sets the depth. ribbon_solver.pyx solves them.
 """
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
@@ -63,7 +63,7 @@ cdef inline void test_plane(
     const uint64_t* hashes,
     Py_ssize_t count,
 ) noexcept nogil:
-    """For up to ROWS of ROOM hashes. The arithmetic has a loop of its own, which is vectorised."""
+    """Test up to ROWS hashes, in an array of ROOM. The first loop is apart, to be vectorised."""
     cdef uint64_t masks[ROOM]
     cdef uint32_t first_bytes[ROOM]
     cdef uint32_t flips[ROOM]
@@ -82,7 +82,8 @@ cdef inline void ribbon_probe(
 ) noexcept nogil:
     """Set the lowest bit of `found`. A depth past the last plane rejects outright.
 
-    Most rows face the first plane, so it tests them all. The others test only those that are due.
+    Most rows must pass the first plane, so all are tested on it. A later plane tests only the rows
+    that need it and have passed so far.
     """
     cdef uint8_t passed[ROOM]  # how many planes so far
     cdef uint8_t due[ROOM]

@@ -1,4 +1,4 @@
-"""A document's row: all its tokens, those of each verdict from WORD on, and then these."""
+"""The columns of a document's counts: 0 is all tokens, and a verdict's number its own tokens."""
 
 from junk.verdict cimport NO_LETTERS
 

@@ -5,16 +5,16 @@ from libc.string cimport memchr, memcpy
 
 from dictionary.evidence cimport ACCEPTED, DENIED, LISTED
 from dictionary.lookup cimport Lookup
-from documents.tokens.cuts cimport SHREDDED_RUN, may_be_shred
+from documents.tokens.cuts cimport SPACED_OUT_RUN, may_be_spaced_out
 from documents.tokens.fold cimport read_tokens
 from documents.tokens.marks cimport BLANK, Marks, bitmap, in_token
 from documents.tokens.tokenise cimport MOST_TOKENS, Tokens
 from documents.words.kinds cimport (
     ADDRESS, CAPITALISED, CAPITALS, FOREIGN, INITIALS, LENGTHS, LIKELIHOODS, NUMBER, RARE,
-    RARE_NAME, SHREDDED, SMALL, UNKNOWN, UNLISTED, WITH_DIGITS,
+    RARE_NAME, SMALL, SPACED_OUT, UNKNOWN, UNLISTED, WITH_DIGITS,
 )
 from documents.words.lexicon cimport Lexicon, count_characters, rate_rows
-from documents.words.rules cimport TextRules, among, is_held
+from documents.words.rules cimport TextRules, among, occurs_in_words
 from documents.words.variants cimport Piece, places_of, rate_variants, rate_with_stop
 from input.rows cimport Rows
 from junk.verdict cimport (
@@ -29,11 +29,11 @@ from text.normalise cimport Words
 
 
 cdef enum:
-    RECORD_SEPARATOR = 0x1E  # white space, but no rule looks across it
+    RECORD_SEPARATOR = 0x1E  # ends each document: white space that no rule looks across
     WIDEST_SPACING = 8  # bytes between the letters of a word that was spaced out
 
 # The model, and the stages that tokens go through.
-cdef struct Judges:
+cdef struct TokenStages:
     Lexicon lexicon
     const Junk* junk
     float junk_below
@@ -42,7 +42,7 @@ cdef struct Judges:
     Verdicts* verdicts
 
 # A column for each thing that is known of the tokens.
-cdef struct Judged:
+cdef struct JudgedTokens:
     Rows rows  # the block being judged
     uint8_t verdicts[MOST_TOKENS]
     uint8_t kinds[MOST_TOKENS]
@@ -87,7 +87,10 @@ cdef inline bint is_number(const TextRules* rules, Piece word) noexcept nogil:
 cdef inline int reconsider(
     Tokens* tokens, const Lexicon* lexicon, Py_ssize_t token, Piece normal, Piece given
 ) except -1 nogil:
-    """The kind of word that an unlisted token is after all, or UNKNOWN. It may give it a shape."""
+    """Try an unlisted token as a number, a variant of a word, an initial and an abbreviation.
+
+    Return its kind if it counts as a word, else UNKNOWN. A number or an initial gets its shape.
+    """
     cdef uint32_t end = tokens.edges[2 * token + 1]
     cdef int kind
     if is_number(lexicon.rules, normal):
@@ -99,7 +102,7 @@ cdef inline int reconsider(
         return UNKNOWN
     if decode(given.text, given.size).size == given.size and is_capital(given.text, given.size):
         tokens.shapes[token] = INITIALS
-    elif is_held(lexicon.rules, c".") and (kind := rate_with_stop(lexicon, normal)):
+    elif occurs_in_words(lexicon.rules, c".") and (kind := rate_with_stop(lexicon, normal)):
         tokens.edges[2 * token + 1] += 1
     return kind
 
@@ -123,10 +126,10 @@ cdef inline uint8_t verdict_of_shape(uint8_t shape, uint8_t otherwise) noexcept 
 
 
 cdef inline int judge_block(
-    Judged* judged, Tokens* tokens, const Judges* judges, Py_ssize_t first, int count
+    JudgedTokens* judged, Tokens* tokens, const TokenStages* stages, Py_ssize_t first, int count
 ) except -1 nogil:
-    cdef const Words* words = judges.words
-    cdef uint8_t* evidence = judges.found.evidence
+    cdef const Words* words = stages.words
+    cdef uint8_t* evidence = stages.found.evidence
     cdef uint8_t* kinds = judged.kinds + first
     cdef uint8_t* verdicts = judged.verdicts + first
     cdef const uint8_t* shapes = tokens.shapes + first
@@ -134,10 +137,10 @@ cdef inline int judge_block(
     cdef Py_ssize_t i, row
     cdef float scores[ROOM]
     cdef Piece given
-    read_tokens(judges.words, &judged.rows, tokens, first, count)
+    read_tokens(stages.words, &judged.rows, tokens, first, count)
     measure(judged.lengths + first, words)
-    rate_rows(kinds, judges.found, &judges.lexicon, words, judged.lengths + first)
-    memcpy(judged.hashes + first, judges.found.hash, sizeof(uint64_t) * ROWS)
+    rate_rows(kinds, stages.found, &stages.lexicon, words, judged.lengths + first)
+    memcpy(judged.hashes + first, stages.found.hash, sizeof(uint64_t) * ROWS)
 
     for i in range(rows_between(rows, kinds, count, UNKNOWN, RARE)):
         row = rows[i]
@@ -146,7 +149,7 @@ cdef inline int judge_block(
         given = given_row(&judged.rows, row)
         if kinds[row] == UNKNOWN and not shapes[row]:
             kinds[row] = reconsider(
-                tokens, &judges.lexicon, first + row,
+                tokens, &stages.lexicon, first + row,
                 Piece(&words.text[words.word.start[row]], words.word.size[row]), given,
             )
         if kinds[row] == RARE:
@@ -155,9 +158,9 @@ cdef inline int judge_block(
             evidence[row] = ACCEPTED  # so that it is not scored
 
     give_verdicts(
-        judges.verdicts, scores, &judged.rows, words, evidence, judges.junk, judges.junk_below
+        stages.verdicts, scores, &judged.rows, words, evidence, stages.junk, stages.junk_below
     )
-    memcpy(verdicts, judges.verdicts.verdict, ROWS)
+    memcpy(verdicts, stages.verdicts.verdict, ROWS)
     for i in range(rows_between(rows, verdicts, count, PLAUSIBLE, NO_LETTERS)):
         row = rows[i]
         kinds[row] = unlisted_kind(verdicts[row], scores[row], given_row(&judged.rows, row))
@@ -169,17 +172,17 @@ cdef inline int judge_block(
     return 0
 
 
-cdef inline int is_shredded(const Marks* marks, const uint32_t* edges) except -1 nogil:
+cdef inline int is_spaced_out(const Marks* marks, const uint32_t* edges) except -1 nogil:
     """Whether the next few tokens are single letters, with only a little space between them."""
     cdef Decoded found
     cdef uint32_t start, end
     cdef int i
-    for i in range(SHREDDED_RUN):
+    for i in range(SPACED_OUT_RUN):
         start, end = edges[2 * i], edges[2 * i + 1]
         found = decode(marks.text + start, end - start)
-        if start + found.size != end or not may_be_shred(found.point):
+        if start + found.size != end or not may_be_spaced_out(found.point):
             return False
-    for i in range(1, SHREDDED_RUN):
+    for i in range(1, SPACED_OUT_RUN):
         start, end = edges[2 * i - 1], edges[2 * i]
         if end - start > WIDEST_SPACING or next_bit(bitmap(marks, BLANK), False, start, end) < end:
             return False
@@ -188,32 +191,36 @@ cdef inline int is_shredded(const Marks* marks, const uint32_t* edges) except -1
     return True
 
 
-cdef inline int find_shreds(
-    Judged* judged, const Tokens* tokens, Py_ssize_t first, Py_ssize_t end
+cdef inline int find_spaced_out(
+    JudgedTokens* judged, const Tokens* tokens, Py_ssize_t first, Py_ssize_t end
 ) except -1 nogil:
-    """Lists hold every letter, and some are common, so only their company gives them away."""
+    """Make junk of words that were spaced out, as in "t h e".
+
+    Lists hold every single letter as a word, so only a run of them shows the fault.
+    """
     cdef Py_ssize_t base, i, token
     cdef uint64_t runs
-    for base in range(first, end - (SHREDDED_RUN - 1), 64):
-        runs = low_bits(end - (SHREDDED_RUN - 1) - base)
-        for i in range(SHREDDED_RUN):
+    for base in range(first, end - (SPACED_OUT_RUN - 1), 64):
+        runs = low_bits(end - (SPACED_OUT_RUN - 1) - base)
+        for i in range(SPACED_OUT_RUN):
             runs &= bytes_between(judged.lengths + base + i, 1, 1)
         while runs:
             token = base + trailing_zeros(runs)
             runs &= runs - 1
-            if not is_shredded(&tokens.marks, tokens.edges + 2 * token):
+            if not is_spaced_out(&tokens.marks, tokens.edges + 2 * token):
                 continue
-            for i in range(token, token + SHREDDED_RUN):
+            for i in range(token, token + SPACED_OUT_RUN):
                 if judged.verdicts[i] != OTHER_SCRIPT:
-                    judged.verdicts[i], judged.kinds[i] = JUNK, SHREDDED
+                    judged.verdicts[i], judged.kinds[i] = JUNK, SPACED_OUT
     return 0
 
 
 cdef inline int judge(
-    Judged* judged, Tokens* tokens, const Judges* judges, Py_ssize_t first, Py_ssize_t end
+    JudgedTokens* judged, Tokens* tokens, const TokenStages* stages, Py_ssize_t first,
+    Py_ssize_t end
 ) except -1 nogil:
     cdef Py_ssize_t at = first
     while at < end:
-        judge_block(judged, tokens, judges, at, min(end - at, ROWS))
+        judge_block(judged, tokens, stages, at, min(end - at, ROWS))
         at += ROWS
-    return find_shreds(judged, tokens, first, end)
+    return find_spaced_out(judged, tokens, first, end)

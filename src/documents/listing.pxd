@@ -1,21 +1,22 @@
-"""Judged tokens to arrays that grow: every token's place, or the text of the unknown ones."""
+"""JudgedTokens tokens to arrays that grow: every token's place, or the text of the unknown ones."""
 
 from cpython.ref cimport PyObject
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from documents.judge cimport Judged
+from documents.judge cimport JudgedTokens
 from documents.tokens.fold cimport read_tokens
 from documents.tokens.marks cimport BITMAP_WORDS
 from documents.tokens.tokenise cimport Tokens
 from junk.verdict cimport OTHER_SCRIPT, PLAUSIBLE
+from support.bitmap cimport bits_before
 from support.block cimport ROOM, ROWS, rows_between
 from support.buffers cimport address
-from support.simd cimport bytes_between, low_bits, popcount
+from support.simd cimport bytes_between, popcount
 from text.normalise cimport Words
 
 
-# The columns of a listing of places. One of text has a single column of bytes.
+# The columns of a listing of places. A listing of text has just one column, of bytes.
 cdef enum:
     STARTS
     ENDS
@@ -28,11 +29,10 @@ cdef struct Listing:
     PyObject* owner
     uint8_t* columns[PLACE_COLUMNS]
     bint of_places
-    bint in_bytes
     Py_ssize_t count
     Py_ssize_t capacity
 
-# What turns a place in bytes into one in characters.
+# Where a buffer has UTF-8 continuation bytes, which turns a place in bytes into one in characters.
 cdef struct Continuations:
     uint64_t bits[BITMAP_WORDS]
     uint32_t before[BITMAP_WORDS]
@@ -40,7 +40,10 @@ cdef struct Continuations:
 
 
 cdef inline int grow(Listing* listing, Py_ssize_t needed) except -1 with gil:
-    """Also tell the owner how many rows there are. Its arrays live until it grows again."""
+    """Tell the owner how many rows are filled, and have it make room for `needed` in all.
+
+    The pointers into its arrays hold until the next call.
+    """
     owner = <object>listing.owner
     owner.count = listing.count
     cdef list arrays = owner.reserve(needed)
@@ -54,7 +57,6 @@ cdef inline int grow(Listing* listing, Py_ssize_t needed) except -1 with gil:
 
 cdef inline int open_listing(Listing* listing, PyObject* owner) except -1 with gil:
     listing.owner, listing.count = owner, (<object>owner).count
-    listing.in_bytes = (<object>owner).in_bytes
     return grow(listing, listing.count)
 
 
@@ -76,14 +78,14 @@ cdef inline void find_continuations(
 
 
 cdef inline uint32_t place(const Continuations* found, uint32_t at) noexcept nogil:
-    """`found` is NULL where places are in bytes."""
+    """A place in the buffer in characters or, if `found` is NULL, in bytes."""
     if found == NULL:
         return at
-    return at - found.before[at >> 6] - popcount(found.bits[at >> 6] & low_bits(at & 63))
+    return at - bits_before(found.bits, found.before, at)
 
 
 cdef inline int list_places(
-    Listing* listing, const Tokens* tokens, const Judged* judged, Py_ssize_t first,
+    Listing* listing, const Tokens* tokens, const JudgedTokens* judged, Py_ssize_t first,
     Py_ssize_t count, const Continuations* wide, int64_t offset,
 ) except -1 nogil:
     make_room(listing, count)
@@ -109,10 +111,10 @@ cdef inline void move_last_end(Listing* listing, int64_t end) noexcept nogil:
 
 
 cdef inline int list_unknown(
-    Listing* listing, Words* words, const Tokens* tokens, Judged* judged, Py_ssize_t first,
+    Listing* listing, Words* words, const Tokens* tokens, JudgedTokens* judged, Py_ssize_t first,
     Py_ssize_t end,
 ) except -1 nogil:
-    """The normal form of each token that has letters and is no word, and a line feed."""
+    """Append the normal form of each token that has letters and is no word, one to a line."""
     cdef uint32_t rows[ROOM]
     cdef Py_ssize_t i, size, count, block
     while first < end:

@@ -4,59 +4,49 @@ Documents stream through one small buffer, each followed by a separator. The buf
 chunk, what precedes the cut is tokenised and judged, and the rest is carried over.
 """
 
-from cpython.ref cimport PyObject
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy, memmove, memset
 
 from documents.columns cimport COUNTS
-from documents.judge cimport RECORD_SEPARATOR, Judged, Judges, judge
+from documents.judge cimport RECORD_SEPARATOR, JudgedTokens, TokenStages, judge
 from documents.listing cimport (
     Continuations, Listing, find_continuations, grow, list_places, list_unknown, move_last_end,
     open_listing, place,
 )
 from documents.tally cimport Repeats, forget_all, forget_document, tally, tally_marks
-from documents.tokens.cuts cimport SHREDDED_RUN, last_cut
+from documents.tokens.cuts cimport SPACED_OUT_RUN, last_cut
 from documents.tokens.marks cimport point_at, starts_token
 from documents.tokens.tokenise cimport Tokens, tokenise, tokens_before
-from documents.words.lexicon cimport Question
-from input.column cimport (
-    FIXED_BYTES, Column, PyBytes_Check, Text, holds_objects, locate, object_pointers, write_utf8
-)
+from documents.words.lexicon cimport SingleLookup
+from input.column cimport Column, Text, holds_bytes, locate, write_utf8
 from input.job cimport Job, count_work, work_of
 from support.block cimport LONGEST_STRING, RAW_BYTES, SLACK
-from support.simd cimport load64
 from support.utf8 cimport continues
 
 
 cdef enum:
     SEGMENT = 8192  # a buffer this full is judged; with its bitmaps it stays in L1
     MOST_DOCUMENTS = 512
-    LOOK_AHEAD = 512  # what a forced cut keeps back: more than any rule needs, but for a long token
+    LOOK_AHEAD = 512  # bytes left after a forced cut, for the rules that look past a token
 
 cdef struct Scanner:
     Tokens tokens
-    Judged judged
+    JudgedTokens judged
     Repeats repeats
     Continuations continuations
-    Question question
+    SingleLookup single
     uint8_t buffer[RAW_BYTES + SLACK]
     uint8_t untouched[RAW_BYTES]  # the buffer before a forced cut
 
 cdef struct Stream:
     int64_t* counts  # of the first document in the buffer
     uint32_t ends[MOST_DOCUMENTS + 1]  # of the documents in the buffer
-    uint8_t in_bytes[MOST_DOCUMENTS + 1]  # whether their places are
+    uint8_t in_bytes[MOST_DOCUMENTS + 1]  # whether each one's places count bytes, not characters
     uint32_t documents
     uint32_t size
     int64_t offset  # of the buffer within its first document
     bint mid_token  # the buffer starts within a token that was too long for it
     Listing listing
-
-
-cdef inline int holds_bytes(const Column* column, Py_ssize_t row) except -1 nogil:
-    if holds_objects(column):
-        return PyBytes_Check(<PyObject*>load64(object_pointers(column) + row * column.stride))
-    return column.layout == FIXED_BYTES
 
 
 cdef inline int force_cut(Stream* stream, Tokens* tokens) except -1 nogil:
@@ -70,7 +60,7 @@ cdef inline int force_cut(Stream* stream, Tokens* tokens) except -1 nogil:
     if tokens.edges[2 * last] > 0:
         return tokens.edges[2 * last]
     stream.mid_token = True
-    for at in range(cut, cut - 64, -1):  # a letter, so that the next buffer takes the token up
+    for at in range(cut, cut - 64, -1):  # at a letter, so that the next buffer starts in a token
         if not continues(tokens.marks.text[at]) and starts_token(point_at(&tokens.marks, at)):
             cut = at
             break
@@ -79,9 +69,12 @@ cdef inline int force_cut(Stream* stream, Tokens* tokens) except -1 nogil:
 
 
 cdef inline int report(
-    Stream* stream, Scanner* scanner, const Judges* judges, Py_ssize_t first
+    Stream* stream, Scanner* scanner, const TokenStages* stages, Py_ssize_t first
 ) except -1 nogil:
-    """Add the tokens to their documents, the unfinished one too. Any before `first` is not new."""
+    """Add the tokens to their documents' counts and to the listing, the unfinished document's too.
+
+    `first` is 1 if token 0 is only the rest of a token that the previous buffer counted.
+    """
     cdef const Tokens* tokens = &scanner.tokens
     cdef const Continuations* wide
     cdef Listing* listing = &stream.listing
@@ -93,8 +86,8 @@ cdef inline int report(
         if start == stream.ends[document]:
             break
         end = tokens_before(tokens, stream.ends[document])
-        tally(row, &scanner.repeats, judges.lexicon.rules.costs, &scanner.judged, first, end)
-        tally_marks(row, judges.lexicon.rules, &tokens.marks, start, stream.ends[document])
+        tally(row, &scanner.repeats, stages.lexicon.rules.costs, &scanner.judged, first, end)
+        tally_marks(row, stages.lexicon.rules, &tokens.marks, start, stream.ends[document])
         if listing.owner != NULL and listing.of_places:
             wide = &scanner.continuations
             if stream.in_bytes[document] or not wide.any:
@@ -112,9 +105,9 @@ cdef inline int report(
 
 
 cdef inline int flush(
-    Stream* stream, Scanner* scanner, const Judges* judges, uint32_t cut
+    Stream* stream, Scanner* scanner, const TokenStages* stages, uint32_t cut
 ) except -1 nogil:
-    """Judge the buffer up to `cut`, or if that is 0, most of it."""
+    """Judge the buffer up to `cut`, and carry the rest over. A cut of 0 has force_cut choose."""
     cdef const uint8_t* carried = scanner.buffer
     cdef Tokens* tokens = &scanner.tokens
     cdef bint listed = stream.listing.owner != NULL
@@ -122,16 +115,16 @@ cdef inline int flush(
         find_continuations(&scanner.continuations, scanner.buffer, stream.size)
     if cut == 0:
         carried = <uint8_t*>memcpy(scanner.untouched, scanner.buffer, stream.size)
-    tokenise(tokens, &judges.lexicon, scanner.buffer, cut or stream.size)
+    tokenise(tokens, &stages.lexicon, scanner.buffer, cut or stream.size)
     cdef Py_ssize_t first = stream.mid_token and tokens.count and tokens.edges[0] == 0
     stream.mid_token = False
     cut = stream.ends[stream.documents] = cut or force_cut(stream, tokens)
     cdef Py_ssize_t count = tokens_before(tokens, cut)
-    # The tokens just past a forced cut may show that the last ones before it are shreds.
-    judge(&scanner.judged, tokens, judges, first, min(count + SHREDDED_RUN - 1, tokens.count))
-    report(stream, scanner, judges, first)
+    # The tokens just past a forced cut may show that the last ones before it are spaced out.
+    judge(&scanner.judged, tokens, stages, first, min(count + SPACED_OUT_RUN - 1, tokens.count))
+    report(stream, scanner, stages, first)
     if listed and not stream.listing.of_places:
-        list_unknown(&stream.listing, judges.words, tokens, &scanner.judged, first, count)
+        list_unknown(&stream.listing, stages.words, tokens, &scanner.judged, first, count)
     memmove(scanner.buffer, carried + cut, stream.size - cut)
     stream.counts += COUNTS * stream.documents
     stream.in_bytes[0] = stream.in_bytes[stream.documents]
@@ -141,7 +134,7 @@ cdef inline int flush(
 
 
 cdef inline int scan_rows(
-    int64_t* counts, Scanner* scanner, const Judges* judges, Job* job, const Column* column,
+    int64_t* counts, Scanner* scanner, const TokenStages* stages, Job* job, const Column* column,
     Py_ssize_t row, Py_ssize_t end,
 ) except -1 nogil:
     cdef Stream stream
@@ -160,9 +153,7 @@ cdef inline int scan_rows(
         if text.data == NULL:
             text.length = text.unit = 0
         if job.listing != NULL:
-            stream.in_bytes[stream.documents] = (
-                stream.listing.in_bytes or text.data == NULL or holds_bytes(column, row)
-            )
+            stream.in_bytes[stream.documents] = text.data == NULL or holds_bytes(column, row)
         before = stream.size
         take = min(text.length - position, SEGMENT // 4 if text.unit else SEGMENT)
         if take > 0:
@@ -182,7 +173,7 @@ cdef inline int scan_rows(
             or row == end
         ):
             count_work(job, column, work_of(stream.size, stream.documents))
-            flush(&stream, scanner, judges, cut)
+            flush(&stream, scanner, stages, cut)
             cut = 0
     if job.listing != NULL:
         grow(&stream.listing, 0)

@@ -1,11 +1,11 @@
-"""Judged tokens to their document's row. Every column is a sum, so pieces add up."""
+"""JudgedTokens tokens to their document's row. Every column is a sum, so pieces add up."""
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from documents.columns cimport CHARACTERS, ERRORS, REPEATED
-from documents.judge cimport Judged
-from documents.tokens.marks cimport ADRIFT, STRAY, Marks, bitmap
+from documents.judge cimport JudgedTokens
+from documents.tokens.marks cimport LONE_SIGNS, STRAY_SIGNS, Marks, bitmap
 from documents.words.kinds cimport KINDS
 from documents.words.rules cimport TextRules
 from junk.verdict cimport NO_LETTERS, WORD
@@ -13,14 +13,14 @@ from support.simd cimport bytes_between, low_bits, popcount, unlikely
 
 
 cdef enum:
-    RUN = 4  # so many tokens in a row must have been seen before
+    RUN = 4  # a repeat is at least this many tokens in a row that came before
     MEMORY_BITS = 15
 
-# The runs seen so far. A new run takes an old one's slot, so the memory fades with distance.
+# The runs seen so far. A new run takes an old one's slot, so distant runs are forgotten.
 cdef struct Repeats:
     uint32_t seen[1 << MEMORY_BITS]
     uint32_t document  # is mixed into the entries, so that they need no clearing between documents
-    uint64_t run  # the hashes of the last tokens, each shifted further out
+    uint64_t run  # a rolling hash of the last RUN tokens
     Py_ssize_t fresh  # the tokens since the last repeated one
 
 
@@ -34,8 +34,8 @@ cdef inline void forget_document(Repeats* repeats) noexcept nogil:
 
 
 cdef inline void tally(
-    int64_t* row, Repeats* repeats, const uint64_t* costs, const Judged* judged, Py_ssize_t first,
-    Py_ssize_t end,
+    int64_t* row, Repeats* repeats, const uint64_t* costs, const JudgedTokens* judged,
+    Py_ssize_t first, Py_ssize_t end,
 ) noexcept nogil:
     cdef uint64_t inside, cost = 0, run = repeats.run
     cdef uint32_t slot, entry, document = repeats.document
@@ -67,7 +67,7 @@ cdef inline void tally_marks(
     while start < end:
         inside = low_bits(end - start) << (start & 63)
         row[ERRORS] += (
-            rules.stray_sign_errors * popcount(bitmap(marks, STRAY)[start >> 6] & inside)
-            + rules.lone_sign_errors * popcount(bitmap(marks, ADRIFT)[start >> 6] & inside)
+            rules.stray_sign_errors * popcount(bitmap(marks, STRAY_SIGNS)[start >> 6] & inside)
+            + rules.lone_sign_errors * popcount(bitmap(marks, LONE_SIGNS)[start >> 6] & inside)
         )
         start = (start | 63) + 1

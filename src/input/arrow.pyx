@@ -1,4 +1,4 @@
-"""Arrow and categorical columns, as parts that the kernel can read in place."""
+"""Arrow and categorical columns, as sections that the kernel can read in place."""
 
 cimport cython
 cimport numpy as cnp
@@ -30,7 +30,7 @@ cdef dict TYPE_NAMES = {"b": "boolean", "d": "decimal", "t": "date or time", "+s
 
 @cython.final
 cdef class Coded:
-    """A column whose rows are positions in `values`, or else whose runs of rows are its values."""
+    """A dictionary- or run-end-encoded column: each row stands for one of `values`."""
 
     cdef readonly object values
     cdef object owner
@@ -111,36 +111,36 @@ cdef class Exported:
 
 @cython.final
 cdef class Reader:
-    """Turns one column's chunks into `parts`."""
+    """Turns one column's chunks into `sections`."""
 
-    cdef list parts
+    cdef list sections
     cdef Py_ssize_t rows, first_copied
     cdef object packer, values
     cdef const ArrowArray* values_array  # which `values` keeps alive
 
     def __cinit__(self):
-        self.parts = []
+        self.sections = []
 
     cdef int add(self, const ArrowArray* array, const ArrowSchema* schema, owner) except -1:
         if not array.length:
             return 0
-        part = self.part(array, schema, owner, self.rows)
-        if (self.rows or type(part) is Coded) and is_small(part):
+        section = self.section(array, schema, owner, self.rows)
+        if (self.rows or type(section) is Coded) and is_small(section):
             if self.packer is None:
                 self.packer, self.first_copied = Packer(), self.rows
-            copy(self.packer, part)
+            copy(self.packer, section)
         else:
-            self.finish().append(part)
+            self.finish().append(section)
         self.rows += array.length
         return 0
 
     cdef list finish(self):
         if self.packer is not None:
-            self.parts.append(self.packer.source(self.first_copied))
+            self.sections.append(self.packer.source(self.first_copied))
             self.packer = None
-        return self.parts
+        return self.sections
 
-    cdef part(self, const ArrowArray* array, const ArrowSchema* schema, owner, Py_ssize_t row):
+    cdef section(self, const ArrowArray* array, const ArrowSchema* schema, owner, Py_ssize_t row):
         if array.length < 0 or array.offset < 0:
             raise ValueError("an Arrow array has a negative length or offset")
         if values_of(schema) != NULL:
@@ -158,7 +158,7 @@ cdef class Reader:
     cdef Coded coded(self, const ArrowArray* array, const ArrowSchema* schema, owner):
         cdef Coded coded = Coded.__new__(Coded)
         cdef const ArrowArray* values = array.dictionary
-        cdef const ArrowSchema* kind = values_of(schema)
+        cdef const ArrowSchema* value_schema = values_of(schema)
         coded.owner, coded.count, coded.skip = owner, array.length, array.offset
         coded.in_runs = schema.dictionary == NULL
         if coded.in_runs and array.n_children == 2:
@@ -167,11 +167,12 @@ cdef class Reader:
             raise ValueError("an encoded Arrow array has no values")
         point_at_rows(&coded.codes, array, INTEGER_SIZES[(<bytes>schema.format).lower()])
         coded.unsigned_codes = schema.format[0] in b"CSIL"
-        if self.values is None or not is_same(values, self.values_array, kind.format[0] == b"v"):
-            part = self.part(values, kind, owner, 0)
-            if type(part) is Coded:  # encoded twice
-                part, values = copy(Packer(), part).source(0), NULL
-            self.values, self.values_array = part, values
+        cdef bint are_views = value_schema.format[0] == b"v"
+        if self.values is None or not is_same(values, self.values_array, are_views):
+            section = self.section(values, value_schema, owner, 0)
+            if type(section) is Coded:  # encoded twice
+                section, values = copy(Packer(), section).source(0), NULL
+            self.values, self.values_array = section, values
         coded.values = self.values
         return coded
 
@@ -196,7 +197,7 @@ cdef int require_strings(const ArrowSchema* schema) except -1:
 
 
 cdef int require_nan(const ArrowArray* array, int size) except -1:
-    """A column of strings that has no value at all is often read as floats."""
+    """Accept floats that are all NaN, as which an empty column of strings is often read."""
     cdef Column cells
     cdef uint16_t half = 0
     cdef float single = 0
@@ -212,7 +213,7 @@ cdef int require_nan(const ArrowArray* array, int size) except -1:
 
 
 cdef bint is_same(const ArrowArray* a, const ArrowArray* b, bint are_views) noexcept:
-    """Whether two chunks share one dictionary. The last buffer of views is made for each export."""
+    """Whether two chunks share one dictionary. Views' last buffer is new in each, so is ignored."""
     return (
         b != NULL
         and (a.length, a.offset, a.n_buffers) == (b.length, b.offset, b.n_buffers)
@@ -221,15 +222,15 @@ cdef bint is_same(const ArrowArray* a, const ArrowArray* b, bint are_views) noex
     )
 
 
-cdef bint is_small(part) except -1:
-    cdef Py_ssize_t row, size = 0, count = len(part)
-    cdef bint is_coded = type(part) is Coded
-    cdef const Column* column = column_of((<Coded>part).values if is_coded else part)
+cdef bint is_small(section) except -1:
+    cdef Py_ssize_t row, size = 0, count = len(section)
+    cdef bint is_coded = type(section) is Coded
+    cdef const Column* column = column_of((<Coded>section).values if is_coded else section)
     cdef int64_t position
     cdef Text text = Text(NULL, 0, 0, 0)
     if count > FEW_ROWS:
         return False
-    positions = (<Coded>part).positions(0, count) if is_coded else None
+    positions = (<Coded>section).positions(0, count) if is_coded else None
     for row in range(count):
         position = (<int64_t*>cnp.PyArray_DATA(positions))[row] if is_coded else row
         if position >= 0:
@@ -238,16 +239,16 @@ cdef bint is_small(part) except -1:
     return size <= FEW_BYTES
 
 
-cdef copy(packer, part):
-    if type(part) is Coded:
-        packer.add_chosen((<Coded>part).values, (<Coded>part).positions(0, len(part)))
+cdef copy(packer, section):
+    if type(section) is Coded:
+        packer.add_chosen((<Coded>section).values, (<Coded>section).positions(0, len(section)))
     else:
-        packer.add(part, 0, len(part))
+        packer.add(section, 0, len(section))
     return packer
 
 
 def from_array(column):
-    """The parts of anything that has `__arrow_c_array__`."""
+    """The sections of anything that has `__arrow_c_array__`."""
     schema_capsule, capsule = column.__arrow_c_array__()
     cdef ArrowSchema* schema = <ArrowSchema*>PyCapsule_GetPointer(schema_capsule, "arrow_schema")
     cdef ArrowArray* array = <ArrowArray*>PyCapsule_GetPointer(capsule, "arrow_array")
@@ -260,23 +261,23 @@ def from_array(column):
 
 
 def from_stream(column):
-    """The parts of anything that has `__arrow_c_stream__`."""
+    """The sections of anything that has `__arrow_c_stream__`."""
     capsule = column.__arrow_c_stream__()
     cdef ArrowArrayStream* stream = <ArrowArrayStream*>PyCapsule_GetPointer(
         capsule, "arrow_array_stream"
     )
-    cdef Exported chunk, kind = Exported.__new__(Exported)
+    cdef Exported chunk, described = Exported.__new__(Exported)
     cdef Reader reader = Reader.__new__(Reader)
     if stream.release == NULL:
         raise ValueError("the Arrow stream has been released")
-    check(stream, stream.get_schema(stream, &kind.schema))
-    require_strings(&kind.schema)
+    check(stream, stream.get_schema(stream, &described.schema))
+    require_strings(&described.schema)
     while True:
         chunk = Exported.__new__(Exported)
         check(stream, stream.get_next(stream, &chunk.array))
         if chunk.array.release == NULL:
             return reader.finish()
-        reader.add(&chunk.array, &kind.schema, chunk)
+        reader.add(&chunk.array, &described.schema, chunk)
         PyErr_CheckSignals()
 
 

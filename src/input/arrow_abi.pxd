@@ -61,6 +61,7 @@ cdef inline int point_at_rows(Column* column, const ArrowArray* array, int64_t s
 cdef inline int point_at_strings(
     Column* column, const ArrowArray* array, const char* format
 ) except -1:
+    column.is_binary = format[0] in b"zZw" or format[0] == b"v" and format[1] == b"z"
     if format[0] == b"v":
         column.layout = VIEWS
         point_at_rows(column, array, 16)

@@ -43,6 +43,12 @@ cdef enum:
     INLINE_BYTES = 12  # an Arrow view holds a string this short itself
     OBJECTS_AHEAD = 128
 
+# Values of Column.given_as.
+cdef enum:
+    AS_MISSING = 0
+    AS_TEXT = 1
+    AS_BYTES = 2
+
 cdef enum Layout:
     OFFSETS  # UTF-8 bytes, and int32 or int64 offsets into them
     VIEWS  # Arrow's 16-byte string views
@@ -66,7 +72,10 @@ cdef struct Column:
     Py_ssize_t buffer_count
     const uint8_t* validity  # Arrow's bitmap, or NULL
     Py_ssize_t validity_offset
+    bint is_binary  # every row was given as bytes, not as text
+    const uint8_t* given_as  # for a copy: how each row was given; else NULL
     bint cancelled
+    const Column* original  # for a snapshot: the column whose `cancelled` it heeds; else NULL
 
 cdef struct Text:
     const uint8_t* data  # NULL for a missing value
@@ -194,12 +203,19 @@ cdef inline void locate_fixed(Text* text, const Column* column, Py_ssize_t row) 
 
 
 cdef inline const uint8_t* object_pointers(const Column* column) except NULL nogil:
-    """Valid until Python code next runs."""
+    """The rows' object pointers, which are valid until Python code next runs."""
     if column.layout == OBJECTS:
         return column.rows
     if PySequence_Fast_GET_SIZE(column.sequence) != column.count:
         changed_size()
     return <const uint8_t*>PySequence_Fast_ITEMS(column.sequence)
+
+
+cdef inline int holds_bytes(const Column* column, Py_ssize_t row) except -1 nogil:
+    """Whether a row that has a value was given as bytes, so that places in it count bytes."""
+    if holds_objects(column):
+        return PyBytes_Check(<PyObject*>load64(object_pointers(column) + row * column.stride))
+    return column.is_binary or column.given_as != NULL and column.given_as[row] == AS_BYTES
 
 
 cdef inline void fetch_object(

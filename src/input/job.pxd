@@ -1,4 +1,4 @@
-"""What a call is to compute, and its pulse: the pause for Ctrl-C and for other threads."""
+"""What a call is to compute, and the regular pause in it for Ctrl-C and for other threads."""
 
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.ref cimport PyObject
@@ -6,7 +6,7 @@ from cpython.ref cimport PyObject
 from input.column cimport Column, holds_objects
 
 
-cdef enum Kind:
+cdef enum JobNumber:
     PREDICT
     PROBABILITY
     PLAUSIBILITY
@@ -23,10 +23,10 @@ cdef enum Form:
     CODE_FORM  # as the model's first junk scorer reads it, with an edge after it
 
 cdef enum:
-    PULSE_BYTES = 1 << 22  # a few milliseconds of work
+    WORK_BETWEEN_PAUSES = 1 << 22  # in bytes of text: a few milliseconds
 
 cdef struct Job:
-    Kind kind
+    JobNumber number
     const float* by_code  # PROBABILITY: the answer for each evidence code
     PyObject* listing  # SCAN: where to append the tokens, or NULL
     float junk_below  # in nats
@@ -34,20 +34,21 @@ cdef struct Job:
     bint unreadable  # some row was not UTF-8, or was cut short
 
 
-cdef inline int take_pulse(const Column* column) except -1 with gil:
+cdef inline int pause_for_others(const Column* column) except -1 with gil:
+    """Let other threads have the GIL, and raise if the call was cancelled or a signal came."""
     if holds_objects(column):
         with nogil:
             pass
-    if column.cancelled:
+    if column.cancelled or column.original != NULL and column.original.cancelled:
         raise KeyboardInterrupt
     return PyErr_CheckSignals()
 
 
 cdef inline int count_work(Job* job, const Column* column, Py_ssize_t work) except -1 nogil:
     job.work += work
-    if job.work >= PULSE_BYTES:
+    if job.work >= WORK_BETWEEN_PAUSES:
         job.work = 0
-        take_pulse(column)
+        pause_for_others(column)
     return 0
 
 

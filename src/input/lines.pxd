@@ -8,7 +8,7 @@ from support.utf8 cimport decode
 
 
 cdef enum:
-    SPARE = 66
+    SPARE = 66  # offsets that find_lines may write past the last line's
 
 
 cdef inline uint64_t line_ends(const uint8_t* p) noexcept nogil:

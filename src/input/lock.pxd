@@ -14,14 +14,10 @@ cdef extern from "Python.h" nogil:
     #define IS_LIST(list) (list && PyList_CheckExact(list))
     #define lock_list(lock, list) if (IS_LIST(list)) PyCriticalSection_Begin(lock, list)
     #define unlock_list(lock, list) if (IS_LIST(list)) PyCriticalSection_End(lock)
-    #define freeze_list(list) PyMutex_Lock(&(list)->ob_mutex)
-    #define thaw_list(list) PyMutex_Unlock(&(list)->ob_mutex)
     #else
     typedef char ListLock;
     #define lock_list(lock, list) (void)(lock), (void)(list)
     #define unlock_list(lock, list) (void)(lock), (void)(list)
-    #define freeze_list(list) Py_FatalError("a list has no lock of its own")
-    #define thaw_list(list)
     #endif
     """
     ctypedef struct ListLock:
@@ -29,6 +25,3 @@ cdef extern from "Python.h" nogil:
     # Both do nothing for a tuple or NULL.
     void lock_list(ListLock* lock, PyObject* list)
     void unlock_list(ListLock* lock, PyObject* list)
-    # Take the same lock, but keep it while the thread waits. Only for Pythons without the GIL.
-    void freeze_list(PyObject* list)
-    void thaw_list(PyObject* list)

@@ -6,6 +6,7 @@ cimport cython
 cimport numpy as cnp
 from cpython.bytearray cimport PyByteArray_AS_STRING
 from cpython.exc cimport PyErr_CheckSignals
+from cpython.list cimport PyList_GetSlice
 from cpython.memoryview cimport PyMemoryView_FromObject, PyMemoryView_GET_BUFFER
 from cpython.pycapsule cimport PyCapsule_New
 from cpython.pyport cimport PY_SSIZE_T_MAX
@@ -15,6 +16,9 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
 from input.column cimport (
+    AS_BYTES,
+    AS_MISSING,
+    AS_TEXT,
     FIXED_BYTES,
     FIXED_UCS4,
     OBJECTS,
@@ -23,14 +27,16 @@ from input.column cimport (
     Column,
     PyUnicode_DATA,
     Text,
+    changed_size,
     fetch_object,
+    holds_bytes,
     holds_objects,
     locate,
     object_pointers,
     offset_at,
     write_utf8,
 )
-from input.lock cimport ListLock, freeze_list, lock_list, thaw_list, unlock_list
+from input.lock cimport ListLock, lock_list, unlock_list
 from support.buffers cimport address, reserve
 from support.simd cimport load64, pad32_backwards, prefetch
 
@@ -64,13 +70,13 @@ cdef uint64_t TOP_BITS = 0x8080808080808080
 @cython.final
 cdef class Source:
     cdef Column column
-    cdef list held
+    cdef list owners  # of the memory that `column` points into
     cdef readonly object capsule
 
     def __cinit__(self, Py_ssize_t count, Py_ssize_t first_row, owner=None):
         self.column.count = count
         self.column.first_row = first_row
-        self.held = [owner]
+        self.owners = [owner]
         self.capsule = PyCapsule_New(&self.column, "wordclf_fast.Column", NULL)
 
     def __len__(self):
@@ -81,36 +87,38 @@ cdef class Source:
         return self.column.layout >= OBJECTS
 
     @property
+    def is_list(self):
+        return self.column.sequence != NULL and type(<object>self.column.sequence) is list
+
+    @property
+    def is_binary(self):
+        """Whether the column's type is one of bytes, not of text."""
+        return self.column.is_binary
+
+    @property
     def cancelled(self):
-        """Set this to make the calls that other threads run on this source return soon."""
         return self.column.cancelled
 
-    @cancelled.setter
-    def cancelled(self, bint value):
-        self.column.cancelled = value
+    def cancel(self):
+        """Make the calls that other threads run on this source return soon."""
+        self.column.cancelled = True
 
-    def while_frozen(self, action):
-        """Call `action`, during which many threads may read the rows with no lock and no GIL.
-
-        Whoever would change the list waits until the end. So call this on a new thread, which
-        holds no lock and runs no signal handler.
-        """
-        cdef PyObject* items = self.column.sequence
-        if items == NULL or type(<object>items) is not list:
-            return action()
-        freeze_list(items)
-        try:
-            self.column.rows = object_pointers(&self.column)
-            self.column.layout, self.column.sequence = OBJECTS, NULL
-            return action()
-        finally:
-            self.column.layout, self.column.sequence = SEQUENCE, items
-            thaw_list(items)
+    def snapshot(self, Py_ssize_t first, Py_ssize_t end):
+        """Some rows of a list, in a new list that no other thread can change or lock."""
+        if not self.is_list:
+            raise TypeError("only a list has a snapshot")
+        items = PyList_GetSlice(<object>self.column.sequence, first, end)
+        if len(items) != end - first or len(<object>self.column.sequence) != self.column.count:
+            changed_size()
+        cdef Source rows = from_sequence(items, self.column.first_row + first)
+        rows.owners.append(self)
+        rows.column.original = &self.column
+        return rows
 
     cdef const uint8_t* hold(self, buffer, Py_ssize_t size) except NULL:
         """A held view stops the owner from freeing or resizing the buffer."""
         view = PyMemoryView_FromObject(buffer)
-        self.held.append(view)
+        self.owners.append(view)
         return <const uint8_t*>address(view, size, False)
 
 
@@ -134,9 +142,10 @@ def take(iterator, Py_ssize_t count):
 
 
 def from_array(cnp.ndarray array not None, Py_ssize_t first_row):
-    """Wrap a one-dimensional array of kind S, U or O, in native byte order."""
+    """Wrap a one-dimensional array of dtype S, U or O, in native byte order."""
     cdef Source source = Source(len(array), first_row, array)
     source.column.layout = {"S": FIXED_BYTES, "U": FIXED_UCS4, "O": OBJECTS}[array.dtype.kind]
+    source.column.is_binary = source.column.layout == FIXED_BYTES
     source.column.rows = <const uint8_t*>cnp.PyArray_DATA(array)
     source.column.stride = cnp.PyArray_STRIDE(array, 0)
     source.column.cell_size = cnp.PyArray_ITEMSIZE(array)
@@ -152,7 +161,7 @@ def from_offsets(
     source.column.rows = source.hold(offsets, (skip + count + 1) * width) + skip * width
     source.column.stride = width
     source.column.data = source.hold(data, 0)
-    source.column.data_size = PyMemoryView_GET_BUFFER(source.held[len(source.held) - 1]).len
+    source.column.data_size = PyMemoryView_GET_BUFFER(source.owners[len(source.owners) - 1]).len
     if validity is not None:
         source.column.validity = source.hold(validity, (skip + count + 7) // 8)
         source.column.validity_offset = skip
@@ -168,7 +177,7 @@ cdef struct Strings:
 
 
 cdef Py_ssize_t copy_strings(
-    uint8_t* data, Py_ssize_t room, int64_t* offsets, uint8_t* present, Strings* strings,
+    uint8_t* data, Py_ssize_t room, int64_t* offsets, uint8_t* given_as, Strings* strings,
     Py_ssize_t count,
 ) noexcept nogil:
     """Copy as many as fit, from `offsets[0]` on. Return how many, or -1 if one is damaged."""
@@ -187,7 +196,8 @@ cdef Py_ssize_t copy_strings(
             break
         if string.size:
             memcpy(data + offsets[i], string.buf, string.size)
-        offsets[i + 1], present[i] = offsets[i] + string.size, not outcome or string.buf != NULL
+        offsets[i + 1] = offsets[i] + string.size
+        given_as[i] = AS_TEXT if not outcome or string.buf != NULL else AS_MISSING
         i += 1
     NpyString_release_allocator(allocator)
     return -1 if outcome < 0 else i
@@ -195,25 +205,27 @@ cdef Py_ssize_t copy_strings(
 
 @cython.final
 cdef class Packer:
-    """Growing buffers of UTF-8, of int64 offsets, and of one byte a row that says it is present."""
+    """Growing buffers of UTF-8, of int64 offsets, and of a byte a row for Column.given_as."""
 
-    cdef readonly bytearray data, offsets, present
+    cdef readonly bytearray data, offsets, given_as
     cdef Py_ssize_t size, count, room
 
     def __cinit__(self):
         self.data = bytearray()
         self.offsets = bytearray(8)
-        self.present = bytearray()
+        self.given_as = bytearray()
 
     cdef int make_room(self, Py_ssize_t rows) except -1:
         self.room = max(self.room, self.count + rows)
         reserve(self.offsets, 8 * self.room + 8)
-        return reserve(self.present, self.room)
+        return reserve(self.given_as, self.room)
 
-    cdef inline int append(self, const Text* text) except -1:
+    cdef inline int append(self, const Text* text, const Column* column, Py_ssize_t row) except -1:
         cdef int64_t end = self.size
         cdef uint8_t* out
+        cdef uint8_t given_as = AS_MISSING
         if text.data != NULL:
+            given_as = AS_BYTES if holds_bytes(column, row) else AS_TEXT
             reserve(self.data, end + 32 + text.length * (4 if text.unit else 1))
             out = <uint8_t*>PyByteArray_AS_STRING(self.data) + end
             if text.unit == 0 and text.length <= 32 and text.before + text.length >= 32:
@@ -223,7 +235,7 @@ cdef class Packer:
                 end += write_utf8(out, text, 0, text.length)
         if self.count == self.room:
             self.make_room(self.room // 2 + 128)
-        PyByteArray_AS_STRING(self.present)[self.count] = text.data != NULL
+        PyByteArray_AS_STRING(self.given_as)[self.count] = given_as
         self.size, self.count = end, self.count + 1
         memcpy(PyByteArray_AS_STRING(self.offsets) + 8 * self.count, &end, 8)
         return 0
@@ -245,7 +257,7 @@ cdef class Packer:
                 if holds_objects(column):
                     fetch_object(object_pointers(column) + first * stride, stride, end - first)
                 locate(&text, column, first)
-                self.append(&text)
+                self.append(&text, column, first)
                 first += 1
                 if not first & 4095 or text.data != NULL and text.length > 4095:
                     PyErr_CheckSignals()
@@ -269,7 +281,7 @@ cdef class Packer:
                 raise IndexError(f"there is no row {row}")
             if row >= 0:
                 locate(&text, &source.column, row)
-            self.append(&text)
+            self.append(&text, &source.column, row)
             if self.size >= limit:
                 return i + 1
             if not i & 4095:
@@ -294,7 +306,7 @@ cdef class Packer:
             strings.absent = npy_static_string(len(default), default)
         cdef Py_ssize_t count, room
         cdef uint8_t* data
-        cdef uint8_t* present
+        cdef uint8_t* given_as
         cdef int64_t* offsets
         while 0 <= first < cnp.PyArray_DIM(array, 0) and self.size + 9 * self.count < limit:
             count = min(cnp.PyArray_DIM(array, 0) - first, <Py_ssize_t>STRINGS_AT_ONCE)
@@ -302,10 +314,10 @@ cdef class Packer:
             reserve(self.data, self.size + max(strings.wanted, 16 * count))
             data, room = self.data, len(self.data)
             offsets = <int64_t*>PyByteArray_AS_STRING(self.offsets) + self.count
-            present = <uint8_t*>PyByteArray_AS_STRING(self.present) + self.count
+            given_as = <uint8_t*>PyByteArray_AS_STRING(self.given_as) + self.count
             strings.first = <const uint8_t*>cnp.PyArray_GETPTR1(array, first)
             with nogil:  # whoever holds the allocator may be waiting for the GIL
-                count = copy_strings(data, room, offsets, present, &strings, count)
+                count = copy_strings(data, room, offsets, given_as, &strings, count)
             if count < 0:
                 raise ValueError("a string of the array cannot be read")
             self.size, self.count, first = offsets[count], self.count + count, first + count
@@ -314,7 +326,7 @@ cdef class Packer:
     def finish(self):
         del self.data[self.size:]
         del self.offsets[8 * self.count + 8:]
-        del self.present[self.count:]
+        del self.given_as[self.count:]
         self.room = self.count
 
     def source(self, Py_ssize_t first_row):
@@ -322,13 +334,17 @@ cdef class Packer:
         cdef Py_ssize_t row
         cdef bytearray validity = bytearray(self.count // 8 + 1)
         cdef char* bits = validity
+        cdef Source rows = from_offsets(
+            self.data, self.offsets, 8, validity, 0, self.count, first_row
+        )
+        rows.column.given_as = rows.hold(self.given_as, self.count)
         for row in range(self.count):
-            bits[row >> 3] |= PyByteArray_AS_STRING(self.present)[row] << (row & 7)
-        return from_offsets(self.data, self.offsets, 8, validity, 0, self.count, first_row)
+            bits[row >> 3] |= (rows.column.given_as[row] != AS_MISSING) << (row & 7)
+        return rows
 
 
 cdef inline void fetch_rows(const Column* column, size_t near, size_t far) noexcept:
-    """Rows in a random order miss the cache twice: fetch one's bytes, and a later one's offset."""
+    """A row out of order misses the cache twice. Prefetch `far`'s offset, and `near`'s bytes."""
     if column.layout == OFFSETS and max(near, far) < <size_t>column.count:
         prefetch(column.rows + far * column.stride)
         near = <size_t>column.data + offset_at(column.rows, column.stride, near + 1)

@@ -1,4 +1,4 @@
-"""Raw strings to the codes that the junk score reads: a symbol and a kind for each character.
+"""Raw strings to the codes that the junk score reads: a symbol and a class for each character.
 
 The picked rows are laid end to end, each followed by a boundary. White space, punctuation and the
 letters of other scripts are boundaries too, and cut a row into parts.
@@ -26,7 +26,7 @@ from text.characters cimport (
 )
 
 
-# A code is a symbol, with its kind in the two bits above.
+# A code is a symbol, with its class (small letter, capital, digit or other) in the two bits above.
 cdef enum:
     EDGE = 0  # of a part
     QUOTE = 1  # an apostrophe
@@ -38,18 +38,19 @@ cdef enum:
     SMALL = 1 << SYMBOL_BITS
     CAPITAL = 2 << SYMBOL_BITS
     NUMBER = 3 << SYMBOL_BITS
-    JOINER = NUMBER | EDGE  # a hyphen or an underscore: an edge that mash seldom has
+    JOINER = NUMBER | EDGE  # a hyphen or an underscore, which keyboard mash seldom has
 
 cdef enum:
-    CODED = 255  # before the ASCII map, CODED - code stands for that code; padding is thus an EDGE
+    # map_ascii turns the byte CODED - code into that code, so padding of 0xFF becomes an EDGE.
+    CODED = 255
     MOST_CODES = 2 * RAW_BYTES  # two bytes can stand for three ASCII characters
     CODE_WORDS = (MOST_CODES >> 6) + 10
 
-# What, other than its score, decides a row.
+# Findings: facts about a row that settle its verdict, whatever its score.
 cdef enum:
     NO_FINDING = 0
     MOSTLY_FOREIGN = 1
-    DISGUISED = 2  # a look-alike letter
+    DISGUISED = 2  # a letter of another script stands in for one that looks the same
     NOT_UTF8 = 3
     LETTERLESS = 4
     ON_DENY_LIST = 5
@@ -71,16 +72,16 @@ cdef struct Letters:
     int count
     uint32_t end
     bint rows_are_parts  # whether each row is exactly one part
-    uint64_t in_part[CODE_WORDS]  # a bit for each code
+    uint64_t in_part[CODE_WORDS]  # a bit for each code that is no edge
     uint64_t row_ends[CODE_WORDS]
 
-# The letters of the part being read.
-cdef struct Mix:
-    uint32_t own
+# Which scripts the current run of letters uses, to find look-alike letters.
+cdef struct ScriptMix:
+    uint32_t own  # letters of the scorer's script
     uint32_t foreign
     uint32_t lookalikes  # among the foreign
-    uint32_t trail  # two bits for each of the last letters
-    bint enclosed
+    uint32_t trail  # for each of the last letters, two bits: OWN_SMALL, FOREIGN_CASED or 0
+    bint enclosed  # a foreign letter has stood between two of the script's own small ones
 
 cdef enum:
     OWN_SMALL = 1
@@ -88,17 +89,17 @@ cdef enum:
     ENCLOSED = OWN_SMALL << 4 | FOREIGN_CASED << 2 | OWN_SMALL
 
 
-cdef inline void add_letter(Mix* mix, uint32_t kind, bint own) noexcept nogil:
+cdef inline void add_letter(ScriptMix* mix, uint32_t traits, bint own) noexcept nogil:
     mix.own += own
     mix.foreign += not own
-    mix.lookalikes += not own and kind & LOOKALIKE != 0
+    mix.lookalikes += not own and traits & LOOKALIKE != 0
     mix.trail <<= 2
-    mix.trail |= OWN_SMALL * (not kind & UPPER) if own else FOREIGN_CASED * (kind & CASED != 0)
+    mix.trail |= OWN_SMALL * (not traits & UPPER) if own else FOREIGN_CASED * (traits & CASED != 0)
     mix.enclosed |= mix.trail & 63 == ENCLOSED
 
 
-cdef inline bint is_disguised(const Mix* mix) noexcept nogil:
-    """Two scripts may meet, as in a brand or a unit. One may not pose as the other."""
+cdef inline bint is_disguised(const ScriptMix* mix) noexcept nogil:
+    """Brands and units mix scripts too, so foreign letters must be enclosed or all look-alikes."""
     return mix.enclosed or mix.own and mix.foreign and mix.lookalikes == mix.foreign
 
 
@@ -110,23 +111,25 @@ cdef inline int write_character(
     uint8_t* out, const Script* own, uint32_t point, uint64_t entry
 ) noexcept nogil:
     """Write up to 4 bytes for the ASCII map, and return how many. A mark may have none."""
-    cdef uint32_t k, kind = flags(entry), size = normal_size(entry)
-    cdef uint8_t symbol = symbol_of(own, point), case = CAPITAL if kind & UPPER else SMALL
+    cdef uint32_t k, traits = flags(entry), size = normal_size(entry)
+    cdef uint8_t symbol = symbol_of(own, point), case = CAPITAL if traits & UPPER else SMALL
     if symbol:
         out[0] = CODED - (symbol | case)
         return 1
-    if kind & MARK or size == 0:
+    if traits & MARK or size == 0:
         return 0
-    if kind & LETTER and own.numbers[script(entry)] != own.number:
+    if traits & LETTER and own.numbers[script(entry)] != own.number:
         out[0] = c" "
-    elif not entry & 0x80808080u and (kind & LETTER or size == 1):  # its normal form is ASCII
+    elif not entry & 0x80808080u and (traits & LETTER or size == 1):  # its normal form is ASCII
         for k in range(size):
             out[k] = <uint8_t>(entry >> 8 * k) ^ (c"a" ^ c"A") * (case == CAPITAL)
         return size
     elif base_letter(entry):
         out[0] = base_letter(entry) ^ (c"a" ^ c"A") * (case == CAPITAL)
+    elif traits & LETTER:
+        out[0] = CODED - (RARE_LETTER | case)
     else:
-        out[0] = CODED - (RARE_LETTER | case) if kind & LETTER else c"0" if kind & DIGIT else c" "
+        out[0] = c"0" if traits & DIGIT else c" "
     return 1
 
 
@@ -134,25 +137,28 @@ cdef inline Py_ssize_t write_wide(
     uint8_t* out, uint8_t* finding, uint32_t* origins, const Script* own, const uint8_t* raw,
     uint32_t size
 ) except -1 nogil:
-    """Write any row, and return its length. `origins` may ask where each code came from."""
-    cdef uint32_t k, kind, written, at = 0, count = 0
+    """Write a row of any characters for the ASCII map, and return its length.
+
+    `origins` is NULL, or gets the place in `raw` that each code came from.
+    """
+    cdef uint32_t k, traits, written, at = 0, count = 0
     cdef int surplus = 0  # of foreign letters over the model's
     cdef bint disguised = False, invalid = False
-    cdef Mix mix = Mix(0, 0, 0, 0, False)
+    cdef ScriptMix mix = ScriptMix(0, 0, 0, 0, False)
     cdef uint64_t entry
     cdef Decoded found
     while at < size:
         found = decode(raw + at, size - at)
         invalid |= found.point == REPLACEMENT and found.size == 1
         entry = character(found.point)
-        kind = flags(entry)
+        traits = flags(entry)
         written = write_character(out + count, own, found.point, entry)
-        if kind & LETTER:
-            add_letter(&mix, kind, own.numbers[script(entry)] == own.number)
+        if traits & LETTER:
+            add_letter(&mix, traits, own.numbers[script(entry)] == own.number)
             surplus += -1 if own.numbers[script(entry)] else 1
-        elif written and not kind & MARK:
+        elif written and not traits & MARK:
             disguised |= is_disguised(&mix)
-            mix = Mix(0, 0, 0, 0, False)
+            mix = ScriptMix(0, 0, 0, 0, False)
         if unlikely(origins != NULL):
             for k in range(written):
                 origins[count + k] = at
@@ -170,7 +176,10 @@ cdef inline Py_ssize_t write_wide(
 cdef inline Py_ssize_t copy_raw_rows(
     Letters* letters, const Rows* rows, const Script* own, bint all_plain
 ) except -1 nogil:
-    """`all_plain` promises ASCII rows and a Latin script."""
+    """Lay out the picked rows for the ASCII map, and return where they end.
+
+    `all_plain` promises ASCII rows and a Latin script.
+    """
     cdef uint8_t* codes = letters.codes
     cdef const uint8_t* text = rows.raw
     cdef const uint8_t* raw

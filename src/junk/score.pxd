@@ -2,26 +2,28 @@
 
 A part's score is the sum of its features' weights and one for its size. That is also the score of
 a row with one part. Among several, a part counts only between a floor and a cap, so that a good
-name cannot carry the mash beside it, nor one odd token sink a sentence.
+name cannot make up for mash beside it, and one odd token cannot make a sentence junk.
 """
 
 from libc.stdint cimport int8_t, int32_t, uint8_t, uint32_t
 
 from junk.features cimport (
     CAPS_AT,
+    CASINGS_AT,
     FLOORS_AT,
     OFFSETS_AT,
     PART_SIZES,
     PAST_CAP_SHIFT,
     SEVERAL_AT,
-    SHAPES_AT,
     SIZES_AT,
     Features,
     next_features,
     start_features,
 )
 from junk.letters cimport MOST_CODES, Letters, Script
-from junk.parts cimport MOST_PARTS, Parts, find_echoes, find_parts, parts_before, take_parts
+from junk.parts cimport (
+    MOST_PARTS, Parts, find_parts, find_repeated_parts, parts_before, take_parts
+)
 from support.block cimport ROOM, ROWS, SLACK, NewCacheLine, Ranges, rounded, sum_ranges
 from support.simd cimport (
     WIDTH, Bytes, add_clamped, load_bytes, map_ascii, map_sums, map_wide, store_bytes
@@ -30,13 +32,13 @@ from support.simd cimport (
 
 cdef enum:
     STRETCH = 2048  # codes at a time, which stay in L1
-    NO_WEIGHT = 128  # unsigned bytes are quicker to add up
+    NO_WEIGHT = 128  # added to each term, since unsigned bytes are quicker to add up
 
 cdef struct Scorer:
     Script script
     const int8_t* weights
     const uint8_t* ngrams  # by triple: its weight plus its last pair's
-    const uint8_t* patterns  # by shape << 8 | repeat: the sum of their weights
+    const uint8_t* patterns  # by casing << 8 | repeat: the sum of their weights
 
 cdef struct Sums:
     NewCacheLine aligned
@@ -45,17 +47,20 @@ cdef struct Sums:
     uint8_t terms[MOST_CODES + 2 * SLACK]  # one for each code, plus NO_WEIGHT
     NewCacheLine also_aligned
     int32_t part_scores[MOST_PARTS]
-    int32_t totals[MOST_PARTS]  # of the shares of all earlier parts
+    int32_t totals[MOST_PARTS]  # for each part, the sum of what all earlier ones count for
     Parts parts
 
 
 cdef inline void find_terms(
     Sums* sums, const Letters* letters, const Scorer* scorer
 ) noexcept nogil:
-    """The two lookups are added a stretch later: a vector load would wait for their stores."""
+    """Write each code's term: the sum of its weights in the ngram and pattern tables.
+
+    The two are added in a second loop, since a vector load would wait for stores just made.
+    """
     cdef const uint8_t* ngrams = scorer.ngrams
     cdef const uint8_t* patterns = scorer.patterns
-    cdef const uint8_t* small_tables = <const uint8_t*>scorer.weights + SHAPES_AT
+    cdef const uint8_t* small_tables = <const uint8_t*>scorer.weights + CASINGS_AT
     cdef uint8_t* terms
     cdef Features found
     cdef Bytes total
@@ -66,7 +71,7 @@ cdef inline void find_terms(
         for i in range(vectors):
             next_features(&found, letters.codes + base + i * WIDTH)
             map_wide(terms + i * WIDTH, found.triple_high, found.triple_low, ngrams)
-            map_sums(sums.patterns + i * WIDTH, found.shape, found.repeat, small_tables, patterns)
+            map_sums(sums.patterns + i * WIDTH, found.casing, found.repeat, small_tables, patterns)
         for i in range(vectors):
             total = load_bytes(sums.patterns + i * WIDTH)
             total = add_clamped(total, load_bytes(terms + i * WIDTH))
@@ -92,7 +97,7 @@ cdef inline void weigh_sizes(
 cdef inline void score_ranges(
     int32_t* scores, const Sums* sums, const Ranges* ranges, Py_ssize_t count, const int8_t* weights
 ) noexcept nogil:
-    """Score each as one part. The edge after it has a term too."""
+    """Score each range as one part: its codes' terms, its closing edge's, and its size's weight."""
     cdef int8_t by_size[ROOM]
     cdef Py_ssize_t i
     weigh_sizes(by_size, ranges, count, weights, SIZES_AT)
@@ -111,7 +116,7 @@ cdef inline void share_parts(
     cdef int8_t offsets[ROOM]
     cdef int8_t floors[ROOM]
     cdef int8_t caps[ROOM]
-    cdef uint8_t echoes[ROOM]
+    cdef uint8_t repeated[ROOM]
     cdef int32_t shares[ROOM]
     cdef int32_t score, total = totals[0]
     cdef Py_ssize_t i
@@ -119,11 +124,11 @@ cdef inline void share_parts(
     weigh_sizes(offsets, &ranges, count, weights, OFFSETS_AT)
     weigh_sizes(floors, &ranges, count, weights, FLOORS_AT)
     weigh_sizes(caps, &ranges, count, weights, CAPS_AT)
-    find_echoes(echoes, &ranges, &sums.parts, letters, first, count)
+    find_repeated_parts(repeated, &ranges, &sums.parts, letters, first, count)
     score_ranges(scores, sums, &ranges, count, weights)
     for i in range(rounded(count, 64)):
         score = max(scores[i] + offsets[i], <int32_t>floors[i])
-        score += (floors[i] - score) * echoes[i]
+        score += (floors[i] - score) * repeated[i]
         shares[i] = min(score, caps[i] + ((score - caps[i]) >> PAST_CAP_SHIFT))
     for i in range(count):
         total += shares[i]
@@ -134,8 +139,10 @@ cdef inline void score_by_parts(
     Sums* sums, const Letters* letters, const int8_t* weights
 ) noexcept nogil:
     """The parts of all the rows go through each loop together, so no branch depends on a row."""
-    cdef Py_ssize_t row, first = 0, end, count = find_parts(&sums.parts, letters)
+    cdef Py_ssize_t row, first = 0, end
     cdef int32_t several, alone, bias = weights[<int>SEVERAL_AT]
+    find_parts(&sums.parts, letters)
+    cdef Py_ssize_t count = sums.parts.count
     sums.totals[0] = 0
     while first < count:
         share_parts(sums, letters, weights, first, min(count - first, ROWS))

@@ -62,7 +62,7 @@ cdef inline int bind_junk(Junk* junk, junk_table) except -1:
 
 
 cdef inline int choose_scorer(const Junk* junk, const Rows* rows, int row) except -1 nogil:
-    """The one that can read the most of a row's letters."""
+    """The number of the scorer whose script has the most of a row's letters."""
     cdef uint32_t letters[MOST_SCORERS + 1]
     cdef const uint8_t* raw = rows.raw + rows.given.start[row]
     cdef uint32_t at = 0, size = rows.given.size[row] if junk.count > 1 else 0
@@ -106,7 +106,7 @@ cdef inline int judge_picked(
     score_rows(&out.sums, letters, scorer)
     for j in range(rounded(count, 64)):
         verdicts[j] = PLAUSIBLE + (out.sums.scores[j] < junk_below * WEIGHT_STEPS)
-    for j in range(0, count, 4):  # past the last row, `picked` holds a spare place
+    for j in range(0, count, 4):  # past the last row, `picked` names an unused slot of `verdict`
         for k in range(4):
             out.verdict[letters.picked[j + k]] = verdicts[j + k]
     for j in range(count if scores != NULL else 0):
@@ -145,7 +145,7 @@ cdef inline int write_scores(
     float* scores, Verdicts* out, const Rows* rows, const Words* words, const uint8_t* evidence,
     const Junk* junk
 ) except -1 nogil:
-    """The evidence must accept no row."""
+    """Score every row. A row that the evidence accepts would be skipped, so it must accept none."""
     cdef int i
     give_verdicts(out, scores, rows, words, evidence, junk, 0)
     for i in range(words.count):

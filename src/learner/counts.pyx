@@ -1,7 +1,7 @@
 """The stream learner's loop: count each string, and answer from its count so far.
 
 The table is an array of cache lines, each with 16 entries of a 20-bit tag and a 12-bit count. When
-a line is full, a newcomer replaces its rarest entry.
+a line is full, a new string replaces its rarest entry.
 """
 
 from libc.math cimport NAN

@@ -2,11 +2,23 @@
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from support.simd cimport bytes_between, leading_zeros, low_bits, trailing_zeros
+from support.simd cimport bytes_between, leading_zeros, low_bits, popcount, trailing_zeros
 
 
 cdef inline bint bit_at(const uint64_t* bits, uint32_t at) noexcept nogil:
     return bits[at >> 6] >> (at & 63) & 1
+
+
+cdef inline uint32_t bits_before(
+    const uint64_t* bits, const uint32_t* totals, uint32_t at
+) noexcept nogil:
+    """How many bits are set before a position. `totals` has that count for each word's start."""
+    return totals[at >> 6] + popcount(bits[at >> 6] & low_bits(at & 63))
+
+
+cdef inline uint64_t run_edges(uint64_t word, uint64_t previous) noexcept nogil:
+    """The first bit of each run of ones in a word, and the first bit after each run."""
+    return word ^ (word << 1 | previous >> 63)
 
 
 cdef inline void set_bits(uint64_t* bits, uint32_t start, uint32_t end) noexcept nogil:

@@ -37,7 +37,7 @@ cdef struct Ranges:
     uint32_t start[ROOM]
     uint32_t size[ROOM]
 
-# Where the next block's input probably lies, and its bytes per row. Any value is safe.
+# Where the next block's input probably lies, and its bytes per row. It is only prefetched.
 cdef struct Upcoming:
     const uint8_t* rows
     const uint8_t* text
@@ -46,7 +46,7 @@ cdef struct Upcoming:
 
 
 cdef inline void fetch_upcoming(const Upcoming* upcoming, Py_ssize_t row) noexcept nogil:
-    """Eight rows' worth of the next block's input."""
+    """Prefetch eight rows' worth of the next block's input."""
     cdef Py_ssize_t i
     for i in range(2):
         prefetch(upcoming.rows + (row + 4 * i + 4) * upcoming.row_step)
@@ -55,14 +55,14 @@ cdef inline void fetch_upcoming(const Upcoming* upcoming, Py_ssize_t row) noexce
 
 
 cdef inline Py_ssize_t rounded(Py_ssize_t count, Py_ssize_t lanes) noexcept nogil:
-    """A vectorised loop that runs on into the spare ROOM needs no scalar tail."""
+    """Round up to whole vectors. A loop that runs on into the spare ROOM needs no scalar tail."""
     return (count + lanes - 1) & -lanes
 
 
 cdef inline void ranges_from(
     Ranges* ranges, const uint32_t* starts, Py_ssize_t count
 ) noexcept nogil:
-    """Of rows that lie end to end with one byte after each. `starts` has count + 1 entries."""
+    """Set the ranges of rows that lie end to end, one byte apart, from their count + 1 starts."""
     cdef Py_ssize_t i
     for i in range(rounded(count, 16)):
         ranges.start[i], ranges.size[i] = starts[i], starts[i + 1] - starts[i] - 1

@@ -1,4 +1,4 @@
-"""Scratch memory of one size. One piece is kept between calls, since a new one costs faults."""
+"""Scratch memory of one size. One piece is kept between calls, to save its page faults."""
 
 from libc.stdlib cimport free, malloc
 

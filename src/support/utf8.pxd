@@ -86,7 +86,7 @@ cdef inline Py_ssize_t encode_all(
                 continue
             before = size
             taken = encode_short(out, &size, points + unit * i, unit)
-            # With AVX-512, a wrong guess costs more than a right one saves.
+            # With AVX-512, trying ASCII first loses more when it fails than it saves otherwise.
             dense = WIDTH == 64 or size - before > 32
             if not unlikely(taken < 32):  # a branch, so that the next 32 need not wait for these
                 i += 32

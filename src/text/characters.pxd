@@ -8,7 +8,7 @@ from support.simd cimport unlikely
 # A character's flags.
 cdef enum:
     COMPOSES = 1  # it and the character before it are one cluster, which needs unicodedata
-    STACKS = 2  # the same, but only two of these in a cluster need it, to be reordered or joined
+    STACKS = 2  # it stays in the cluster, which needs unicodedata only if it has two of these
     SPACE = 4
     LETTER = 8
     UPPER = 16
@@ -36,15 +36,15 @@ cdef extern from *:
     uint64_t character_table[0x110000]
 
 
-cdef inline int derive(uint32_t point) except -1 with gil:
+cdef inline int describe_character(uint32_t point) except -1 with gil:
     from wordclf_fast._native.unicode import describe
-    cdef uint64_t size, kind, base, number
-    utf8, kind, base, number = describe(chr(point))
+    cdef uint64_t size, traits, base, number
+    utf8, traits, base, number = describe(chr(point))
     size = len(utf8)
     character_table[point] = (
         <uint64_t>int.from_bytes(utf8, "little")
         | size << SIZE_AT
-        | (kind | DESCRIBED) << FLAGS_AT
+        | (traits | DESCRIBED) << FLAGS_AT
         | (base & 31) << BASE_AT
         | number << SCRIPT_AT
     )
@@ -57,7 +57,7 @@ cdef inline uint32_t field(uint64_t entry, int start, int end) noexcept nogil:
 
 cdef inline uint64_t character(uint32_t point) except 0 nogil:
     if unlikely(character_table[point] == 0):
-        derive(point)
+        describe_character(point)
     return character_table[point]
 
 

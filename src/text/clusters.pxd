@@ -13,8 +13,6 @@ from support.simd cimport copy32, exchange, fold_product, load64, low_bits, unli
 
 
 cdef enum:
-    SLOT_BITS = 16  # Korean has 11,172 syllables
-    PROBES = 8  # a cluster that finds this many slots taken is not kept
     LONGEST_KEPT = 16  # bytes
 
 cdef struct Cluster:
@@ -25,9 +23,15 @@ cdef struct Cluster:
 
 cdef extern from *:
     """
-    static void *volatile cluster_slots[(1 << 16) + 8] __attribute__((unused));
+    #define CLUSTER_BITS 16 /* Korean has 11,172 syllables */
+    #define CLUSTER_PROBES 8 /* a cluster that finds this many slots taken is not kept */
+    static void *volatile cluster_slots[(1 << CLUSTER_BITS) + CLUSTER_PROBES]
+        __attribute__((unused));
     """
-    void* cluster_slots[(1 << SLOT_BITS) + PROBES]
+    enum:
+        SLOT_BITS "CLUSTER_BITS"
+        PROBES "CLUSTER_PROBES"
+    void** cluster_slots
 
 
 cdef inline Py_ssize_t derive_cluster(

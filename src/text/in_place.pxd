@@ -15,8 +15,8 @@ cdef enum:
     UNFINISHED_WORDS = (RAW_BYTES >> 6) + 10
 
 cdef struct Triples:
-    uint64_t plain  # the first bytes of those that are their own normal forms
-    uint64_t stacking
+    uint64_t plain  # a bit at each three-byte character that is its own normal form
+    uint64_t stacking  # and at each that has the flag STACKS
 
 cdef extern from *:
     """
@@ -60,7 +60,7 @@ cdef inline int fold_pairs(uint8_t* chunk, uint64_t* leads) except -1 nogil:
 cdef inline int find_triples(Triples* found, const uint8_t* chunk, uint64_t among) except -1 nogil:
     cdef uint64_t entry, lowest, plain = 0, stacking = 0
     cdef uint32_t given
-    # E2 starts punctuation and symbols, which come singly: a loop for them would not pay.
+    # E2 starts punctuation and symbols, which come singly: this loop would not speed them up.
     among &= bytes_between(chunk, 0xE0, 0xEF) & ~bytes_between(chunk, 0xE2, 0xE2)
     among &= bytes_between(chunk + 1, 0x80, 0xBF) & ~(
         bytes_between(chunk, 0xED, 0xED) & bytes_between(chunk + 1, 0xA0, 0xBF)  # surrogates
@@ -78,7 +78,7 @@ cdef inline int find_triples(Triples* found, const uint8_t* chunk, uint64_t amon
 cdef inline int fold_in_place(
     uint64_t* unfinished, uint8_t* text, uint32_t first, uint32_t size, const uint64_t* wanted
 ) except -1 nogil:
-    """Set a bit for each byte that needs more, and return whether any does.
+    """Set a bit in `unfinished` for each byte that cannot be folded here. Return whether any is.
 
     `wanted` has a bit for each byte that matters, or is NULL for all. `first` is a multiple of 64,
     and no character spans it. It may write one byte past the size.

@@ -1,6 +1,6 @@
 """Stage 2: raw strings to their normal forms, as _native/unicode.py defines them.
 
-Three tiers, each rarer than the last:
+Three steps, each rarer than the last:
 
 1. The whole buffer is folded in place: ASCII by vector, then what in_place.pxd can do.
 2. A string with any other character is rewritten through the character table.
@@ -28,7 +28,7 @@ cdef struct Words:
     Ranges word  # in text
     uint8_t state[ROOM]  # that of Rows, with INVALID added
     uint8_t text[TEXT_BYTES]
-    uint64_t unfinished[UNFINISHED_WORDS]  # a bit for each byte that tier 1 left to tier 2
+    uint64_t unfinished[UNFINISHED_WORDS]  # a bit for each byte that step 1 left to step 2
     uint32_t text_size
     int count
     bint ascii_only
@@ -57,11 +57,11 @@ cdef inline int trim_wide(Words* words, int i) except -1 nogil:
 
 
 cdef inline int rewrite(Words* words, const Rows* rows, int i) except -1 nogil:
-    """Tiers 2 and 3: append row i's normal form to the text."""
+    """Steps 2 and 3: append row i's normal form to the text."""
     cdef const uint8_t* raw = rows.raw + rows.given.start[i]
     cdef uint8_t* out = words.text + words.text_size
     cdef uint32_t at = 0, size = 0, seen = 0, left = rows.given.size[i]
-    cdef uint32_t first, start, stack, inside, kind
+    cdef uint32_t first, start, stack, inside, traits
     cdef uint64_t entry
     cdef Decoded found
     while at < left:
@@ -69,16 +69,16 @@ cdef inline int rewrite(Words* words, const Rows* rows, int i) except -1 nogil:
         while at < left:  # one cluster
             found = decode(raw + at, left - at)
             entry = character(found.point)
-            kind = flags(entry)
-            if at > first and not kind & (COMPOSES | STACKS) and normal_size(entry):
+            traits = flags(entry)
+            if at > first and not traits & (COMPOSES | STACKS) and normal_size(entry):
                 break
             if unlikely(found.point == REPLACEMENT and found.size == 1):
                 words.state[i] |= INVALID
             at += found.size
             memcpy(out + size, &entry, 4)
             size += normal_size(entry)
-            inside |= kind
-            stack += kind & STACKS != 0
+            inside |= traits
+            stack += traits & STACKS != 0
         if (inside & COMPOSES or stack > 1) and size - start <= LONGEST_CLUSTER:
             size = start + fold_cluster(out + start, raw + first, at - first, words.keeps_dots)
         seen |= inside
@@ -93,7 +93,7 @@ cdef inline int rewrite(Words* words, const Rows* rows, int i) except -1 nogil:
 cdef inline int finish_rows(
     Words* words, const Rows* rows, uint32_t low, uint32_t high, bint unfinished
 ) except -1 nogil:
-    """Trim the rows that reach from low to high. Rewrite those that tier 1 could not finish."""
+    """Trim the rows with bytes from low to high. Rewrite those that step 1 could not finish."""
     cdef const uint8_t* text = words.text
     cdef uint8_t reaches[ROOM]
     cdef uint32_t chosen[ROOM]

@@ -20,7 +20,7 @@ cdef enum:
     OTHER = 1
     FIRST_LETTER = 2
     MOST_SYMBOLS = 64
-    MAPPED = 255  # MAPPED - symbol is a byte that needs no lookup; padding is thus BOUNDARY
+    MAPPED = 255  # map_ascii turns MAPPED - symbol into that symbol, and so 0xFF into BOUNDARY
     MARGIN = 16  # boundaries ahead of the first word, for stages that look back
 
 cdef struct Alphabet:

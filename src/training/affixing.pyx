@@ -192,7 +192,7 @@ cdef class Expander:
     cdef int finish(
         self, const Word* word, Flags flags, Affix first, Affix second, Affix opener
     ) except -1:
-        """A word that has its suffixes, bare and with each prefix."""
+        """Emit a word that has all its suffixes: as it is, and with each allowed prefix."""
         cdef Affix prefix
         cdef list group
         if opener is not None:
@@ -202,7 +202,7 @@ cdef class Expander:
         self.add_prefixes(word, flags, first, second)
         self.add_prefixes(word, first.continuation, first, second)
         if second is not None and second.crosses and not first.circumfix:
-            # Hunspell holds a prefix that the second suffix allows to no other test.
+            # If the second suffix allows a prefix, Hunspell skips add_prefix's other tests.
             for group in second.continuation.prefixes:
                 for prefix in self.tried(group):
                     if prefix.crosses:

@@ -6,13 +6,13 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t
 
 from junk.features cimport (
     CAPS_AT,
+    CASINGS_AT,
     FLOORS_AT,
     OFFSETS_AT,
     PAIRS_AT,
     PAST_CAP_SHIFT,
     REPEATS_AT,
     SEVERAL_AT,
-    SHAPES_AT,
     SIZES_AT,
     TRIPLES_AT,
     WEIGHTS,
@@ -28,7 +28,7 @@ import numpy as np
 
 
 cdef enum:
-    TERMS = 4  # weights a code
+    TERMS = 4  # weights for each code
     MOST_PARTS = 256  # later parts of a row are not learned from
 
 cdef struct Part:
@@ -53,7 +53,7 @@ cdef class Examples:
         cdef Features found
         cdef uint8_t high[WIDTH]
         cdef uint8_t low[WIDTH]
-        cdef uint8_t shape[WIDTH]
+        cdef uint8_t casing[WIDTH]
         cdef uint8_t repeat[WIDTH]
         cdef Py_ssize_t base, i, triple, size = len(codes)
         self.codes, self.offsets = codes, offsets
@@ -63,13 +63,13 @@ cdef class Examples:
             next_features(&found, &padded[base])
             store_bytes(high, found.triple_high)
             store_bytes(low, found.triple_low)
-            store_bytes(shape, found.shape)
+            store_bytes(casing, found.casing)
             store_bytes(repeat, found.repeat)
             for i in range(min(size - base, WIDTH)):
                 triple = high[i] << 8 | low[i]
                 self.places[base + i, 0] = PAIRS_AT + triple % (SYMBOLS * SYMBOLS)
                 self.places[base + i, 1] = TRIPLES_AT + triple
-                self.places[base + i, 2] = SHAPES_AT + shape[i]
+                self.places[base + i, 2] = CASINGS_AT + casing[i]
                 self.places[base + i, 3] = REPEATS_AT + repeat[i]
 
     def descend(
@@ -77,7 +77,7 @@ cdef class Examples:
     ):
         """Take a step for each listed row. A junk row has a negative importance.
 
-        `squares` gathers each weight's squared slopes, which slow it down from its rate.
+        `squares` adds up each weight's squared slopes. Its step is its rate over the root of that.
         """
         if not len(weights) == len(squares) == len(rates) == WEIGHTS:
             raise ValueError(f"there must be {<int>WEIGHTS} weights")
@@ -127,7 +127,7 @@ cdef class Examples:
             total += min(score, cap + (score - cap) * leak)
         score = total if count != 1 else self.parts[0].score
         slope = importance / (1 + exp(score if importance > 0 else -score))
-        if count == 0 or abs(slope) < 1e-3:  # most rows are soon too sure to teach anything
+        if count == 0 or abs(slope) < 1e-3:  # for most rows, a step would change nothing
             return
         if count == 1:
             self.step_part(&self.parts[0], slope)

@@ -96,7 +96,7 @@ cdef class Chain:
             at[lane] = self.first[0] + below(&seed, self.size[0])
             sizes[lane] = 0
         started = lanes
-        # A lane restarts only while more strings are owed, so that long ones are not cut off.
+        # A lane restarts only while too few have started, so that long ones are not cut off.
         while strings.count < count:
             for lane in range(lanes):
                 if at[lane] == END:

@@ -39,6 +39,7 @@ cdef class Numbering:
         cdef int32_t[::1] numbers = result
         cdef Slot* slots = <Slot*>&self.slots[0, 0]
         cdef uint64_t at, size = len(self.slots)
+        PyErr_CheckSignals()
         with nogil:
             for i in range(count):
                 if i + 24 < count:

@@ -148,10 +148,10 @@ def test_is_word():
 
 def test_every_public_name_has_a_docstring():
     named = {name: getattr(wf, name) for name in wf.__all__ if name != "BUILD"}
-    for owner, kind in list(named.items()):
-        for name, member in vars(kind).items() if inspect.isclass(kind) else ():
+    for owner, cls in list(named.items()):
+        for name, member in vars(cls).items() if inspect.isclass(cls) else ():
             if name[0] != "_" and isinstance(member, (FunctionType, property, classmethod)):
-                named[f"{owner}.{name}"] = getattr(kind, name)
+                named[f"{owner}.{name}"] = getattr(cls, name)
     assert [
         name for name, it in named.items() if (it.__doc__ or name + "(").startswith(name + "(")
     ] == []

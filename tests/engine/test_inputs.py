@@ -72,6 +72,7 @@ NULLABLE = {
         [*strings, *map(str, range(30_000))], dtype="category"
     )[: len(strings)],
     "polars": sliced(polars_series),
+    "polars object": lambda strings: polars_series(strings, "Object"),
     "polars categorical": lambda strings: polars_series(strings, "Categorical"),
 }
 FIXED = {
@@ -98,17 +99,22 @@ def assert_same_answers(clf, make, strings):
     assert wf.pack(make(strings)).tolist() == strings
 
 
-@pytest.mark.parametrize("kind", NULLABLE)
+@pytest.mark.parametrize("form", NULLABLE)
 @pytest.mark.parametrize("size", [0, 1, 20_000])
-def test_every_input_type_gives_the_answers_of_a_list(en, strings, kind, size):
+def test_every_input_type_gives_the_answers_of_a_list(en, strings, form, size):
     with_gaps = [None if row % 11 == 5 else text for row, text in enumerate(strings[:size])]
-    assert_same_answers(en, NULLABLE[kind], with_gaps)
+    assert_same_answers(en, NULLABLE[form], with_gaps)
 
 
-@pytest.mark.parametrize("kind", FIXED)
+@pytest.mark.parametrize("form", FIXED)
 @pytest.mark.parametrize("longest", [1, 7, 40, 300])
-def test_fixed_width_arrays_give_the_answers_of_a_list(en, strings, kind, longest):
-    assert_same_answers(en, FIXED[kind], [text[:longest] for text in strings[:3000]])
+def test_fixed_width_arrays_give_the_answers_of_a_list(en, strings, form, longest):
+    assert_same_answers(en, FIXED[form], [text[:longest] for text in strings[:3000]])
+
+
+def test_a_polars_object_that_is_no_string_is_named(en):
+    with pytest.raises(TypeError, match="row 1 has type int"):
+        en.predict(polars_series(["cat", 7], "Object"))
 
 
 @pytest.mark.parametrize("make", [list, wf.pack, polars_series, iter])
@@ -136,10 +142,10 @@ def test_a_column_of_nothing_but_missing_values(en, make, absent):
     assert en.classify(make([absent] * 3)).tolist() == [wf.Verdict.MISSING] * 3
 
 
-@pytest.mark.parametrize("kind", [np.float16, np.float32, np.float64, np.longdouble])
-def test_nan_of_any_float_type_is_missing(en, kind):
-    nans = np.full(2, np.nan, kind)
-    for column in nans, list(nans), *([pa.array(nans)] if kind is not np.longdouble else []):
+@pytest.mark.parametrize("form", [np.float16, np.float32, np.float64, np.longdouble])
+def test_nan_of_any_float_type_is_missing(en, form):
+    nans = np.full(2, np.nan, form)
+    for column in nans, list(nans), *([pa.array(nans)] if form is not np.longdouble else []):
         assert en.classify(column).tolist() == [wf.Verdict.MISSING] * 2
 
 
@@ -157,11 +163,11 @@ def test_runs(en, ends, encode):
     assert_same_answers(en, lambda _: column, ["cat", None, *["xqzk"] * 19_996, "cat"])
 
 
-@pytest.mark.parametrize("kind", ["int8", "uint8", "int16", "uint16", "uint32", "uint64"])
-def test_dictionary_codes_of_any_width(kind):
-    highest = min(np.iinfo(kind).max, 40_000)
+@pytest.mark.parametrize("form", ["int8", "uint8", "int16", "uint16", "uint32", "uint64"])
+def test_dictionary_codes_of_any_width(form):
+    highest = min(np.iinfo(form).max, 40_000)
     values = pa.array(map(str, range(highest + 1)))
-    column = pa.DictionaryArray.from_arrays(pa.array([highest, None, 0], kind), values)
+    column = pa.DictionaryArray.from_arrays(pa.array([highest, None, 0], form), values)
     assert wf.pack(column).tolist() == [str(highest), None, "0"]
     with pytest.raises(ValueError, match="outside its dictionary"):
         wf.pack(pa.DictionaryArray.from_arrays(column.indices, values[:9], safe=False))
@@ -170,9 +176,9 @@ def test_dictionary_codes_of_any_width(kind):
 def test_arrow_memory_is_given_back(en):
     before = pa.total_allocated_bytes()
     column = pa.array(["cat", None, "x" * 99] * 500)
-    for kind in column, in_chunks(column), in_chunks(column.dictionary_encode()):
-        assert en.predict(kind).sum() == 500
-    del column, kind
+    for form in column, in_chunks(column), in_chunks(column.dictionary_encode()):
+        assert en.predict(form).sum() == 500
+    del column, form
     assert pa.total_allocated_bytes() <= before
 
 

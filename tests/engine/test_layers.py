@@ -1,13 +1,15 @@
-"""Imports point one way."""
+"""Imports point one way. A new package or module needs its name in a layer below."""
 
 import re
 
 import pytest
 from conftest import ROOT
 
+# From the top down. Names on one line are one layer, and may not import each other.
 PYTHON = [
-    "__main__",
+    "__init__ __main__",
     "cli",
+    "records",
     "lab sklearn",
     "loading",
     "languages",
@@ -30,25 +32,40 @@ CYTHON = [
     "input",
     "support",
 ]
+PYTHON_IMPORT = r"^ *(?:from wordclf_fast(?:\.| import )|import wordclf_fast\.)(\w+)"
+CYTHON_IMPORT = r"^(?:from (?=\S+ cimport)|cimport )(?!cpython|libc|cython|numpy)(\w+)"
+
+
+def faults(folder, files, pattern, layers):
+    depth = {name: place for place, names in enumerate(layers) for name in names.split()}
+    sources = [
+        (path.relative_to(folder).parts[0].split(".")[0], path) for path in folder.rglob(files)
+    ]
+    unknown = {name for name, _ in sources} - depth.keys()
+    return [f"{name} is in no layer" for name in sorted(unknown)] + [
+        f"{path.name} in {name} imports {used}"
+        for name, path in sources
+        for used in re.findall(pattern, path.read_text("utf-8"), re.MULTILINE)
+        if name != used and {name, used} <= depth.keys() and depth[used] <= depth[name]
+    ]
 
 
 @pytest.mark.parametrize(
     ("folder", "files", "pattern", "layers"),
     [
-        ("wordclf_fast", "*.py", r"from wordclf_fast(?:\.| import )(\w+)", PYTHON),
-        ("src", "*.p[xy][dx]", r"^(?:from|cimport) (?!cpython|libc|cython|numpy)(\w+)", CYTHON),
+        ("wordclf_fast", "*.py", PYTHON_IMPORT, PYTHON),
+        ("src", "*.p[xy][dx]", CYTHON_IMPORT, CYTHON),
     ],
 )
-def test_each_part_imports_only_those_below_it(folder, files, pattern, layers):
-    depth = {part: place for place, parts in enumerate(layers) for part in parts.split()}
-    upward = [
-        (path.name, used)
-        for path in (ROOT / folder).rglob(files)
-        if (part := path.relative_to(ROOT / folder).parts[0].split(".")[0]) != "__init__"
-        for used in re.findall(pattern, path.read_text("utf-8"), re.MULTILINE)
-        if used != part and used in depth and depth[used] <= depth[part]
-    ]
-    assert upward == []
+def test_each_layer_imports_only_those_below_it(folder, files, pattern, layers):
+    assert faults(ROOT / folder, files, pattern, layers) == []
+
+
+def test_an_unknown_module_and_an_upward_import_are_faults(tmp_path):
+    (tmp_path / "novel.py").touch()
+    (tmp_path / "engine.py").write_text("import wordclf_fast.cli\n")
+    found = faults(tmp_path, "*.py", PYTHON_IMPORT, PYTHON)
+    assert found == ["novel is in no layer", "engine.py in engine imports cli"]
 
 
 def test_compiled_code_imports_nothing_from_above():

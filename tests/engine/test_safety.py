@@ -47,7 +47,8 @@ def test_strings_at_the_edge_of_a_guard_page(models, name, at_end):
 
     def guard_arrow(array):
         buffers = [
-            part and pa.py_buffer(guarded(part.to_pybytes(), at_end)) for part in array.buffers()
+            buffer and pa.py_buffer(guarded(buffer.to_pybytes(), at_end))
+            for buffer in array.buffers()
         ]
         return pa.Array.from_buffers(array.type, len(array), buffers)
 
@@ -63,7 +64,7 @@ def test_strings_at_the_edge_of_a_guard_page(models, name, at_end):
                 wf.Packed(guard(packed.data, np.uint8), guard(packed.offsets, np.int64)),
                 guard(wide, wide.dtype),
                 guard(narrow, narrow.dtype),
-                *(guard_arrow(pa.array(strings, kind)) for kind in (pa.string(), pa.string_view())),
+                *(guard_arrow(pa.array(strings, form)) for form in (pa.string(), pa.string_view())),
             ]
             for words in inputs:
                 assert clf.classify(words).tolist() == clf.classify(strings).tolist()
@@ -152,6 +153,7 @@ ENDLESS = {
     "threads": "clf.classify(np.broadcast_to(np.array(b'x' * 9000), 10**9), workers=2)",
     "list": "clf.plausibility(['я' * 30_000] * 10**7)",
     "scan": "clf.scan(['some words ' * 10**7] * 10**5, workers=2)",
+    "tokens": "clf.tokens(['x' * 10**7] * 10**5, workers=2)",
     "train": "wf.train([f'{n:x}' for n in range(10**6)], budget=65536, "
     "recipe=wf.Recipe(rule_rounds=255))",
 }

@@ -46,10 +46,10 @@ def test_importing_every_compiled_module_leaves_the_gil_off():
     assert (done.stdout, done.stderr) == ("True False\n", "")
 
 
-@pytest.mark.parametrize("kind", [list, tuple, lambda words: np.array(words, object)])
-def test_threads_and_their_workers_share_a_sequence(en, family_words, kind):
+@pytest.mark.parametrize("form", [list, tuple, lambda words: np.array(words, object)])
+def test_threads_and_their_workers_share_a_sequence(en, family_words, form):
     words = varied(family_words, 2000, 0)
-    expected, shared = np.tile(en.classify(words), 100), kind(words * 100)
+    expected, shared = np.tile(en.classify(words), 100), form(words * 100)
     for found in together(lambda: en.classify(shared, workers=3)):
         assert np.array_equal(found, expected)
 
@@ -65,6 +65,7 @@ ALL_ARE_WORDS = {
     "predict on workers": lambda clf, words: clf.predict(words, workers=2).all(),
     "scan": lambda clf, words: (clf.scan(words).known_share == 1).all(),
     "scan on workers": lambda clf, words: (clf.scan(words, workers=2).known_share == 1).all(),
+    "tokens on workers": lambda clf, words: (clf.tokens(words, workers=2).verdict == 1).all(),
     "pack": lambda clf, words: clf.predict(wf.pack(words)).all(),
 }
 

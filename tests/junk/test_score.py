@@ -47,7 +47,7 @@ def test_scores_and_verdicts_agree_with_the_reference(models, name):
 
 
 @pytest.mark.kernel
-def test_parts_and_echoes_stay_within_their_rows(en):
+def test_parts_and_their_repeats_stay_within_their_rows(en):
     many = ["ab cd ef " * 300, "go " * 700, "go", "go", "go go", "", "go go go", "1" * 200, "- -"]
     assert_as_reference(en, [*many, *noise(1500, 6, "oo  1'-", (0, 12)), *many])
     assert_as_reference(en, ["qz", "", "12", "1" * 64, "1" * 127 + "z", "'"])

@@ -3,8 +3,9 @@
 import itertools
 import unicodedata
 
+from reference import normalise
+
 import wordclf_fast as wf
-from wordclf_fast._native.unicode import normalise
 from wordclf_fast.engine.keys import normal_forms
 
 

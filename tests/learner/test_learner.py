@@ -78,17 +78,17 @@ def test_it_does_no_harm(clf, cases, family_words, stream):
 def test_batching_input_type_and_resuming_change_nothing(clf, cases, tmp_path):
     strings = [None, "", *cases.words[:200_000]]
     whole = wf.StreamLearner(clf, MEMORY).probability(strings)
-    learner, parts = wf.StreamLearner(clf, MEMORY), []
+    learner, pieces = wf.StreamLearner(clf, MEMORY), []
     for start, end, make in (
         (0, 1, list),
         (1, 16_384, iter),
         (16_384, 90_001, wf.pack),
         (90_001, None, pa.array),
     ):
-        parts.append(learner.probability(make(strings[start:end])))
+        pieces.append(learner.probability(make(strings[start:end])))
         learner.save(tmp_path / "state")
         learner = pickle.loads(pickle.dumps(wf.StreamLearner.load(tmp_path / "state")))
-    np.testing.assert_array_equal(np.concatenate(parts), whole)
+    np.testing.assert_array_equal(np.concatenate(pieces), whole)
     assert learner.seen == len(strings)
     coded = pa.array(strings).dictionary_encode()
     np.testing.assert_array_equal(wf.StreamLearner(clf, MEMORY).predict(coded), whole > 0.5)

@@ -5,7 +5,7 @@ import signal
 
 import pytest
 from conftest import DATA, run_python, windows_only
-from fuzz import model_file, model_parts, sealed
+from fuzz import model_file, model_pieces, sealed
 from processes import posix_only
 from strings import varied
 
@@ -32,7 +32,7 @@ def test_any_changed_byte_or_lost_end_is_noticed():
 
 
 def test_a_header_with_a_lone_surrogate_is_damaged():
-    header, small, large = model_parts()[0]
+    header, small, large = model_pieces()[0]
     with pytest.raises(wf.ModelError, match="surrogates"):
         wf.Classifier.from_bytes(
             model_file(
@@ -44,7 +44,7 @@ def test_a_header_with_a_lone_surrogate_is_damaged():
 
 
 def edited(change):
-    header, small, large = model_parts()[0]
+    header, small, large = model_pieces()[0]
     change(stages := json.loads(header))
     return wf.Classifier.from_bytes(model_file(json.dumps(stages).encode(), small, large))
 
@@ -117,14 +117,14 @@ def test_a_file_that_cannot_be_replaced_stays_whole(en64, tmp_path, mode):
 
 
 def test_a_save_that_is_interrupted_leaves_the_old_file(tmp_path):
-    def parts():
+    def pieces():
         yield b"new"
         raise KeyboardInterrupt
 
     write_atomically(tmp_path / "file", [b"older"])
     write_atomically(tmp_path / "file", [b"old\n"])
     with pytest.raises(KeyboardInterrupt):
-        write_atomically(tmp_path / "file", parts())
+        write_atomically(tmp_path / "file", pieces())
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old\n"]
 
 

@@ -51,7 +51,7 @@ SUFFIX: int
 PREFIX: int
 DEPTH: int
 SIZES: int
-GOES_ON: int
+HAS_CHILDREN: int
 
 FIXED_WEIGHTS: int
 NO_COST: int
@@ -85,7 +85,7 @@ LETTERLESS: int
 FEATURE_SET: str
 PAIRS_AT: int
 TRIPLES_AT: int
-SHAPES_AT: int
+CASINGS_AT: int
 REPEATS_AT: int
 SIZES_AT: int
 OFFSETS_AT: int
@@ -102,9 +102,9 @@ JUNK: int
 OTHER_SCRIPT: int
 NO_LETTERS: int
 
-FIRST_PART: int
-MIDDLE_PART: int
-LAST_PART: int
+FIRST_MEMBER: int
+MIDDLE_MEMBER: int
+LAST_MEMBER: int
 NO_COMPOUND: int
 
 SHORT: int
@@ -114,7 +114,7 @@ TIER_WINDOW: int
 RARE: int
 UNRATED: int
 ADDRESS: int
-SHREDDED: int
+SPACED_OUT: int
 BROKEN: int
 FOREIGN: int
 KINDS: int

@@ -11,7 +11,7 @@ class Engine:
     def __init__(self, tables: Tables) -> None: ...
     def run(
         self,
-        kind: int,
+        number: int,
         source: Source,
         first: int,
         end: int,

@@ -40,18 +40,14 @@ def _fold_once(text: str, keeps_dots: bool = False) -> str:
 
 
 def fold(text: str, keeps_dots: bool = False) -> str:
-    """The normal form, untrimmed. A pass can expose more to replace, as in U+0149."""
+    """The form in which strings are stored and looked up, before white space is trimmed.
+
+    One pass can expose more to replace, as in U+0149. Models of format version 1 hold their words
+    with any combining dot left on an i, which ``keeps_dots`` asks for.
+    """
     while (folded := _fold_once(text, keeps_dots)) != text:
         text = folded
     return text
-
-
-def normalise(text: str, keeps_dots: bool = False) -> str:
-    """Return the form in which strings are stored and looked up.
-
-    Models of format version 1 hold their words with any combining dot left on an i.
-    """
-    return fold(text, keeps_dots).strip()
 
 
 def script_name(letter: str) -> str:
@@ -75,17 +71,17 @@ def base_letter(char: str) -> str:
 
 
 @cache
-def _composing_parts() -> tuple[frozenset[str], frozenset[str]]:
-    """The marks that compose with what precedes them; and both halves of two-part vowel signs.
+def _composing_characters() -> tuple[frozenset[str], frozenset[str]]:
+    """The marks that compose with what precedes them; and both halves of two-piece vowel signs.
 
     Those halves, as in Bengali and Tamil, are common alone and compose only where they meet.
     None of these characters lies past the second plane.
     """
     marks, halves = set(), set()
     for char in map(chr, range(0xC0, 0x20000)):
-        parts = unicodedata.decomposition(char).split()
-        if len(parts) == 2 and parts[0][0] != "<" and unicodedata.is_normalized("NFC", char):
-            first, second = (chr(int(part, 16)) for part in parts)
+        points = unicodedata.decomposition(char).split()
+        if len(points) == 2 and points[0][0] != "<" and unicodedata.is_normalized("NFC", char):
+            first, second = (chr(int(point, 16)) for point in points)
             if unicodedata.combining(second):
                 marks.add(second)
             else:
@@ -96,15 +92,15 @@ def _composing_parts() -> tuple[frozenset[str], frozenset[str]]:
 def _joins_previous(char: str) -> bool:
     if "\u1160" <= char <= "\u11ff":  # Hangul vowels and finals compose by rule
         return True
-    return unicodedata.combining(char) != 0 and char in _composing_parts()[0]
+    return unicodedata.combining(char) != 0 and char in _composing_characters()[0]
 
 
 def _stacks(char: str) -> bool:
     if unicodedata.combining(char):
         return True
-    # No other block has two-part signs, and most texts need never pay for the search.
+    # No other block has two-piece signs, and so most texts are spared the slow search.
     may_be_half = "\u0900" <= char <= "\u1b7f" or "\U00011000" <= char <= "\U00016fff"
-    return may_be_half and char in _composing_parts()[1]
+    return may_be_half and char in _composing_characters()[1]
 
 
 def _composition_flags(char: str, normal: str) -> int:

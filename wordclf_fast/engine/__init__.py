@@ -1,1 +1,1 @@
-"""Inputs of every kind, and the kernel's jobs run over them in batches."""
+"""Inputs of every type, and the kernel's jobs run over them in batches."""

@@ -6,8 +6,8 @@ import operator
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,16 +15,14 @@ from numpy.typing import NDArray
 from wordclf_fast._native import constants, kernel, sources
 from wordclf_fast._native.arrow import Coded
 from wordclf_fast._native.sources import Source
-from wordclf_fast.engine.inputs import Words, parts_of, positions_in
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
+from wordclf_fast.engine.inputs import Words, positions_in, sections_of
+from wordclf_fast.engine.workers import work_in_order
 
 
 class Job(NamedTuple):
     kind: int
     dtype: np.dtype[Any]
-    grain: int = 1 << 16  # the fewest rows worth handing to a thread
+    fewest_rows: int = 1 << 16  # that are worth handing to a thread
 
 
 PREDICT = Job(constants.PREDICT, np.dtype(bool))
@@ -34,10 +32,11 @@ CLASSIFY = Job(constants.CLASSIFY, np.dtype(np.uint8))
 HASH = Job(constants.HASH, np.dtype(np.uint64))
 OBSERVE = Job(constants.OBSERVE, np.dtype(np.uint64))
 TRACE = Job(constants.TRACE, constants.TRACE_DTYPE)
-SCAN = Job(constants.SCAN, np.dtype((np.int64, constants.COUNTS)), grain=1)
+SCAN = Job(constants.SCAN, np.dtype((np.int64, constants.COUNTS)), fewest_rows=1)
 
 _Task = tuple[Source, int, NDArray[Any]]  # the rows, the first to answer, and where answers go
 _COPY_BYTES = 1 << 20
+_SNAPSHOT_ROWS = 1 << 12  # so few that their objects are still in the cache when they are read
 _has_gil = getattr(sys, "_is_gil_enabled", lambda: True)
 
 
@@ -52,28 +51,28 @@ def run(
     engine: kernel.Engine, job: Job, words: Words, workers: int = 1, argument: Any = None
 ) -> NDArray[Any]:
     threads = 1 if workers == 1 else thread_count(workers)
-    parts = [sources.from_sequence(words, 0)] if type(words) is list else parts_of(words)
-    if type(parts) is not list:
-        return _run_in_turn(_Call(engine, job, threads, argument), parts)
-    if threads == 1 and len(parts) == 1 and type(source := parts[0]) is Source:
-        out = np.empty(len(source), job.dtype)  # small batches feel every microsecond
+    sections = [sources.from_sequence(words, 0)] if type(words) is list else sections_of(words)
+    if type(sections) is not list:
+        return _run_in_turn(_Call(engine, job, threads, argument), sections)
+    if threads == 1 and len(sections) == 1 and type(source := sections[0]) is Source:
+        out = np.empty(len(source), job.dtype)  # a short cut, since small batches are common
         engine.run(job.kind, source, 0, len(out), out, argument)
         return out
     call = _Call(engine, job, threads, argument)
-    out = np.empty(sum(map(len, parts)), job.dtype)
+    out = np.empty(sum(map(len, sections)), job.dtype)
     row = 0
-    for part in parts:
-        call.fill(part, out[row : row + len(part)])
-        row += len(part)
+    for section in sections:
+        call.fill(section, out[row : row + len(section)])
+        row += len(section)
     call.wait()
     return out
 
 
-def _run_in_turn(call: _Call, parts: Iterable[Source | Coded]) -> NDArray[Any]:
+def _run_in_turn(call: _Call, sections: Iterable[Source | Coded]) -> NDArray[Any]:
     grown = bytearray()
-    for part in parts:
-        out = np.empty(len(part), call.job.dtype)
-        call.fill(part, out)
+    for section in sections:
+        out = np.empty(len(section), call.job.dtype)
+        call.fill(section, out)
         call.wait()
         grown += out.data
     return np.frombuffer(grown, call.job.dtype)
@@ -82,48 +81,55 @@ def _run_in_turn(call: _Call, parts: Iterable[Source | Coded]) -> NDArray[Any]:
 def stream(engine: kernel.Engine, job: Job, words: Words) -> Iterator[NDArray[Any]]:
     """The answers a piece at a time, for callers that must not hold them all."""
     call = _Call(engine, job, 1, None)
-    for part in parts_of(words):
-        if isinstance(part, Coded):
-            for positions in positions_in(part):
+    for section in sections_of(words):
+        if isinstance(section, Coded):
+            for positions in positions_in(section):
                 out = np.empty(len(positions), job.dtype)
-                call.fill_coded(part, positions, out)
+                call.fill_coded(section, positions, out)
                 yield out
             continue
-        for row in range(0, len(part), job.grain):
-            out = np.empty(min(job.grain, len(part) - row), job.dtype)
-            engine.run(job.kind, part, row, row + len(out), out, None)
+        for row in range(0, len(section), job.fewest_rows):
+            out = np.empty(min(job.fewest_rows, len(section) - row), job.dtype)
+            engine.run(job.kind, section, row, row + len(out), out, None)
             yield out
 
 
 class _Call:
-    """Fills outputs at once or, with several threads, queues tasks until there are enough."""
+    """Fills outputs at once or, with several threads, queues tasks for `wait` to share out."""
 
     def __init__(self, engine: kernel.Engine, job: Job, threads: int, argument: Any) -> None:
         self.engine, self.job, self.threads, self.argument = engine, job, threads, argument
         self.tasks: list[_Task] = []
-        # The latest dictionary, how many of its rows have come, and its answers once they pay.
+        # The values of the latest Coded section, how many rows have referred to them so far, and
+        # an answer for each value, which fill_coded computes once there are as many rows as values.
         self.values: Source | None = None
         self.rows = 0
         self.answers: NDArray[Any] | None = None
 
-    def fill(self, part: Source | Coded, out: NDArray[Any]) -> None:
-        if isinstance(part, Coded):
-            for positions in positions_in(part):
-                self.fill_coded(part, positions, out[: len(positions)])
+    def fill(self, section: Source | Coded, out: NDArray[Any]) -> None:
+        if isinstance(section, Coded):
+            for positions in positions_in(section):
+                self.fill_coded(section, positions, out[: len(positions)])
                 out = out[len(positions) :]
-        elif self.threads == 1 or (part.needs_gil and self.job is not SCAN and _has_gil()):
+        elif self.threads == 1 or (section.needs_gil and self.job is not SCAN and _has_gil()):
             # To copy words out of their objects for other threads costs more than the job itself.
-            self.engine.run(self.job.kind, part, 0, len(out), out, self.argument)
+            self.engine.run(self.job.kind, section, 0, len(out), out, self.argument)
         else:
-            step = max(self.job.grain, len(out) // (16 * self.threads))
-            self.tasks += [(part, row, out[row : row + step]) for row in range(0, len(out), step)]
+            step = max(self.job.fewest_rows, len(out) // (16 * self.threads))
+            self.tasks += [
+                (section, row, out[row : row + step]) for row in range(0, len(out), step)
+            ]
 
-    def fill_coded(self, part: Coded, positions: NDArray[np.int64], out: NDArray[Any]) -> None:
-        """Answer each value once, unless the rows are fewer. Chunks may share a dictionary."""
-        values = part.values
+    def fill_coded(self, section: Coded, positions: NDArray[np.int64], out: NDArray[Any]) -> None:
+        """Answer the rows at these positions among the section's values.
+
+        While there are fewer rows than values, each row is copied out and judged. After that, each
+        value is judged once. Sections that share their values count together.
+        """
+        values = section.values
         if values is not self.values:
             self.values, self.rows, self.answers = values, 0, None
-        if self.answers is None and self.rows + len(part) >= len(values):
+        if self.answers is None and self.rows + len(section) >= len(values):
             self.answers = np.empty(len(values) + 1, self.job.dtype)
             self.fill(values, self.answers[:-1])
             self.fill(sources.from_sequence([None], 0), self.answers[-1:])
@@ -140,19 +146,10 @@ class _Call:
             self.wait()
             row += count
 
-    def work(self, tasks: Iterator[_Task]) -> None:
-        while taken := sources.take(tasks, 1):
-            ((source, first, out),) = taken
-            row, end = first, first + len(out)
-            while row < end and not source.cancelled:
-                part, start, stop = source, row, end
-                if source.needs_gil and _has_gil():  # copy a piece, then work on it without
-                    packer = sources.Packer()
-                    stop = packer.add(source, row, end, _COPY_BYTES) - row
-                    part, start = packer.source(0), 0
-                target = out[row - first :]
-                self.engine.run(self.job.kind, part, start, stop, target, self.argument)
-                row += stop - start
+    def work(self, source: Source, first: int, out: NDArray[Any]) -> None:
+        for rows, start, end in readable_together(source, first, first + len(out)):
+            self.engine.run(self.job.kind, rows, start, end, out, self.argument)
+            out = out[end - start :]
 
     def wait(self) -> None:
         tasks, self.tasks = self.tasks, []
@@ -160,35 +157,30 @@ class _Call:
             for source, first, out in tasks:
                 self.engine.run(self.job.kind, source, first, len(out), out, self.argument)
             return
-        if _has_gil() or not tasks[0][0].needs_gil:
-            self.share(tasks)
-            return
-        from concurrent.futures import wait
 
-        with _pool(1, tasks) as pool:  # to take turns at a list's lock would cost all the gain
-            shared = pool.submit(tasks[0][0].while_frozen, lambda: self.share(tasks))
-            while not wait([shared], 0.1).done:  # an endless wait can be deaf to Ctrl-C
-                pass
-            shared.result()
-
-    def share(self, tasks: list[_Task]) -> None:
-        with _pool(self.threads - 1, tasks) as pool:
-            queue = iter(tasks)
-            helpers = [pool.submit(self.work, queue) for _ in range(self.threads - 1)]
-            self.work(queue)
-            for helper in helpers:
-                helper.result()
-
-
-@contextmanager
-def _pool(threads: int, tasks: list[_Task]) -> Iterator[Executor]:
-    """Threads that drop the tasks on any error. A pool that lived on would hang after a fork."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    with ThreadPoolExecutor(threads) as pool:
-        try:
-            yield pool
-        except BaseException:
+        def cancel() -> None:
             for source, _, _ in tasks:
-                source.cancelled = True
-            raise
+                source.cancel()
+
+        threads = min(self.threads, len(tasks))
+        work_in_order([partial(self.work, *task) for task in tasks], threads, cancel)
+
+
+def readable_together(source: Source, first: int, end: int) -> Iterator[tuple[Source, int, int]]:
+    """These rows in turn, as sources and ranges that a thread can read without holding others up.
+
+    Objects can be read only with the GIL, so they are copied a piece at a time. Where there is no
+    GIL, only a list needs a lock, and that is held just to take a snapshot of some rows.
+    """
+    while first < end and not source.cancelled:
+        if source.needs_gil and _has_gil():
+            packer = sources.Packer()
+            stop = packer.add(source, first, end, _COPY_BYTES)
+            yield packer.source(0), 0, stop - first
+        elif source.is_list:
+            stop = min(first + _SNAPSHOT_ROWS, end)
+            yield source.snapshot(first, stop), 0, stop - first
+        else:
+            stop = end
+            yield source, first, end
+        first = stop

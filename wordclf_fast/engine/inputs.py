@@ -1,4 +1,4 @@
-"""Every accepted kind of input, as parts that the kernel can read in place."""
+"""Every accepted type of input, as sections that the kernel can read in place."""
 
 from __future__ import annotations
 
@@ -32,68 +32,70 @@ class ArrowStream(Protocol):
 Words: TypeAlias = Iterable[Any] | ArrowArray | ArrowStream
 
 
-Parts: TypeAlias = list[Source | Coded] | Iterator[Source]
-"""An iterator's parts are copies, made one by one so that they need not pile up."""
+Sections: TypeAlias = list[Source | Coded] | Iterator[Source]
+"""An iterator's sections are copies, made one by one so that they need not pile up."""
 
 
-def parts_of(words: Words) -> Parts:
-    kind: type = type(words)
-    return _reader(kind)(words)
+def sections_of(words: Words) -> Sections:
+    cls: type = type(words)
+    return _reader(cls)(words)
 
 
 @lru_cache(64)
-def _reader(kind: type) -> Callable[[Any], Parts]:
-    if kind is list or kind is tuple:
+def _reader(cls: type) -> Callable[[Any], Sections]:
+    if cls is list or cls is tuple:
         return lambda items: [sources.from_sequence(items, 0)]
-    if issubclass(kind, Packed):
+    if issubclass(cls, Packed):
         return lambda packed: [source_of(packed)]
-    if issubclass(kind, (str, bytes, bytearray, memoryview)):
+    if issubclass(cls, (str, bytes, bytearray, memoryview)):
         raise TypeError(
             "expected a collection of strings, not one string: "
             "pass [word], or test a single word with `word in clf`"
         )
-    if issubclass(kind, np.ndarray):
+    if issubclass(cls, np.ndarray):
         return _from_numpy
     if pandas := sys.modules.get("pandas"):
-        if issubclass(kind, (pandas.Series, pandas.Index)):
-            return lambda column: parts_of(column.values)
-        if issubclass(kind, pandas.Categorical):
+        if issubclass(cls, (pandas.Series, pandas.Index)):
+            return lambda column: sections_of(column.values)
+        if issubclass(cls, pandas.Categorical):
             return _from_categorical
-        if issubclass(kind, pandas.arrays.ArrowExtensionArray):
+        if issubclass(cls, pandas.arrays.ArrowExtensionArray):
             return lambda column: arrow.from_stream(column.__arrow_array__())
-        if issubclass(kind, pandas.api.extensions.ExtensionArray):
+        if issubclass(cls, pandas.api.extensions.ExtensionArray):
             return lambda column: _from_numpy(np.asarray(column))
-    if (polars := sys.modules.get("polars")) and issubclass(kind, polars.Series):
+    if (polars := sys.modules.get("polars")) and issubclass(cls, polars.Series):
         return _from_polars
-    if hasattr(kind, "columns"):
+    if hasattr(cls, "columns"):
         raise TypeError("expected one column, not a whole table: pass df['name']")
-    if hasattr(kind, "__arrow_c_stream__"):
+    if hasattr(cls, "__arrow_c_stream__"):
         return arrow.from_stream
-    if hasattr(kind, "__arrow_c_array__"):
+    if hasattr(cls, "__arrow_c_array__"):
         return arrow.from_array
-    if not issubclass(kind, Iterable):
-        raise TypeError(f"expected a collection of strings, not {kind.__name__}")
+    if not issubclass(cls, Iterable):
+        raise TypeError(f"expected a collection of strings, not {cls.__name__}")
     return _from_iterable
 
 
 def pack(words: Words) -> Packed:
     """Copy any accepted input into a Packed, the form that is fastest to classify."""
-    if isinstance(words, Packed):
-        return words
+    return words if isinstance(words, Packed) else finish(_copy(words))
+
+
+def _copy(words: Words) -> sources.Packer:
     packer = sources.Packer()
-    for part in parts_of(words):
-        if isinstance(part, Coded):
-            for positions in positions_in(part):
-                packer.add_chosen(part.values, positions)
+    for section in sections_of(words):
+        if isinstance(section, Coded):
+            for positions in positions_in(section):
+                packer.add_chosen(section.values, positions)
         else:
-            packer.add(part, 0, len(part))
-    return finish(packer)
+            packer.add(section, 0, len(section))
+    return packer
 
 
-def _from_iterable(words: Iterable[Any]) -> Parts:
+def _from_iterable(words: Iterable[Any]) -> Sections:
     items = iter(words)
     chunk = sources.take(items, _FIRST_ROWS)
-    return _chunks(chunk, items) if len(chunk) == _FIRST_ROWS else parts_of(chunk)
+    return _chunks(chunk, items) if len(chunk) == _FIRST_ROWS else sections_of(chunk)
 
 
 def _chunks(chunk: list[Any], items: Iterator[Any]) -> Iterator[Source]:
@@ -106,7 +108,7 @@ def _chunks(chunk: list[Any], items: Iterator[Any]) -> Iterator[Source]:
         chunk = sources.take(items, min(_CHUNK_ROWS, 1 + 8 * _CHUNK_BYTES // largest))
 
 
-def _from_numpy(array: NDArray[Any]) -> Parts:
+def _from_numpy(array: NDArray[Any]) -> Sections:
     if array.ndim != 1:
         raise TypeError(f"expected a one-dimensional array, not one of shape {array.shape}")
     plain = not hasattr(array, "mask")
@@ -126,26 +128,33 @@ def _from_string_dtype(array: NDArray[Any]) -> Iterator[Source]:
         yield packer.source(first)
 
 
-def _from_polars(column: Any) -> Parts:
+def _from_polars(column: Any) -> Sections:
     """polars copies every category of an Enum to export it, and even to give its dtype.
 
-    So a short column of strings that is small enough to be 32-bit codes is decoded first.
+    So a short column of strings that is small enough to be 32-bit codes is decoded first, and the
+    dtype is asked for only if the export is binary: that of an Object column holds pointers.
     """
     rows = len(column)
     may_be_coded = rows < _FEW_CODED_ROWS and column.estimated_size() < 5 * rows
     if may_be_coded and isinstance(column[0] or column.min(), str):
         column = column.cast(str)
-    return arrow.from_stream(column)
+    sections = arrow.from_stream(column)
+    is_binary = sections and type(first := sections[0]) is Source and first.is_binary
+    if is_binary and column.dtype == sys.modules["polars"].Object:
+        return sections_of(column.to_list())
+    return sections
 
 
-def _from_categorical(column: Any) -> Parts:
-    parts = parts_of(column.categories)
-    if not (type(parts) is list and len(parts) == 1 and type(values := parts[0]) is Source):
-        values = source_of(pack(column.categories))
+def _from_categorical(column: Any) -> Sections:
+    sections = sections_of(column.categories)
+    if not (
+        type(sections) is list and len(sections) == 1 and type(values := sections[0]) is Source
+    ):
+        values = _copy(column.categories).source(0)
     return [arrow.from_codes(values, np.ascontiguousarray(column.codes))]
 
 
-def positions_in(part: Coded) -> Iterator[NDArray[np.int64]]:
-    """Where the rows are among the part's values, or -1 if missing, a bounded run at a time."""
-    for start in range(0, len(part), _CHUNK_ROWS):
-        yield part.positions(start, min(start + _CHUNK_ROWS, len(part)))
+def positions_in(section: Coded) -> Iterator[NDArray[np.int64]]:
+    """Where the rows are among the section's values, or -1 if missing, some at a time."""
+    for start in range(0, len(section), _CHUNK_ROWS):
+        yield section.positions(start, min(start + _CHUNK_ROWS, len(section)))

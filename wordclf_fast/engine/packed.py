@@ -125,7 +125,7 @@ def source_of(packed: Packed, first_row: int = 0) -> sources.Source:
 
 def finish(packer: sources.Packer) -> Packed:
     packer.finish()
-    missing = ~np.frombuffer(packer.present, bool)
+    missing = np.frombuffer(packer.given_as, np.uint8) == 0
     return Packed(packer.data, np.frombuffer(packer.offsets, np.int64), missing)
 
 
@@ -140,8 +140,8 @@ def in_characters(utf8: NDArray[np.uint8], positions: NDArray[np.int64]) -> NDAr
     return positions - np.searchsorted(np.flatnonzero(utf8 & 0xC0 == 0x80), positions)
 
 
-def concatenate(parts: Sequence[Packed]) -> Packed:
+def concatenate(batches: Sequence[Packed]) -> Packed:
     """Join batches that have no missing values."""
-    data = [part.data[part.offsets[0] : part.offsets[-1]] for part in parts]
-    sizes = [np.diff(part.offsets).astype(np.int32) for part in parts]
+    data = [batch.data[batch.offsets[0] : batch.offsets[-1]] for batch in batches]
+    sizes = [np.diff(batch.offsets).astype(np.int32) for batch in batches]
     return from_sizes(np.concatenate(data), np.concatenate(sizes))

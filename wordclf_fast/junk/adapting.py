@@ -18,16 +18,16 @@ from wordclf_fast.junk.descent import Floats, Rates, codes_of, descend, in_nats
 from wordclf_fast.model.model import Model
 from wordclf_fast.model.stages.junk import Junk, Scorer, scorers_of
 
-# The shipped tables are too sure of themselves on another kind of data, so a fit starts from half
-# of each weight. It first moves only the small tables, in which every example has a say, and then
-# the n-grams too. Cross-validation picks their rate: junk made of a few set pieces needs the high
+# The shipped tables are overconfident on data unlike their own, so a fit starts from half of each
+# weight. It first moves only the small tables, whose weights every example bears on, and then the
+# n-grams too. Cross-validation picks their rate: junk made of a few stock strings needs the high
 # one, and varied junk is overfitted by it. bench/studies/adapting.py shows what each choice gains.
 START_SHARE = 0.5
 SMALL_TABLES = Rates(pairs=0, triples=0, patterns=0.5, sizes=0.3, parts=0.5)
 ALL_TABLES = [Rates(rate / 2, rate, patterns=0.1, sizes=0.1, parts=0.1) for rate in (0.15, 0.8)]
-_CAUTION = 4  # the threshold lies in the real side's tail, so that side gets more weight
-_MOST_REHEARSED = 10_000  # strings of generated junk, which together weigh as much as the user's
-_STEPS = 150_000  # a stage; fewer examples get more passes, up to _MOST_PASSES
+_REAL_WEIGHT = 4  # times junk's, since the lowest real scores set the threshold
+_MOST_GENERATED = 10_000  # strings of generated junk, which together weigh as much as the user's
+_STEPS = 150_000  # in each stage; fewer examples get more passes, up to _MOST_PASSES
 _MOST_PASSES = 6
 _FOLDS = 5  # each fold's fit sees four fifths of the examples, and so is near the final one
 
@@ -94,11 +94,11 @@ def _refit(
             "no junk example has a letter of the script that the real ones are in: "
             "give some, or leave junk out to fit only the threshold"
         )
-    # The sides' weights do not depend on their numbers; the threshold then sets the trade.
+    # Real and junk examples get a fixed ratio of total weight, however many there are of each.
     balance = math.sqrt((readable & is_real).sum() / junk_count)
-    importance = np.where(is_real, 1 / balance, -balance / _CAUTION).astype(np.float32)
-    extra = _rehearsal(len(scorer.groups), min(2 * len(strings), _MOST_REHEARSED))
-    weight = -balance / _CAUTION * junk_count / len(extra)
+    importance = np.where(is_real, 1 / balance, -balance / _REAL_WEIGHT).astype(np.float32)
+    extra = _generated_noise(len(scorer.groups), min(2 * len(strings), _MOST_GENERATED))
+    weight = -balance / _REAL_WEIGHT * junk_count / len(extra)
     importance = np.append(importance, np.full(len(extra), weight, np.float32))
     codes = concatenate([codes, extra])
     examples, start = Examples(codes.data, codes.offsets), START_SHARE * in_nats(scorer.weights)
@@ -126,8 +126,8 @@ def _refit(
     return fit(rates, readable), scores[is_real]
 
 
-def _rehearsal(letters: int, count: int) -> Packed:
-    """The codes of plain noise, which a fit would forget if the user's junk is of another kind."""
+def _generated_noise(letters: int, count: int) -> Packed:
+    """The codes of plain noise, which a fit would forget if the user's junk is unlike it."""
     rng = np.random.default_rng(0)
     sizes = rng.integers(8, 20, count)
     keys = np.repeat(rng.choice([3, letters, letters], count), sizes)  # a few keys, or all of them
@@ -140,10 +140,10 @@ def _rehearsal(letters: int, count: int) -> Packed:
 
 
 def _refuse_overlap(strings: Packed, real_count: int, keys: NDArray[np.uint64]) -> None:
-    """Case counts here, since it can be all that makes a string junk."""
+    """Refuse a string given as both real and junk. Case matters, since it alone can make junk."""
     real, junk = keys[:real_count], keys[real_count:]
-    suspects = strings[:real_count][np.isin(real, junk)], strings[real_count:][np.isin(junk, real)]
-    first, second = ({text.strip() for text in side.tolist()} for side in suspects)
+    shared = strings[:real_count][np.isin(real, junk)], strings[real_count:][np.isin(junk, real)]
+    first, second = ({text.strip() for text in side.tolist()} for side in shared)
     if both := sorted(first & second):
         shown = ", ".join(repr(text[:30]) for text in both[:3])
         more = f" and {len(both) - 3} more" * (len(both) > 3)
@@ -153,12 +153,12 @@ def _refuse_overlap(strings: Packed, real_count: int, keys: NDArray[np.uint64]) 
 def _threshold(model: Model, real: Packed, scores: Floats, rank: int) -> float:
     """Words, and strings of other scripts, are never flagged, so they count as passing.
 
-    If too few others are left to spend the false alarms on, the words' scores stand in for them.
+    If the other strings are too few to set the threshold by, the words' scores are used too.
     """
     verdicts = batch.run(model.engine(), batch.CLASSIFY, real, 1, math.inf)
     at_risk = verdicts == c.JUNK
     if at_risk.sum() < 2 * rank:
         at_risk |= verdicts == c.WORD
-    # What is ruled out stays junk, and spends none of the false alarms.
+    # A string that is ruled out is junk at any threshold, so it is not counted as a false alarm.
     lowest = np.sort(scores[at_risk & (scores > c.RULED_OUT)])[:rank]
     return float(lowest[-1]) if len(lowest) else 0.0

@@ -18,7 +18,7 @@ from wordclf_fast.model.stages.junk import Scorer, as_weights, junk_table
 
 Floats = NDArray[np.float32]
 
-_ALL_SMALL = 0b01010101  # the shape within a run of small letters
+_ALL_SMALL = 0b01010101  # the casing within a run of small letters
 
 
 class Rates(NamedTuple):
@@ -26,7 +26,7 @@ class Rates(NamedTuple):
 
     pairs: float
     triples: float
-    patterns: float  # shapes and repeats
+    patterns: float  # casings and repeats
     sizes: float
     parts: float  # offsets, floors, caps and the weight for several parts
 
@@ -34,7 +34,7 @@ class Rates(NamedTuple):
         return Rates(*(factor * rate for rate in self))
 
     def by_weight(self) -> Floats:
-        starts = [c.PAIRS_AT, c.TRIPLES_AT, c.SHAPES_AT, c.SIZES_AT, c.OFFSETS_AT, c.WEIGHTS]
+        starts = [c.PAIRS_AT, c.TRIPLES_AT, c.CASINGS_AT, c.SIZES_AT, c.OFFSETS_AT, c.WEIGHTS]
         return np.repeat(np.array(self, np.float32), np.diff(starts))
 
 
@@ -55,22 +55,22 @@ def descend(
 ) -> bytes:
     """Each pass takes the listed rows in turn. Junk has a negative importance."""
     nats = start.copy()
-    squares = np.ones_like(nats)  # as if each weight had met one surprise, so that none leaps
+    squares = np.ones_like(nats)  # not 0, or a weight's first step would be large for any slope
     for rates, rows in passes:
         examples.descend(nats, squares, rates.by_weight(), rows, importance)
     return _rounded(nats)
 
 
 def _rounded(nats: Floats) -> bytes:
-    """Most letters have the same shape and repeat, whose rounding errors would add up.
+    """Most letters have the same casing and repeat, whose rounding errors would add up.
 
     Each letter has one weight from every table, so those errors can be moved into the pairs, and
     the pairs' own into the triples.
     """
-    pairs, triples, shapes, repeats, _ = np.split(
-        nats, [c.TRIPLES_AT, c.SHAPES_AT, c.REPEATS_AT, c.SIZES_AT]
+    pairs, triples, casings, repeats, _ = np.split(
+        nats, [c.TRIPLES_AT, c.CASINGS_AT, c.REPEATS_AT, c.SIZES_AT]
     )
-    for table, usual in (shapes, _ALL_SMALL), (repeats, 0):
+    for table, usual in (casings, _ALL_SMALL), (repeats, 0):
         error = table[usual] - as_weights(table[usual]) / c.WEIGHT_STEPS
         table -= error
         pairs += error

@@ -156,7 +156,7 @@ def tune(
             points[number] = AccuracyFit(points[:number], accuracies[:number], seed).best_point(1)
         accuracies[number] = fits.accuracy(_recipe_at(start, points[number]), "search", number)
     fitted = AccuracyFit(points, accuracies, seed)
-    best = fitted.best_point(-1)  # an unexplored corner must not win on doubt alone
+    best = fitted.best_point(-1)  # a lower bound, so that an untried region cannot win by chance
     (predicted,), (uncertainty,) = fitted(best[None])
     proposed = _recipe_at(start, best)
 

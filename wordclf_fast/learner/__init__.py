@@ -106,7 +106,7 @@ class StreamLearner:
         self._recent /= 4
         self._due = self._seen + min(max(self._seen // 12, _SHORTEST_STRETCH), _LONGEST_STRETCH)
 
-    def _parts(self) -> list[Any]:
+    def _pieces(self) -> list[Any]:
         model = self.classifier.to_bytes()
         head = _HEAD.pack(len(model), self._table.nbytes, self._seen, self._due)
         return _FRAME.wrap(head, model, self._recent.data, self._chances.data, self._table.data)
@@ -114,7 +114,7 @@ class StreamLearner:
     def save(self, path: StrPath) -> None:
         """Write the state, with its model. If that fails, an older file at the path stays whole."""
         with self._lock:
-            write_atomically(path, self._parts())
+            write_atomically(path, self._pieces())
 
     @classmethod
     def load(cls, path: StrPath) -> StreamLearner:
@@ -146,4 +146,4 @@ class StreamLearner:
 
     def __reduce__(self) -> tuple[Any, ...]:
         with self._lock:
-            return StreamLearner._from_bytes, (b"".join(self._parts()),)
+            return StreamLearner._from_bytes, (b"".join(self._pieces()),)

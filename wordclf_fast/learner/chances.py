@@ -29,10 +29,12 @@ BIN_OF_COUNT = (np.searchsorted(_STARTS, np.arange(COUNTS), "right") - 1).astype
 CLASS_OF_SIZE = np.searchsorted([4, 6, 8, 10, 12, 18], np.arange(256)).astype(np.uint8)
 SIZE_CLASSES = int(CLASS_OF_SIZE[-1]) + 1
 
-_PRIOR_STRINGS = 10  # of each kind, in each bin: until there are more, the model decides
-_LEAST_OVERLAP = 0.75  # of the words' counts with a Poisson band, for it to count as shown
+_PRIOR_STRINGS = 10  # imagined words, and non-words, in each bin: a sparse bin stays near even odds
+_LEAST_OVERLAP = 0.75  # the share of the words that must fit a Poisson band for it to be used
 _BAND_SLACK = 1.5  # a band is only near Poisson, so its tail may hold this much more
-_MOST_MISFIT = 0.06  # of words expected in cells too small for them; more, and the list is another
+# The share of the expected words that may exceed the strings seen in their cells. Past that, the
+# stream's words are unlike the model's list.
+_MOST_MISFIT = 0.06
 _PRIOR_CASES = 20  # a cell with fewer strings leans mostly on its bin
 
 
@@ -54,7 +56,7 @@ def word_chances(seen: Floats, ratios: Floats, code_shares: Floats) -> Floats:
     """
     by_code = seen.sum(axis=1)
     totals = by_code.sum(axis=1)
-    # A string passes through a wide bin many times, and is still only one witness.
+    # A string passes through a wide bin many times, but must count only once.
     shares = _word_shares(by_code / _WIDTHS[:, None], ratios)
     words = shares * totals
     overlaps = np.minimum(_BANDS * words.sum(), words).sum(axis=1)
@@ -83,12 +85,12 @@ def _blend(words: Floats, cases: Floats, guess: Floats) -> Floats:
     return np.minimum((words + _PRIOR_CASES * guess) / (cases + _PRIOR_CASES), 1)
 
 
-def _word_shares(witnesses: Floats, ratios: Floats) -> Floats:
+def _word_shares(strings: Floats, ratios: Floats) -> Floats:
     """Each bin's likeliest share of words, by bisection on its log-odds."""
-    log_odds, step = np.zeros(len(witnesses)), 4.0
+    log_odds, step = np.zeros(len(strings)), 4.0
     for _ in range(10):
         shares = 1 / (1 + np.exp(-log_odds))
-        slopes = (witnesses * (ratios - 1) / (1 + shares[:, None] * (ratios - 1))).sum(axis=1)
+        slopes = (strings * (ratios - 1) / (1 + shares[:, None] * (ratios - 1))).sum(axis=1)
         log_odds += step * np.sign(
             np.round(slopes + _PRIOR_STRINGS * (1 / shares - 1 / (1 - shares)), 6)
         )

@@ -18,7 +18,7 @@ from wordclf_fast.model.stages.base import require
 FRAME = Frame("model", b"WORDCLF\0", 1 << 30)
 _LARGEST_SMALL_TABLE = 1 << 16  # a larger one would slow loading more than it shrinks the file
 _LARGEST_HEAD = 1 << 22  # so that a small file cannot inflate without bound
-_WORTH_OWN_CODE = 200  # bytes of a table that repay a Huffman code of its own
+_WORTH_OWN_CODE = 200  # from this many bytes, a table shrinks with a Huffman code of its own
 
 
 def encode(model: Model) -> bytes:
@@ -65,11 +65,11 @@ def decode(data: bytes) -> Model:
     return model
 
 
-def _deflate(parts: list[bytes]) -> bytes:
+def _deflate(pieces: list[bytes]) -> bytes:
     deflater = zlib.compressobj(9, zlib.DEFLATED, -zlib.MAX_WBITS, 9, zlib.Z_FILTERED)
     ends = (
-        deflater.compress(part) + deflater.flush(zlib.Z_BLOCK * (len(part) > _WORTH_OWN_CODE))
-        for part in parts
+        deflater.compress(piece) + deflater.flush(zlib.Z_BLOCK * (len(piece) > _WORTH_OWN_CODE))
+        for piece in pieces
     )
     return b"".join(ends) + deflater.flush()
 

@@ -25,22 +25,22 @@ def too_new(what: str) -> ModelError:
 
 
 class Frame(NamedTuple):
-    kind: str
+    name: str  # for messages
     magic: bytes
     largest: int
 
     def wrap(self, *body: Any) -> list[Any]:
-        parts = [_START.pack(self.magic, VERSION), *body]
+        pieces = [_START.pack(self.magic, VERSION), *body]
         checksum = xxhash.xxh3_64()
-        for part in parts:
-            checksum.update(part)
-        return [*parts, struct.pack("<Q", checksum.intdigest())]
+        for piece in pieces:
+            checksum.update(piece)
+        return [*pieces, struct.pack("<Q", checksum.intdigest())]
 
     def unwrap(self, data: bytes) -> memoryview:
         self._check_start(data)
         view = memoryview(data)
         if view[-8:] != struct.pack("<Q", xxhash.xxh3_64_intdigest(view[:-8])):
-            raise ModelError(f"the {self.kind} file is damaged: its checksum does not match")
+            raise ModelError(f"the {self.name} file is damaged: its checksum does not match")
         return view[_START.size : -8]
 
     def read(self, path: StrPath) -> bytes:
@@ -52,10 +52,10 @@ class Frame(NamedTuple):
 
     def _check_start(self, data: bytes) -> None:
         if not data.startswith(self.magic) or len(data) < _START.size:
-            raise ModelError(f"not a wordclf_fast {self.kind} file, or a damaged one")
+            raise ModelError(f"not a wordclf_fast {self.name} file, or a damaged one")
         if not 1 <= (version := version_of(data)) <= VERSION:
             raise ModelError(
-                f"the {self.kind} file has format version {version}, and this release reads "
+                f"the {self.name} file has format version {version}, and this release reads "
                 f"versions 1 to {VERSION}: the file is damaged, or needs a newer wordclf_fast"
             )
 
@@ -64,12 +64,12 @@ def version_of(data: bytes) -> int:
     return int(_START.unpack_from(data)[1])
 
 
-def write_atomically(path: StrPath, parts: Iterable[Any]) -> None:
+def write_atomically(path: StrPath, pieces: Iterable[Any]) -> None:
     """Whatever goes wrong, the path holds either the old file or the whole new one."""
     old = os.stat(path) if os.path.exists(path) else None
     if old and not stat.S_ISREG(old.st_mode):  # a device or a pipe must not be replaced
         with open(path, "wb") as file:
-            file.writelines(parts)
+            file.writelines(pieces)
         return
     target = os.path.realpath(path)
     temporary = os.path.join(os.path.dirname(target), f".wordclf-{os.urandom(6).hex()}.tmp")
@@ -77,7 +77,7 @@ def write_atomically(path: StrPath, parts: Iterable[Any]) -> None:
         with open(temporary, "xb") as file:
             if old:
                 os.chmod(temporary, stat.S_IMODE(old.st_mode))
-            file.writelines(parts)
+            file.writelines(pieces)
             file.flush()
             os.fsync(file.fileno())
         os.replace(temporary, target)

@@ -34,7 +34,7 @@ def migrate(stored: dict[str, list[Any]], take_table: Callable[[int], bytes]) ->
         }
         for stage, values in stored.items()
     }
-    # The junk score that these two served is gone. Neither played a part in looking a word up.
+    # The junk score that these two served is gone. Neither was used to look a word up.
     del header["language"]["junk_below"], header["language"]["trigrams"]
     header["language"]["keeps_dots"] = True
     if "scorer" in header:

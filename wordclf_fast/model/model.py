@@ -82,7 +82,7 @@ class Model:
 
     @property
     def junk_below(self) -> float:
-        """The shipped tables are fitted to be cut at even odds."""
+        """The junk threshold. The shipped tables are fitted for 0, which is even odds."""
         return self.junk.below if self.junk else 0.0
 
     def stages(self) -> dict[str, Any]:

@@ -38,7 +38,7 @@ class Recipe:
     least_weight: float = _setting(0.3, 0.01, 100, only="ribbon")
     beam: int = _setting(16_384, 1, 1 << 17, only="ribbon")
 
-    # Akimov's shape rules and votes.
+    # Akimov's rules for stems, and his votes.
     longest: int = _setting(0, only="votes")
     vowels: str = _setting("aeiouy", only="votes")
     vowel_run: int = _setting(0, only="votes")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,13 +14,15 @@ from wordclf_fast._native import kernel, results, sources
 from wordclf_fast._native.arrow import Coded
 from wordclf_fast._native.sources import Source
 from wordclf_fast.engine import batch
-from wordclf_fast.engine.inputs import Words, parts_of, positions_in
+from wordclf_fast.engine.inputs import Words, positions_in, sections_of
+from wordclf_fast.engine.workers import Finish, work_in_order
 from wordclf_fast.verdict import Verdict
 
 _PLACES = (np.int64, np.int64, np.uint8, np.uint8)  # start, end, verdict and kind
 _VERDICTS = tuple(Verdict)
 _FEWEST_ROWS = 256
-_SAMPLE = 32  # one document in so many is read first
+_TASKS_PER_THREAD = 4  # so that one thread appends while the others scan
+_SAMPLE = 32  # the first 32nd of the documents is read apart, to estimate the tokens in all
 
 
 class Span(NamedTuple):
@@ -50,10 +53,9 @@ class Tokens:
 class Columns:
     """Arrays that src/documents/listing.pxd appends to."""
 
-    def __init__(self, *dtypes: DTypeLike, in_bytes: bool = False) -> None:
+    def __init__(self, *dtypes: DTypeLike) -> None:
         self.arrays = [np.empty(_FEWEST_ROWS, dtype) for dtype in dtypes]
         self.count = 0
-        self.in_bytes = in_bytes  # whether places are, whatever a document's type
 
     def reserve(self, needed: int) -> list[NDArray[Any]]:
         if needed > len(self.arrays[0]):
@@ -65,6 +67,12 @@ class Columns:
 
     def filled(self) -> list[NDArray[Any]]:
         return [array[: self.count] for array in self.arrays]
+
+    def extend(self, other: Columns) -> None:
+        total = self.count + other.count
+        for array, more in zip(self.reserve(total), other.filled(), strict=True):
+            array[self.count : total] = more
+        self.count = total
 
     def fill(
         self, engine: kernel.Engine, source: Source, rows: range, junk_below: float
@@ -97,12 +105,10 @@ def places_of(
 ) -> tuple[NDArray[np.int64], list[NDArray[Any]]]:
     """The number of tokens in each document, and the start, end, verdict and kind of each token."""
     threads = batch.thread_count(workers)
-    # The kernel sees no difference between Arrow's strings and its binary types.
-    in_bytes = "binary" in str(getattr(texts, "type", getattr(texts, "dtype", ""))).lower()
-    columns = Columns(*_PLACES, in_bytes=in_bytes)
+    columns = Columns(*_PLACES)
     counts = [np.empty(0, np.int64)]
     for source in _sources(texts):
-        shares = 1 if source.needs_gil else min(threads, len(source))
+        shares = min(threads, len(source))
         if shares == 1:
             counts.append(columns.fill(engine, source, range(len(source)), junk_below))
         elif shares:
@@ -119,36 +125,38 @@ def unknown_tokens(engine: kernel.Engine, texts: Words, junk_below: float) -> li
 
 
 def _sources(texts: Words) -> Iterator[Source]:
-    for part in parts_of(texts):
-        if not isinstance(part, Coded):
-            yield part
+    for section in sections_of(texts):
+        if not isinstance(section, Coded):
+            yield section
             continue
-        for positions in positions_in(part):
+        for positions in positions_in(section):
             packer = sources.Packer()
-            packer.add_chosen(part.values, positions)
+            packer.add_chosen(section.values, positions)
             yield packer.source(0)
 
 
 def _fill_together(
     columns: Columns, engine: kernel.Engine, source: Source, threads: int, junk_below: float
 ) -> list[NDArray[np.int64]]:
-    from concurrent.futures import ThreadPoolExecutor
+    """Each task lists some of the documents apart, and then appends its listing in its turn."""
+    counts: list[NDArray[np.int64]] = []
+    step = -(-len(source) // (_TASKS_PER_THREAD * threads))
 
-    shares = [columns, *(Columns(*_PLACES, in_bytes=columns.in_bytes) for _ in range(threads - 1))]
+    def fill(first: int) -> Finish:
+        own, end = Columns(*_PLACES), min(first + step, len(source))
+        own_counts = [
+            own.fill(engine, rows, range(start, stop), junk_below)
+            for rows, start, stop in batch.readable_together(source, first, end)
+        ]
 
-    def fill(share: int) -> NDArray[np.int64]:
-        rows = range(len(source) * share // threads, len(source) * (share + 1) // threads)
-        return shares[share].fill(engine, source, rows, junk_below)
+        def append() -> None:
+            if first == 0:  # guess the whole size, which saves copying the arrays as they grow
+                columns.reserve(columns.count + own.count * len(source) // step)
+            columns.extend(own)
+            counts.extend(own_counts)
 
-    with ThreadPoolExecutor(threads) as pool:
-        try:
-            counts = list(pool.map(fill, range(threads)))
-        except BaseException:
-            source.cancelled = True
-            raise
-    for share in shares[1:]:
-        total = columns.count + share.count
-        for array, more in zip(columns.reserve(total), share.filled(), strict=True):
-            array[columns.count : total] = more
-        columns.count = total
+        return append
+
+    tasks = [partial(fill, first) for first in range(0, len(source), step)]
+    work_in_order(tasks, threads, source.cancel)
     return counts

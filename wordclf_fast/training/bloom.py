@@ -27,7 +27,7 @@ def fit_bloom(hashes: NDArray[np.uint64], error_rate: float) -> Bloom:
 
 
 def _keys_per_block(block_words: int, rate: float) -> float:
-    """The largest mean load whose Poisson-filled blocks accept at most ``rate`` of strangers."""
+    """The largest mean load whose Poisson-filled blocks accept at most ``rate`` of non-words."""
     keys = np.arange(1, 600)
     accepted = (1 - (31 / 32) ** keys) ** block_words
     log_factorials = np.cumsum(np.log(keys))

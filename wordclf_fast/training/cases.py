@@ -56,7 +56,7 @@ def draw_nonwords(
     characters = np.cumsum(keys.data & 0xC0 != 0x80, dtype=np.int32)[keys.offsets[1:] - 1]
     text = np.insert(code_points(keys), characters, _END)
 
-    parts, sources = [keys[:0]], [np.empty(0, np.int8)]
+    pieces, sources = [keys[:0]], [np.empty(0, np.int8)]
     found = tried = 0
     while found < count:
         if tried > 1000 + 100 * found:
@@ -74,7 +74,7 @@ def draw_nonwords(
             drawn = Packed(
                 *(chain.draw(draws, seed) if source else draw_noise(alphabet, draws, seed))
             )
-            parts.append(drawn[listed.find(hashes(drawn)) < 0])
-            sources.append(np.full(len(parts[-1]), source, np.int8))
-            found += len(parts[-1])
-    return concatenate(parts), np.concatenate(sources)
+            pieces.append(drawn[listed.find(hashes(drawn)) < 0])
+            sources.append(np.full(len(pieces[-1]), source, np.int8))
+            found += len(pieces[-1])
+    return concatenate(pieces), np.concatenate(sources)

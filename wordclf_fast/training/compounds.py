@@ -1,4 +1,4 @@
-"""Give a model a dictionary's own parts of compounds."""
+"""Give a model a dictionary's own members of compounds."""
 
 from __future__ import annotations
 
@@ -14,8 +14,8 @@ from wordclf_fast.training.bloom import fit_bloom
 _ERROR_RATE = 1e-4  # far under the share of typos that really are a compound
 
 
-def with_parts(clf: Classifier, parts: NDArray[np.uint64] | None) -> Classifier:
-    """Join only these parts in running text, where the compound rule would join any words."""
-    if parts is None:
+def with_parts(clf: Classifier, members: NDArray[np.uint64] | None) -> Classifier:
+    """Join only these members in running text, where the compound rule would join any words."""
+    if members is None:
         return clf
-    return Classifier(replace(clf.model, members=Members(**vars(fit_bloom(parts, _ERROR_RATE)))))
+    return Classifier(replace(clf.model, members=Members(**vars(fit_bloom(members, _ERROR_RATE)))))

@@ -13,7 +13,7 @@ from text.characters cimport DIGIT, LETTER, SPACE, character, flags, is_space
 
 cdef enum:
     FIRST_SYLLABLE = 0x3000  # from here, in Chinese, Japanese and Korean, one letter can be a word
-    SHREDDED_RUN = 3  # so many letters in a row, each alone, are a word that was spaced out
+    SPACED_OUT_RUN = 3  # so many letters in a row, each alone, are a word that was spaced out
 
 cdef enum Ending:
     SAFE
@@ -22,7 +22,7 @@ cdef enum Ending:
     PRIVATE
 
 
-cdef inline int may_be_shred(uint32_t point) except -1 nogil:
+cdef inline int may_be_spaced_out(uint32_t point) except -1 nogil:
     return point < FIRST_SYLLABLE and flags(character(point)) & LETTER != 0
 
 
@@ -31,7 +31,7 @@ cdef inline int ending_of(const uint8_t* text, Py_ssize_t end, Decoded last) exc
         return UNSAFE
     if is_private(last.point):
         return PRIVATE
-    if may_be_shred(last.point):
+    if may_be_spaced_out(last.point):
         if not flags(character(decode_before(text, end - last.size).point)) & (LETTER | DIGIT):
             return LONE_LETTER
     return SAFE
@@ -40,10 +40,13 @@ cdef inline int ending_of(const uint8_t* text, Py_ssize_t end, Decoded last) exc
 cdef inline Py_ssize_t last_cut(
     const uint8_t* text, Py_ssize_t first, Py_ssize_t end
 ) except -1 nogil:
-    """The last safe place in a range, or 0. The middle of a long run of lone characters is one."""
+    """The last safe place in a range, or 0.
+
+    The middle of a long run of lone characters is safe too: each side keeps enough to be a run.
+    """
     cdef Py_ssize_t at, middle = 0, run = 0, run_start = 0
     cdef int ending, run_of = SAFE
-    cdef bint goes_on
+    cdef bint continued
     cdef Decoded last
     for at in range(end - 1, max(first, 1) - 1, -1):
         if not is_space(text[at]) or is_space(text[at - 1]):
@@ -51,10 +54,10 @@ cdef inline Py_ssize_t last_cut(
         last = decode_before(text, at)
         if (ending := ending_of(text, at, last)) == SAFE:
             return at
-        goes_on = ending == run_of != UNSAFE and at + 1 == run_start and text[at] == c" "
-        run, run_of, run_start = run + 1 if goes_on else 1, ending, at - last.size
-        if run == SHREDDED_RUN + 1:
+        continued = ending == run_of != UNSAFE and at + 1 == run_start and text[at] == c" "
+        run, run_of, run_start = run + 1 if continued else 1, ending, at - last.size
+        if run == SPACED_OUT_RUN + 1:
             middle = at
-        elif run > 2 * SHREDDED_RUN:
+        elif run > 2 * SPACED_OUT_RUN:
             return middle
     return 0

@@ -3,7 +3,9 @@
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcpy
 
-from documents.tokens.marks cimport BLANK, HELD, TOKEN, Marks, bitmap, in_token, is_digit
+from documents.tokens.marks cimport (
+    BLANK, TOKEN, WORD_PUNCTUATION, Marks, bitmap, in_token, is_digit
+)
 from documents.words.lexicon cimport Lexicon, knows
 from support.bitmap cimport after_last_bit, clear_bits, next_bit, set_bits
 from support.block cimport LONGEST_KEY, SLACK
@@ -18,7 +20,11 @@ cdef enum:
 cdef inline int is_one_word(
     const Marks* marks, const Lexicon* lexicon, uint32_t hyphen, uint32_t rest, bint doubtful
 ) except -1 nogil:
-    """A hyphen may also join two words, as in well-known, or end a paragraph."""
+    """Whether the tokens around a hyphen at a line's end are the halves of one word.
+
+    They may instead be two, as in well-known. `doubtful` asks for more proof, since a blank line
+    follows or the hyphen is an equals sign.
+    """
     cdef uint8_t joined[2 * LONGEST_KEY + SLACK]
     cdef uint32_t left = hyphen - after_last_bit(
         bitmap(marks, TOKEN), False, hyphen, hyphen - min(hyphen, <uint32_t>LONGEST_KEY)
@@ -38,7 +44,7 @@ cdef inline int is_one_word(
 
 
 cdef inline int rejoin(Marks* marks, const Lexicon* lexicon, uint32_t hyphen) except -1 nogil:
-    """Bridge a hyphen at a line's end with characters that normalisation drops."""
+    """Make a broken word one token: overwrite the break with what normalisation will drop."""
     cdef uint8_t* text = marks.text
     cdef uint32_t at, rest = hyphen + decode(text + hyphen, marks.size - hyphen).size, breaks = 0
     if is_digit(text[hyphen - 1]):
@@ -60,5 +66,5 @@ cdef inline int rejoin(Marks* marks, const Lexicon* lexicon, uint32_t hyphen) ex
         at += 2
     set_bits(bitmap(marks, TOKEN), hyphen, rest)
     clear_bits(bitmap(marks, BLANK), hyphen, rest)
-    clear_bits(bitmap(marks, HELD), hyphen, rest)
+    clear_bits(bitmap(marks, WORD_PUNCTUATION), hyphen, rest)
     return 0

@@ -8,7 +8,7 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from documents.words.kinds cimport BROKEN
-from documents.words.rules cimport TextRules, is_held
+from documents.words.rules cimport TextRules, occurs_in_words
 from support.bitmap cimport bit_at, set_bits
 from support.block cimport RAW_BYTES
 from support.simd cimport bytes_between, low_bits, trailing_zeros
@@ -21,23 +21,23 @@ from text.characters cimport (
 cdef enum Bitmap:
     TOKEN
     BLANK
-    HYPHENS  # which follow a token, and may end a line
-    HELD  # punctuation that may be part of a word
-    SUSPECT  # a sign that the chunk may have a shape
-    STRAY  # what clean prose seldom has
-    ADRIFT  # any other sign that stands alone
+    HYPHENS  # those that follow a token, and so may break a word at a line's end
+    WORD_PUNCTUATION  # punctuation that some word of the model holds
+    SHAPE_HINTS  # bytes that suggest that their chunk has a shape: see shapes.pxd
+    STRAY_SIGNS  # what clean prose seldom has: a capital in a word, a space before a stop, a brace
+    LONE_SIGNS  # any other punctuation with white space on both sides
     SPLIT  # where a token starts, even if another ends there
     SHAPED  # where `shapes` has an entry
-    EDGES
+    EDGES  # where a run of TOKEN starts or ends
     # Only for `mark`.
-    OTHERS
+    OTHERS  # neither printable ASCII nor white space
     SMALL_LETTERS
     CAPITAL_LETTERS
     DIGITS
     SIGNS
     APOSTROPHES
-    STOPS  # and commas
-    QUERIES
+    STOPS  # full stops and commas
+    QUESTION_MARKS
     SYMBOLS  # those that prose has no use for
     BITMAPS
 
@@ -97,7 +97,7 @@ cdef inline bint is_unreadable(uint32_t point) noexcept nogil:
 
 
 cdef inline int is_hyphen(uint32_t point) except -1 nogil:
-    """Older print and its transcripts also end lines with these three."""
+    """Older print and its transcripts also break words with =, ¬ and ⸗."""
     return point in (c"=", 0xAC, 0x2E17) or flags(character(point)) & HYPHEN != 0
 
 
@@ -120,7 +120,7 @@ cdef inline int starts_token(uint32_t point) except -1 nogil:
 
 
 cdef inline int is_bullet(const Marks* marks, uint32_t at, uint32_t end) except -1 nogil:
-    """Whether a private character that follows no token is no part of a damaged word."""
+    """Whether a private character that follows no token is a list's bullet, and no lost letter."""
     cdef uint32_t following = point_at(marks, end)
     if at and marks.text[at - 1] == c" " and is_private(decode_before(marks.text, at - 1).point):
         return False
@@ -135,7 +135,7 @@ cdef inline int mark_others(Marks* marks, const TextRules* rules) except -1 nogi
     """Mark the characters that the vector compares left."""
     cdef const uint64_t* others = bitmap(marks, OTHERS)
     cdef uint64_t entry, left
-    cdef uint32_t i, kind, at, end = 0, run = 0, run_end = 0
+    cdef uint32_t i, traits, at, end = 0, run = 0, run_end = 0
     cdef bint joined
     cdef Decoded found
     for i in range(marks.size // 64 + 1):
@@ -144,9 +144,9 @@ cdef inline int mark_others(Marks* marks, const TextRules* rules) except -1 nogi
             at = 64 * i + trailing_zeros(left)
             found = decode(marks.text + at, marks.size - at)
             entry = character(found.point)
-            kind, end = flags(entry), at + found.size
+            traits, end = flags(entry), at + found.size
             left &= ~low_bits(end - 64 * i)
-            if kind & (LETTER | DIGIT):
+            if traits & (LETTER | DIGIT):
                 set_bits(bitmap(marks, TOKEN), at, end)
                 continue
             joined = at > 0 and in_token(marks, at - 1)
@@ -160,23 +160,23 @@ cdef inline int mark_others(Marks* marks, const TextRules* rules) except -1 nogi
                 if run == 1:
                     set_shape(marks, at, BROKEN)
                 run_end = end
-            elif kind & APOSTROPHE:
+            elif traits & APOSTROPHE:
                 joined = joined and starts_token(point_at(marks, end))
             else:
-                joined = joined and (kind & MARK != 0 or normal_size(entry) == 0)
+                joined = joined and (traits & MARK != 0 or normal_size(entry) == 0)
                 if is_hyphen(found.point):
                     set_bit(marks, HYPHENS, at)
             if joined:
                 set_bits(bitmap(marks, TOKEN), at, end)
-            elif kind & SPACE:
+            elif traits & SPACE:
                 set_bits(bitmap(marks, BLANK), at, end)
-            elif is_held(rules, decode(<uint8_t*>&entry, 4).point):
-                set_bits(bitmap(marks, HELD), at, end)
+            elif occurs_in_words(rules, decode(<uint8_t*>&entry, 4).point):
+                set_bits(bitmap(marks, WORD_PUNCTUATION), at, end)
     return 0
 
 
 cdef inline bint mark_ascii(Marks* marks, const TextRules* rules, Py_ssize_t words) noexcept nogil:
-    """Return whether the text has anything else."""
+    """Mark the ASCII characters by their class. Return whether the text has any OTHERS."""
     cdef uint8_t lowest = rules.punctuation.lowest, highest = rules.punctuation.highest
     cdef uint64_t inside, blank, printable, hyphens, others = 0
     cdef uint32_t size = marks.size
@@ -196,17 +196,17 @@ cdef inline bint mark_ascii(Marks* marks, const TextRules* rules, Py_ssize_t wor
         bitmap(marks, SIGNS)[i] = printable & ~hyphens
         bitmap(marks, APOSTROPHES)[i] = bytes_between(p, 39, 39)
         bitmap(marks, STOPS)[i] = bytes_between(p, c",", c".") & ~hyphens
-        bitmap(marks, QUERIES)[i] = bytes_between(p, c"?", c"?")
+        bitmap(marks, QUESTION_MARKS)[i] = bytes_between(p, c"?", c"?")
         bitmap(marks, HYPHENS)[i] = (hyphens | bytes_between(p, c"=", c"=")) & inside
         bitmap(marks, SYMBOLS)[i] = bytes_between(p, c"{", c"~") | bytes_between(p, c"^", c"^")
-        bitmap(marks, HELD)[i] = bytes_between(p, lowest, highest) & printable
+        bitmap(marks, WORD_PUNCTUATION)[i] = bytes_between(p, lowest, highest) & printable
         bitmap(marks, OTHERS)[i] = ~(blank | printable)
         others |= ~(blank | printable)
     return others != 0
 
 
 cdef inline void mark_pairs(Marks* marks, Py_ssize_t words) noexcept nogil:
-    """The two-byte letters from U+00C0 to U+027F, and from U+0400 to U+047F."""
+    """Mark as tokens the two-byte letters from U+00C0 to U+027F, and from U+0400 to U+047F."""
     cdef uint64_t leads, pairs, carry = 0
     cdef const uint8_t* p
     cdef Py_ssize_t i
@@ -230,26 +230,26 @@ cdef inline void relate_ascii(Marks* marks, Py_ssize_t words) noexcept nogil:
     cdef const uint64_t* stops = bitmap(marks, STOPS)
     cdef const uint64_t* blank = bitmap(marks, BLANK)
     cdef const uint64_t* symbols = bitmap(marks, SYMBOLS)
-    cdef uint64_t humps, alphanumeric, early
+    cdef uint64_t inner_capitals, alphanumeric, early
     cdef Py_ssize_t i
     for i in range(words):
         alphanumeric = small[i] | capitals[i] | digits[i]
-        humps = capitals[i] & follows(small, i)
+        inner_capitals = capitals[i] & follows(small, i)
         early = stops[i] & follows(blank, i) & ~(precedes(stops, i) | precedes(digits, i))
         bitmap(marks, TOKEN)[i] = alphanumeric & ~blank[i]
         bitmap(marks, HYPHENS)[i] &= precedes(blank, i)
         bitmap(marks, SIGNS)[i] &= ~(
             alphanumeric | stops[i] & follows(digits, i) & precedes(digits, i)
         )
-        bitmap(marks, STRAY)[i] = humps | early | symbols[i] & ~follows(symbols, i)
-        bitmap(marks, ADRIFT)[i] = follows(blank, i) & precedes(blank, i) & ~(
-            alphanumeric | blank[i] | bitmap(marks, OTHERS)[i] | bitmap(marks, STRAY)[i]
+        bitmap(marks, STRAY_SIGNS)[i] = inner_capitals | early | symbols[i] & ~follows(symbols, i)
+        bitmap(marks, LONE_SIGNS)[i] = follows(blank, i) & precedes(blank, i) & ~(
+            alphanumeric | blank[i] | bitmap(marks, OTHERS)[i] | bitmap(marks, STRAY_SIGNS)[i]
         )
-        bitmap(marks, SUSPECT)[i] = ~blank[i] & (
-            humps
+        bitmap(marks, SHAPE_HINTS)[i] = ~blank[i] & (
+            inner_capitals
             | digits[i] & (follows(small, i) | follows(capitals, i))
             | (small[i] | capitals[i]) & follows(digits, i)
-            | bitmap(marks, QUERIES)[i] & follows(bitmap(marks, QUERIES), i)
+            | bitmap(marks, QUESTION_MARKS)[i] & follows(bitmap(marks, QUESTION_MARKS), i)
         )
 
 
@@ -261,12 +261,14 @@ cdef inline void relate_tokens(Marks* marks, Py_ssize_t words) noexcept nogil:
     for i in range(words):
         ahead = precedes(token, i)
         inner[i] &= follows(token, i) & ahead
-        bitmap(marks, SUSPECT)[i] |= (
+        bitmap(marks, SHAPE_HINTS)[i] |= (
             bitmap(marks, SIGNS)[i] & ~inner[i] & ahead & ~follows(bitmap(marks, BLANK), i)
         )
         bitmap(marks, HYPHENS)[i] &= follows(token, i)
         # A word's own full stop is looked for later, and only if it is unknown without one.
-        bitmap(marks, HELD)[i] &= ~(token[i] | inner[i] | bitmap(marks, STOPS)[i] & ~ahead)
+        bitmap(marks, WORD_PUNCTUATION)[i] &= ~(
+            token[i] | inner[i] | bitmap(marks, STOPS)[i] & ~ahead
+        )
     for i in range(words):
         token[i] |= inner[i]
 

@@ -1,14 +1,15 @@
 """Tokens that are known by their shape: placeholders, addresses, codes and initials.
 
-A chunk is what lies between white space. Only one with a SUSPECT byte comes here, and each rule
-goes through it once. A function named for a shape returns where one ends, or 0.
+A chunk is what lies between white space. Only a chunk with a byte in SHAPE_HINTS comes here, and
+each rule goes through it once. A function named for a shape returns where one ends, or 0. To claim
+a range is to make it one token, with that shape.
 """
 
 from libc.stdint cimport uint8_t, uint32_t
 from libc.string cimport memcmp, strlen
 
 from documents.tokens.marks cimport (
-    SPLIT, STRAY, TOKEN, Marks, bitmap, in_token, is_digit, set_bit, set_shape
+    SPLIT, STRAY_SIGNS, TOKEN, Marks, bitmap, in_token, is_digit, set_bit, set_shape
 )
 from documents.words.kinds cimport ADDRESS, BROKEN, INITIALS
 from documents.words.rules cimport TextRules, among
@@ -58,7 +59,7 @@ cdef inline bint has(
 
 cdef inline void claim(Marks* marks, uint32_t start, uint32_t end, uint8_t shape) noexcept nogil:
     set_bits(bitmap(marks, TOKEN), start, end)
-    clear_bits(bitmap(marks, STRAY), start, end)
+    clear_bits(bitmap(marks, STRAY_SIGNS), start, end)
     set_bit(marks, SPLIT, start)
     set_bit(marks, SPLIT, end)
     set_shape(marks, start, shape)
@@ -124,7 +125,7 @@ cdef inline bint in_code(uint8_t byte) noexcept nogil:
 
 
 cdef inline uint32_t code(const Marks* marks, uint32_t start, uint32_t end) noexcept nogil:
-    """A hash, or base64. Identifiers and paths change case, or to and from digits, less often."""
+    """A hash or base64. They switch case, or to and from digits, more often than names in code."""
     cdef const uint8_t* text = marks.text
     cdef uint32_t at = start, padding = 0, changes = 0, capitals = 0, small = 0, digits = 0
     cdef uint32_t hex = 0, hyphens = 0
@@ -169,20 +170,20 @@ cdef inline void claim_codes(Marks* marks, uint32_t at, uint32_t end) noexcept n
 
 cdef inline int initials(const Marks* marks, uint32_t at, uint32_t end) except -1 nogil:
     """U.S. or e.g. Capitals may go without the last stop."""
-    cdef uint32_t kind
+    cdef uint32_t traits
     cdef int count = 0
     cdef bint capitals = True
     cdef Decoded found
     while at < end and count <= MOST_INITIALS:
         found = decode(marks.text + at, end - at)
-        kind = flags(character(found.point))
-        if not kind & LETTER or in_token(marks, at + found.size):
+        traits = flags(character(found.point))
+        if not traits & LETTER or in_token(marks, at + found.size):
             break
         if at + found.size == end or marks.text[at + found.size] != c".":
-            if capitals and kind & UPPER:
+            if capitals and traits & UPPER:
                 at, count = at + found.size, count + 1
             break
-        capitals &= kind & UPPER != 0
+        capitals &= traits & UPPER != 0
         at, count = at + found.size + 1, count + 1
     return at if 2 <= count <= (MOST_INITIALS if capitals else MOST_SMALL_INITIALS) else 0
 
@@ -198,7 +199,7 @@ cdef inline int claim_initials(Marks* marks, uint32_t start, uint32_t end) excep
 
 
 cdef inline uint32_t url(const Marks* marks, uint32_t at, uint32_t end) noexcept nogil:
-    """It stops at a bracket that it did not open, and leaves a sentence its punctuation."""
+    """A URL ends before a bracket that it did not open, and before trailing punctuation."""
     cdef uint32_t stop = at, depth = 0
     cdef uint8_t byte
     for at in range(at, end):
@@ -262,10 +263,10 @@ cdef inline bint is_address(
     )
 
 
-cdef inline int claim_stretch(
+cdef inline int claim_address_or_code(
     Marks* marks, const TextRules* rules, uint32_t first, uint32_t chunk_end
 ) except -1 nogil:
-    """Take the next run of the characters that addresses and codes hold, and return its end."""
+    """Claim the shapes in the next run of characters that an address may hold. Return its end."""
     cdef const uint8_t* text = marks.text
     cdef uint32_t scheme, last = next_bit(bitmap(marks, TOKEN), False, first, chunk_end)
     while last < chunk_end and text[last] in b"._-+/\\~@:%=?&#":
@@ -290,14 +291,14 @@ cdef inline int claim_stretch(
     return last
 
 
-cdef inline void mark_wedged(Marks* marks, uint32_t start, uint32_t end) noexcept nogil:
-    """Punctuation in the middle of a word, other than what joins words or numbers."""
+cdef inline void mark_inner_punctuation(Marks* marks, uint32_t start, uint32_t end) noexcept nogil:
+    """Mark punctuation inside a word as stray, unless it joins words or numbers."""
     cdef const uint8_t* text = marks.text
     cdef uint32_t at = start
     while (at := next_bit(bitmap(marks, TOKEN), False, at + 1, end)) < end:
         if in_token(marks, at - 1) and in_token(marks, at + 1) and text[at] not in b"-/_&":
             if not (is_digit(text[at - 1]) and is_digit(text[at + 1])):
-                set_bit(marks, STRAY, at)
+                set_bit(marks, STRAY_SIGNS, at)
 
 
 cdef inline int find_shapes(
@@ -307,6 +308,6 @@ cdef inline int find_shapes(
     if claim_placeholders(marks, start, end):
         return 0
     while at < end:
-        at = claim_stretch(marks, rules, at, end) + 1
-    mark_wedged(marks, start, end)
+        at = claim_address_or_code(marks, rules, at, end) + 1
+    mark_inner_punctuation(marks, start, end)
     return 0

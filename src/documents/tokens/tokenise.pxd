@@ -10,13 +10,13 @@ from libc.string cimport memset
 
 from documents.tokens.hyphens cimport rejoin
 from documents.tokens.marks cimport (
-    BITMAP_WORDS, BLANK, EDGES, HELD, HYPHENS, SHAPED, SPLIT, SUSPECT, TOKEN, Marks, bitmap,
-    follows, in_token, mark,
+    BITMAP_WORDS, BLANK, EDGES, HYPHENS, SHAPE_HINTS, SHAPED, SPLIT, TOKEN, WORD_PUNCTUATION, Marks,
+    bitmap, follows, in_token, mark,
 )
 from documents.tokens.shapes cimport find_shapes
 from documents.words.lexicon cimport Lexicon, knows
-from documents.words.rules cimport is_held
-from support.bitmap cimport after_last_bit, bit_at, next_bit, set_bits
+from documents.words.rules cimport occurs_in_words
+from support.bitmap cimport after_last_bit, bit_at, bits_before, next_bit, run_edges, set_bits
 from support.block cimport LONGEST_KEY, RAW_BYTES, ROOM
 from support.simd cimport bit_positions, low_bits, popcount, trailing_zeros, unlikely
 from support.utf8 cimport continues
@@ -24,14 +24,14 @@ from support.utf8 cimport continues
 
 cdef enum:
     LONGEST_CHUNK = 2 * LONGEST_KEY
-    MOST_EDGE = 6  # bytes of punctuation tried at each end of a chunk
+    MOST_OUTER = 6  # bytes of punctuation tried at each end of a chunk
     MOST_TOKENS = RAW_BYTES + ROOM
 
 cdef struct Tokens:
     Marks marks
     uint32_t edges[2 * MOST_TOKENS]  # where tokens start and end
-    uint32_t edges_before[BITMAP_WORDS]  # each 64 bytes
-    uint8_t shapes[MOST_TOKENS]  # a kind, or 0
+    uint32_t edges_before[BITMAP_WORDS]  # how many of `edges` lie before each 64 bytes
+    uint8_t shapes[MOST_TOKENS]  # one of the shapes of kinds.pxd, or 0
     Py_ssize_t count
 
 
@@ -41,14 +41,17 @@ cdef inline bint may_be_in_word(
     if in_token(marks, at):
         return True
     if marks.text[at] < 0x80:
-        return is_held(lexicon.rules, marks.text[at])
-    return bit_at(bitmap(marks, HELD), at)
+        return occurs_in_words(lexicon.rules, marks.text[at])
+    return bit_at(bitmap(marks, WORD_PUNCTUATION), at)
 
 
 cdef inline int keep_whole(
     Marks* marks, const Lexicon* lexicon, uint32_t start, uint32_t end
 ) except -1 nogil:
-    """Make one token of a chunk that the model knows, with as much edge punctuation as it knows."""
+    """If the model knows a chunk, as it may C++, make one token of it. Return whether it does.
+
+    The punctuation at the chunk's ends is dropped a byte at a time, until what is left is known.
+    """
     cdef uint64_t* token = bitmap(marks, TOKEN)
     cdef uint32_t at, first, last, core = next_bit(token, True, start, end), core_end = end
     if core == end:
@@ -59,9 +62,9 @@ cdef inline int keep_whole(
         if not may_be_in_word(marks, lexicon, at):
             return False
     first, last = core, core_end
-    while first > start and core - first < MOST_EDGE and may_be_in_word(marks, lexicon, first - 1):
+    while first > start and core - first < MOST_OUTER and may_be_in_word(marks, lexicon, first - 1):
         first -= 1
-    while last < end and last - core_end < MOST_EDGE and may_be_in_word(marks, lexicon, last):
+    while last < end and last - core_end < MOST_OUTER and may_be_in_word(marks, lexicon, last):
         last += 1
     for start in range(first, core + 1):
         for end in range(last, core_end - 1, -1):
@@ -76,22 +79,22 @@ cdef inline int keep_whole(
 cdef inline int visit_chunks(Marks* marks, const Lexicon* lexicon) except -1 nogil:
     cdef const uint64_t* blank = bitmap(marks, BLANK)
     cdef uint32_t start, end = 0, size = marks.size
-    cdef uint32_t held = next_bit(bitmap(marks, HELD), True, 0, size)
-    cdef uint32_t suspect = next_bit(bitmap(marks, SUSPECT), True, 0, size)
-    while min(held, suspect) < size:
-        if held < size and not may_be_in_word(marks, lexicon, held):
-            held = next_bit(bitmap(marks, HELD), True, held + 1, size)
+    cdef uint32_t sign = next_bit(bitmap(marks, WORD_PUNCTUATION), True, 0, size)
+    cdef uint32_t hint = next_bit(bitmap(marks, SHAPE_HINTS), True, 0, size)
+    while min(sign, hint) < size:
+        if sign < size and not may_be_in_word(marks, lexicon, sign):
+            sign = next_bit(bitmap(marks, WORD_PUNCTUATION), True, sign + 1, size)
             continue
-        start = after_last_bit(blank, True, min(held, suspect), end)
-        end = next_bit(blank, True, min(held, suspect), size)
+        start = after_last_bit(blank, True, min(sign, hint), end)
+        end = next_bit(blank, True, min(sign, hint), size)
         if not (
-            held < end and end - start <= LONGEST_CHUNK and keep_whole(marks, lexicon, start, end)
-        ) and suspect < end:
+            sign < end and end - start <= LONGEST_CHUNK and keep_whole(marks, lexicon, start, end)
+        ) and hint < end:
             find_shapes(marks, lexicon.rules, start, end)
-        if held < end:
-            held = next_bit(bitmap(marks, HELD), True, end, size)
-        if suspect < end:
-            suspect = next_bit(bitmap(marks, SUSPECT), True, end, size)
+        if sign < end:
+            sign = next_bit(bitmap(marks, WORD_PUNCTUATION), True, end, size)
+        if hint < end:
+            hint = next_bit(bitmap(marks, SHAPE_HINTS), True, end, size)
     return 0
 
 
@@ -102,7 +105,7 @@ cdef inline void list_edges(Tokens* tokens) noexcept nogil:
     cdef uint64_t left
     cdef Py_ssize_t i, count = 0, words = tokens.marks.size // 64 + 1
     for i in range(words):
-        edges[i] = token[i] ^ follows(token, i)
+        edges[i] = run_edges(token[i], token[i - 1])
         splits[i] &= token[i] & follows(token, i)
     for i in range(words):
         tokens.edges_before[i] = count
@@ -119,10 +122,9 @@ cdef inline void list_edges(Tokens* tokens) noexcept nogil:
 
 cdef inline Py_ssize_t tokens_before(const Tokens* tokens, uint32_t at) noexcept nogil:
     """How many of the tokens start before a place in their text."""
-    cdef uint64_t earlier = low_bits(at & 63)
-    return (
-        tokens.edges_before[at >> 6] + popcount(bitmap(&tokens.marks, EDGES)[at >> 6] & earlier) + 1
-    ) // 2 + popcount(bitmap(&tokens.marks, SPLIT)[at >> 6] & earlier)
+    cdef uint32_t edges = bits_before(bitmap(&tokens.marks, EDGES), tokens.edges_before, at)
+    cdef uint64_t splits = bitmap(&tokens.marks, SPLIT)[at >> 6] & low_bits(at & 63)
+    return (edges + 1) // 2 + popcount(splits)
 
 
 cdef inline void list_shapes(Tokens* tokens) noexcept nogil:

@@ -1,8 +1,8 @@
-"""Is a token words end to end?
+"""Is a token a compound: several words, its members, end to end?
 
 A model from a Hunspell dictionary knows which forms may begin, continue and end a compound. One
-filter holds them all, with a part's hash multiplied by an odd number for its role. Any other model
-joins its own words, with the language's links between them.
+filter holds them all, with a member's hash multiplied by an odd number for its role. Any other
+model joins its own words, with the language's links between them.
 """
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
@@ -17,17 +17,17 @@ from support.utf8 cimport continues
 
 
 cdef enum:
-    FIRST_PART = 1
-    MIDDLE_PART = 3
-    LAST_PART = 5
-    NO_COMPOUND = 7  # a whole word that is forbidden, though its parts may join
+    FIRST_MEMBER = 1
+    MIDDLE_MEMBER = 3
+    LAST_MEMBER = 5
+    NO_COMPOUND = 7  # a whole word that is forbidden, though its members may join
 
-# A typo nearly always splits into short or rare words, so the shorter a part, the commoner it must
-# be. bench/studies/languages.py measures how many get through.
+# A typo nearly always splits into short or rare words, so the shorter a member, the commoner it
+# must be. bench/studies/languages.py measures how many get through.
 cdef enum:
-    ANY_TIER_LENGTH = 6  # from here, a part need only be above RARE; each letter less, a tier more
-    SHORTEST_PART = 3  # and so short a part must be rated, and be in a long word:
-    SHORTEST_WITH_IT = 10
+    ANY_TIER_LENGTH = 6  # so long a member must be above RARE; a shorter, a tier more a letter
+    SHORTEST_MEMBER = 3  # so short a member must also have a tier, and be in a long compound
+    LONG_COMPOUND = 10  # letters
     LONGEST_LINK = 2
 
 
@@ -37,16 +37,16 @@ cdef inline bint has_role(
     return bloom_has(&lexicon.rules.members, hash_key(text, size) * role)
 
 
-cdef inline int is_part(
+cdef inline int is_member(
     const Lexicon* lexicon, const uint8_t* text, uint32_t size, uint64_t role, int whole_length
 ) except -1 nogil:
     if lexicon.rules.members.blocks:
         return has_role(lexicon, text, size, role)
     cdef int tier, length = count_characters(text, size)
-    if length < SHORTEST_PART + (whole_length < SHORTEST_WITH_IT):
+    if length < SHORTEST_MEMBER + (whole_length < LONG_COMPOUND):
         return False
     if (tier := rate_key(lexicon, text, size)) == UNRATED:
-        return length > SHORTEST_PART
+        return length > SHORTEST_MEMBER
     return tier > RARE + max(ANY_TIER_LENGTH - length, 0)
 
 
@@ -54,18 +54,18 @@ cdef inline int is_compound(
     const Lexicon* lexicon, const uint8_t* text, uint32_t size
 ) except -1 nogil:
     """For a normal form of under 64 bytes."""
-    cdef uint64_t starts = 1  # where a part may start
+    cdef uint64_t starts = 1  # where a member may start
     cdef uint32_t start, end, link
     cdef int length = count_characters(text, size)
     cdef bint by_role = lexicon.rules.members.blocks
     while starts:
         start = trailing_zeros(starts)
         starts &= starts - 1
-        if start and is_part(lexicon, text + start, size - start, LAST_PART, length):
+        if start and is_member(lexicon, text + start, size - start, LAST_MEMBER, length):
             return not (by_role and has_role(lexicon, text, size, NO_COMPOUND))
         for end in range(start + 1, size):
-            if continues(text[end]) or not is_part(
-                lexicon, text + start, end - start, MIDDLE_PART if start else FIRST_PART, length
+            if continues(text[end]) or not is_member(
+                lexicon, text + start, end - start, MIDDLE_MEMBER if start else FIRST_MEMBER, length
             ):
                 continue
             starts |= 1ULL << end

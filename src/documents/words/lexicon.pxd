@@ -17,25 +17,25 @@ from support.simd cimport bytes_between, find_tag, low_bits, popcount, prefetch
 from text.normalise cimport Words
 
 
-# Room to ask the dictionary about one string.
-cdef struct Question:
+# Scratch space to look up one string, without disturbing the block that is being judged.
+cdef struct SingleLookup:
     Words words
     Lookup found
 
 cdef struct Lexicon:
     const Dictionary* dictionary
     const TextRules* rules
-    Question* question
+    SingleLookup* single
 
 
 cdef inline int knows(const Lexicon* lexicon, const uint8_t* text, uint32_t size) except -1 nogil:
-    cdef Question* question = lexicon.question
-    question.words.keeps_dots = lexicon.dictionary.keeps_dots
-    return is_known(&question.found, &question.words, lexicon.dictionary, text, size)
+    cdef SingleLookup* single = lexicon.single
+    single.words.keeps_dots = lexicon.dictionary.keeps_dots
+    return is_known(&single.found, &single.words, lexicon.dictionary, text, size)
 
 
 cdef inline uint32_t count_characters(const uint8_t* text, uint32_t size) noexcept nogil:
-    """Exact up to 64 bytes, past which a few more or less decide nothing."""
+    """Bytes past the 64th count as a character each, since no rule needs such a length exactly."""
     return size - popcount(bytes_between(text, 0x80, 0xBF) & low_bits(size))
 
 
@@ -68,7 +68,10 @@ cdef inline bint tiers_suffice(const Lexicon* lexicon) noexcept nogil:
 cdef inline uint8_t tier_of_other(
     const TextRules* rules, uint64_t hash, uint32_t length, uint8_t evidence
 ) noexcept nogil:
-    """Big lists hold nearly every short string, so a short word must be common or added."""
+    """The tier of a token that the table of tiers lacks, or UNKNOWN.
+
+    Big lists hold nearly every short string, so a short word must be common, or added by the user.
+    """
     if evidence == LISTED:
         return UNRATED
     if rules.common.blocks and length <= SHORT:
@@ -95,7 +98,7 @@ cdef inline int rate_key(const Lexicon* lexicon, const uint8_t* key, uint32_t si
         evidence = probe_filters(lexicon.dictionary, hash, key, size)
     else:
         knows(lexicon, key, size)
-        evidence = lexicon.question.found.evidence[0]
+        evidence = lexicon.single.found.evidence[0]
     if not evidence & 1:
         return UNKNOWN
     return tier_of(lexicon.rules, hash, count_characters(key, size), evidence)

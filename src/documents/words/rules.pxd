@@ -13,17 +13,17 @@ cdef enum:
     TIER_BITS = 3
     TIER_MASK = (1 << TIER_BITS) - 1
     TIER_WINDOW = 16  # a word's entry is in one of this many slots
-    HELD_POINTS = 1 << 14  # all code points from here on share one flag
+    PUNCTUATION_POINTS = 1 << 14  # all code points from here on share one flag
 
 # The characters, other than letters, marks and digits, that occur in the model's words.
 cdef struct Punctuation:
-    uint8_t held[HELD_POINTS + 1]
-    uint8_t lowest  # of those in ASCII
+    uint8_t in_words[PUNCTUATION_POINTS + 1]
+    uint8_t lowest  # with `highest`, the range of those that are ASCII
     uint8_t highest
 
 cdef struct Tiers:
     const uint32_t* slots  # the low half of a word's hash, with its tier as the lowest bits; or 0
-    uint64_t windows
+    uint64_t windows  # how many slots a window of TIER_WINDOW may start at
     uint8_t rest  # the tier of the other words
 
 # A few strings of up to 8 bytes, each padded with 0xFF and held as a number.
@@ -59,8 +59,9 @@ cdef inline bint among(const Strings* strings, const uint8_t* text, uint32_t siz
     return found
 
 
-cdef inline bint is_held(const TextRules* rules, uint32_t point) noexcept nogil:
-    return rules.punctuation.held[min(point, <uint32_t>HELD_POINTS)]
+cdef inline bint occurs_in_words(const TextRules* rules, uint32_t point) noexcept nogil:
+    """Whether some word of the model holds this punctuation, as C++ holds a plus sign."""
+    return rules.punctuation.in_words[min(point, <uint32_t>PUNCTUATION_POINTS)]
 
 
 cdef inline int bind_strings(Strings* strings, numbers) except -1:
@@ -72,9 +73,9 @@ cdef inline int bind_strings(Strings* strings, numbers) except -1:
 cdef inline int bind_punctuation(Punctuation* punctuation, str characters) except -1:
     cdef Py_UCS4 character
     for character in characters:
-        punctuation.held[min(<uint32_t>character, <uint32_t>HELD_POINTS)] = True
-    held = [point for point in range(33, 128) if punctuation.held[point]] or [0]
-    punctuation.lowest, punctuation.highest = min(held), max(held)
+        punctuation.in_words[min(<uint32_t>character, <uint32_t>PUNCTUATION_POINTS)] = True
+    ascii = [point for point in range(33, 128) if punctuation.in_words[point]] or [0]
+    punctuation.lowest, punctuation.highest = min(ascii), max(ascii)
     return 0
 
 

@@ -14,7 +14,7 @@ from text.normalise cimport Words
 
 
 cdef enum:
-    LONGEST_VARIED = 63  # bytes, so that one word of bits covers a token
+    LONGEST_VARIED = 63  # bytes, so that a 64-bit mask has a bit for each
 
 cdef struct Piece:
     const uint8_t* text
@@ -26,7 +26,7 @@ cdef inline uint64_t places_of(Piece piece, uint8_t low, uint8_t high) noexcept 
 
 
 cdef inline Piece strip_clitics(const TextRules* rules, Piece word) noexcept nogil:
-    """What is left of l'homme, or of kubectl's. Elision happens only before a vowel or h."""
+    """Turn l'homme into homme, and kubectl's into kubectl. Elision needs a vowel or h after it."""
     cdef uint64_t apostrophes = places_of(word, 39, 39)
     cdef uint32_t at
     while apostrophes:
@@ -85,9 +85,9 @@ cdef inline int rate_with_ligature(const Lexicon* lexicon, Piece word) except -1
 
 
 cdef inline int rate_dotless(const Lexicon* lexicon, Piece given) except -1 nogil:
-    """Normalisation makes I an i, so this starts from the token as it was given."""
+    """Read I as a dotless i, as in Turkish. The normal form has lost that, so use `given`."""
     cdef uint8_t lowered[2 * LONGEST_VARIED + SLACK]
-    cdef const Words* words = &lexicon.question.words
+    cdef const Words* words = &lexicon.single.words
     cdef uint32_t at, size = 0
     if given.size > LONGEST_VARIED or not places_of(given, c"I", c"I"):
         return UNKNOWN

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclf_fast._native.constants import DEPTH, GOES_ON, PREFIX, SIZES, SUFFIX
+from wordclf_fast._native.constants import DEPTH, HAS_CHILDREN, PREFIX, SIZES, SUFFIX
 from wordclf_fast._native.tables import KeyTable, TrieTable
 from wordclf_fast.model.stages.base import require
 from wordclf_fast.model.stages.language import Language
 
-MOST_RULES = 4000  # each adds at most DEPTH nodes, whose numbers must stay under GOES_ON
+MOST_RULES = 4000  # each adds at most DEPTH nodes, whose numbers must stay under HAS_CHILDREN
 _ROOT = 1
 _WHOLE_STEM = 1 << 30
 
@@ -72,7 +72,7 @@ def _heads(children: NDArray[np.uint16], side: int) -> NDArray[np.uint16]:
     first = children[_ROOT]
     second = children[first]
     third = children[second]
-    marked = third | (children.max(axis=1) > 0)[third] * np.uint16(GOES_ON)
+    marked = third | (children.max(axis=1) > 0)[third] * np.uint16(HAS_CHILDREN)
     heads: NDArray[np.uint16] = np.maximum(np.maximum(first[:, None], second)[..., None], marked)
     return (heads.T if side == PREFIX else heads).ravel()
 

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from wordclf_fast._native.constants import EVEN_ODDS, STEPS_PER_NAT
 
 ALREADY_MAPPED = bytes(reversed(range(128)))
-"""The upper half of a table for the kernel's map_ascii."""
+"""The upper half of a table for the kernel's map_ascii, which turns a byte 255 - n into n."""
 
 _HUGE_PAGE = 1 << 21
 

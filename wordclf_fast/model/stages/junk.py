@@ -34,7 +34,7 @@ _ACCENTED = {
     "GREEK": [*range(0x370, 0x400), *range(0x1F00, 0x2000)],
 }
 _WEIGHT_COUNTS = {c.FEATURE_SET: c.WEIGHTS}  # for each feature set that the kernel computes
-_UNIGRAM_SHARE = 0.1  # names stray from a list's bigrams, so no pair is much rarer than its letters
+_UNIGRAM_SHARE = 0.1  # of plain letter frequencies, mixed in since names have pairs that lists lack
 
 
 @dataclass(frozen=True, repr=False)
@@ -165,8 +165,8 @@ def _scorer_table(scorer: Scorer) -> ScorerTable:
 
 @lru_cache(8)
 def _merged(weights: bytes) -> tuple[NDArray[np.int8], NDArray[np.int8]]:
-    """Pairs added into triples, and shapes into repeats: two lookups a letter in place of four."""
+    """Pairs added into triples, and casings into repeats: two lookups a letter in place of four."""
     table = np.frombuffer(weights, np.int8).astype(np.int16)
-    ngrams = table[c.TRIPLES_AT : c.SHAPES_AT].reshape(c.SYMBOLS, -1) + table[: c.TRIPLES_AT]
-    patterns = table[c.SHAPES_AT : c.REPEATS_AT, None] + table[c.REPEATS_AT : c.SIZES_AT]
+    ngrams = table[c.TRIPLES_AT : c.CASINGS_AT].reshape(c.SYMBOLS, -1) + table[: c.TRIPLES_AT]
+    patterns = table[c.CASINGS_AT : c.REPEATS_AT, None] + table[c.REPEATS_AT : c.SIZES_AT]
     return ngrams.clip(-128, 127).astype(np.int8), patterns.clip(-128, 127).astype(np.int8)

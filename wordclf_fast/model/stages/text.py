@@ -52,7 +52,7 @@ class Rules:
     enclitic: str = "s"  # what may come after a word and an apostrophe
     any_enclitic: bool = False
     compounds: bool = False
-    links: str = ""  # what may come between the parts of a compound
+    links: str = ""  # what may come between the members of a compound
     ligature: bool = False  # oe may stand for œ
     dotless: bool = False  # I is the capital of a dotless i
 

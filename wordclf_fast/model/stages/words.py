@@ -36,7 +36,7 @@ class Bloom:
 
 @dataclass(frozen=True, repr=False)
 class Joined(Bloom):
-    """A second filter, for words that were added when the first one's list was not at hand."""
+    """A second filter, for another language's words: a full filter cannot be made larger."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -68,7 +68,7 @@ class _Keys:
 class _ExactSet(_Keys):
     def kernel_table(self) -> WordSetTable:
         keys = self.keys
-        # So few slots are in use that a lookup's first branch is nearly always foreseen.
+        # So few slots are in use that a lookup's first branch is nearly always predicted right.
         slots = np.zeros(max(1 << 14, 4 << len(keys).bit_length()), np.uint32)
         return WordSetTable(data=keys.data, offsets=keys.offsets, hashes=hashes(keys), slots=slots)
 

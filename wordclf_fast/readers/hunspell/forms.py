@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordclf_fast._native.affixing import Expander
-from wordclf_fast._native.constants import FIRST_PART, LAST_PART, MIDDLE_PART, NO_COMPOUND
+from wordclf_fast._native.constants import FIRST_MEMBER, LAST_MEMBER, MIDDLE_MEMBER, NO_COMPOUND
 from wordclf_fast._native.numbering import Numbering
 from wordclf_fast.engine.keys import hashes
 from wordclf_fast.engine.packed import Packed, from_sizes, in_characters
@@ -59,9 +59,9 @@ class Forms:
         inner_suffixes = [rule for rule in suffixes if rule.continuation & grammar.permits]
         endings = [rule for rule in suffixes if not rule.continuation & grammar.bound]
         roles = (
-            (FIRST_PART, grammar.first_parts, prefixes + inner_suffixes),
-            (MIDDLE_PART, grammar.middle_parts, inner_prefixes + inner_suffixes),
-            (LAST_PART, grammar.last_parts, inner_prefixes + endings),
+            (FIRST_MEMBER, grammar.first_parts, prefixes + inner_suffixes),
+            (MIDDLE_MEMBER, grammar.middle_parts, inner_prefixes + inner_suffixes),
+            (LAST_MEMBER, grammar.last_parts, inner_prefixes + endings),
         )
         first, middle, last = (self._hashes(self._allowed, *role) for role in roles)
         if not len(first) or not len(last):

@@ -17,7 +17,7 @@ from wordclf_fast.model.stages.akimov import StemRules, Votes
 from wordclf_fast.model.stages.base import log_odds_bytes
 from wordclf_fast.training.budget.sample import Progress, Sample, trace
 
-_MOST_BITS = 1000  # a word: one hash then lets through 1 stranger in 1,000
+_MOST_BITS = 1000  # for each word: one hash then accepts 1 non-word in 1,000
 
 
 def votes_filler(
@@ -66,7 +66,7 @@ def votes_filler(
 
 
 def _thresholds(model: Model, sample: Sample, recipe: Recipe) -> NDArray[np.int64]:
-    """For each size, raise each sum's threshold in turn while it rejects more harm than good.
+    """For each size, raise each sum's threshold in turn while that gains more than it loses.
 
     Only some non-words would pass the filter anyway, so ``sum_strictness`` is their weight.
     """

@@ -21,7 +21,7 @@ from wordclf_fast.training.budget.rules import learn_rules
 from wordclf_fast.training.budget.sample import Progress, Sample, draw_sample, trace
 from wordclf_fast.training.language import with_bigrams
 
-# Room for the smallest filter, its calibration and their part of the header.
+# Room for the smallest filter, its calibration and their fields in the header.
 _SMALLEST_FILTER = {"ribbon": 400, "votes": 520}
 _HEADER_ROOM = 96
 # With this many bits a word, stems would let through more unseen non-words than they save.

@@ -60,7 +60,7 @@ def best_terms(weights: Floats, strangers: float, bits: float) -> Terms:
         return gain, Terms(price, chance)
 
     price, chance = max(map(outcome, 2 ** -np.arange(0.5, 20.1, 0.125)))[1]
-    # Where every stem fits, a nat still has a price: the strangers that it would keep out.
+    # Even if every stem fits, space has a price: the non-words that it could reject.
     return Terms(max(price, -strangers * chance / max(len(weights), 1), _LOWEST_PRICE), chance)
 
 

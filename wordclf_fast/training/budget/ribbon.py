@@ -19,7 +19,7 @@ from wordclf_fast.training.budget.pricing import plan_planes
 from wordclf_fast.training.budget.sample import Progress, Sample
 from wordclf_fast.training.budget.stems import Settlement, Stems
 
-_COMPLETE_BITS = np.log2(100)  # a word: enough to hold them all at 1% false positives
+_COMPLETE_BITS = np.log2(100)  # for each word: enough to hold them all at 1% false positives
 _COMPLETE_BEAM = 64  # few equations are broken, so there is little to search for
 _MOST_SEARCH = 1 << 33  # equations times paths
 _COST_UNIT = 32  # of the solver, per nat

@@ -33,7 +33,7 @@ _UNIT = 64  # the weight of one word
 _NONWORDS_PER_WORD = 4.5  # time and memory grow with this
 _UNSTRIPPED = PREFIX + 1
 _MARGIN = 128  # symbols that the kernel may read past either end
-_FEWEST_WORDS = 6  # a rule that moves fewer cannot repay its bytes
+_FEWEST_WORDS = 6  # a rule that moves fewer saves less than its own bytes
 _MOST_CONTEXT = 3  # symbols that a rule may match beyond those that it strips
 _WEAKEST_TAKEN = 0.06  # of a round's best gain: weaker changes wait for the stronger to settle
 _MOST_THREADS = 4  # each holds a copy of the moves
@@ -223,7 +223,7 @@ class _Round:
     def _moves(
         self, steps: _Steps, rows: NDArray[Any], cuts: Any
     ) -> tuple[NDArray[Any], NDArray[np.int64], NDArray[Any]]:
-        """Where cutting would send these steps, leaving out the moves that no word would notice."""
+        """Where cutting would send these steps, leaving out the moves that affect no word."""
         side, strings, _, _, sources = steps
         moved = strings.take(rows).cut(side, cuts)
         if np.ndim(cuts):  # a string that loses nothing is done with this side

@@ -17,7 +17,7 @@ from wordclf_fast.model.stages.ribbon import Grader
 from wordclf_fast.training.budget.pricing import Floats, best_terms, clearing_price, plan_planes
 from wordclf_fast.training.budget.sample import Sample, trace
 
-_MOST_BITS = 20  # a stem; more would change nothing that can be measured
+_MOST_BITS = 20  # for each stem; more would change nothing that can be measured
 _PRICELESS = 1000  # the weight of a word that must not be missed
 _PRICED_STEMS = 30_000  # a sample this large sets the price to about 1%
 
@@ -114,7 +114,7 @@ class Stems:
             price = clearing_price(lambda at: stride * plan_planes(some, at).bits.sum(), bits)
             leaked = self.stranger_weight * np.mean(0.5**needed * (needed <= self.planes))
             accepted = stride * (plan_planes(some, price).reach * some).sum() - leaked
-            # Where every stem fits, a nat still has a price: the strangers that it would keep out.
+            # Even if every stem fits, space has a price: the non-words that it could reject.
             return accepted, max(price, leaked / self.with_words)
 
         shift = 0
