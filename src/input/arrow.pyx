@@ -96,6 +96,7 @@ def from_codes(values, codes):
 
 
 @cython.final
+@cython.internal
 cdef class Exported:
     """Structs that a stream has handed over, which are ours to release."""
 
@@ -110,6 +111,7 @@ cdef class Exported:
 
 
 @cython.final
+@cython.internal
 cdef class Reader:
     """Turns one column's chunks into `sections`."""
 

@@ -36,6 +36,7 @@ from input.column cimport (
     offset_at,
     write_utf8,
 )
+from input.job cimport work_of
 from input.lock cimport ListLock, lock_list, unlock_list
 from support.buffers cimport address, reserve
 from support.simd cimport load64, pad32_backwards, prefetch
@@ -102,6 +103,21 @@ cdef class Source:
     def cancel(self):
         """Make the calls that other threads run on this source return soon."""
         self.column.cancelled = True
+
+    def is_larger_than(self, Py_ssize_t size):
+        """Whether the rows are more work than so many bytes of text. It reads only that far."""
+        cdef Text text
+        cdef Py_ssize_t row = 0
+        cdef ListLock lock
+        lock_list(&lock, self.column.sequence)
+        try:
+            while size >= 0 and row < self.column.count:
+                locate(&text, &self.column, row)
+                size -= work_of(text.length if text.data != NULL else 0, 1)
+                row += 1
+        finally:
+            unlock_list(&lock, self.column.sequence)
+        return size < 0
 
     def snapshot(self, Py_ssize_t first, Py_ssize_t end):
         """Some rows of a list, in a new list that no other thread can change or lock."""

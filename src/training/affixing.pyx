@@ -25,6 +25,7 @@ cdef struct Word:
 
 
 @cython.final
+@cython.internal
 cdef class Affix:
     """One rule, as readers/hunspell/affixes.py parses it."""
 
@@ -82,6 +83,7 @@ cdef class Affix:
 
 
 @cython.final
+@cython.internal
 cdef class Flags:
     """A set of flags, and the affixes that they allow: a list for each flag."""
 

@@ -5,6 +5,7 @@ position in that text. Group the positions by the k characters before them (fewe
 start). To take a step, jump to a random position of the same group and read its character.
 """
 
+cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
@@ -116,6 +117,7 @@ cdef class Chain:
         return strings.finish()
 
 
+@cython.internal
 cdef class Strings:
     cdef uint8_t[::1] data
     cdef int64_t[::1] offsets

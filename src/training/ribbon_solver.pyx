@@ -13,6 +13,7 @@ mend several others. This is lossy compression with a convolutional code, and a 
 - Only the cheapest `beam` paths go on.
 """
 
+cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int16_t, int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
@@ -36,6 +37,7 @@ cdef enum:
     DROPPED = 2
 
 
+@cython.internal
 cdef class Search:
     """The live paths. Each names the last of its broken pivots, which link back to entry 0."""
 

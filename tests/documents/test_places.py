@@ -53,7 +53,8 @@ CASES = [
 @pytest.mark.parametrize(("make", "rows"), CASES)
 @pytest.mark.parametrize("copies", [1, 100])
 @pytest.mark.parametrize("workers", [1, 2])
-def test_places_are_in_the_units_of_the_document(en, make, rows, copies, workers):
+def test_places_are_in_the_units_of_the_document(en, make, rows, copies, workers, monkeypatch):
+    monkeypatch.setattr("wordclf_fast.engine.batch.WORTH_THREADS", 0)
     rows = rows * copies
     found = en.tokens(make(rows), workers=workers)
     expected = [(row, *span) for row, text in enumerate(rows) for span in en.spans(text)]

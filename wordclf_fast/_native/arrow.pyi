@@ -1,10 +1,11 @@
-from typing import Any
+from typing import Any, final
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wordclf_fast._native.sources import Source
 
+@final
 class Coded:
     @property
     def values(self) -> Source: ...

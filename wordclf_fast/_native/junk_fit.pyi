@@ -1,6 +1,8 @@
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import disjoint_base
 
+@disjoint_base
 class Examples:
     def __init__(self, codes: NDArray[np.uint8], offsets: NDArray[np.int64]) -> None: ...
     def descend(

@@ -1,14 +1,16 @@
 # The interface of every build of the kernel. __init__.py imports one of them.
-from typing import Any
+from typing import Any, final
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import disjoint_base
 
 from wordclf_fast._native.sources import Source
 from wordclf_fast._native.tables import Buffer, Tables
 
+@final
 class Engine:
-    def __init__(self, tables: Tables) -> None: ...
+    def __new__(cls, tables: Tables) -> Engine: ...
     def run(
         self,
         number: int,
@@ -22,11 +24,12 @@ class Engine:
     def collect(self, source: Source, form: int) -> tuple[bytearray, bytearray, bytearray]: ...
     def junk_parts(self, source: Source) -> tuple[int, list[tuple[int, int, float, float]]]: ...
 
+@disjoint_base
 class EngineHolder:
     def __init__(self, engine: Engine) -> None: ...
     @property
     def engine(self) -> Engine: ...
-    def __contains__(self, word: object) -> bool: ...
+    def __contains__(self, word: object, /) -> bool: ...
 
 def last_cut(data: Buffer) -> int: ...
 def fill_bloom(

@@ -1,6 +1,8 @@
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import disjoint_base
 
+@disjoint_base
 class Chain:
     def __init__(self, points: NDArray[np.uint32]) -> None: ...
     def lengthen(self) -> None: ...

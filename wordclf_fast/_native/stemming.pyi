@@ -2,9 +2,11 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import disjoint_base
 
 from wordclf_fast._native.tables import TrieTable
 
+@disjoint_base
 class Stemmer:
     def __init__(
         self, symbols: NDArray[np.uint8], tries: Sequence[TrieTable], shift: int

@@ -35,6 +35,7 @@ TRACE = Job(constants.TRACE, constants.TRACE_DTYPE)
 SCAN = Job(constants.SCAN, np.dtype((np.int64, constants.COUNTS)), fewest_rows=1)
 
 _Task = tuple[Source, int, NDArray[Any]]  # the rows, the first to answer, and where answers go
+WORTH_THREADS = 1 << 18  # bytes of documents; fewer take about as long to scan as threads to start
 _COPY_BYTES = 1 << 20
 _SNAPSHOT_ROWS = 1 << 12  # so few that their objects are still in the cache when they are read
 _has_gil = getattr(sys, "_is_gil_enabled", lambda: True)
@@ -153,9 +154,10 @@ class _Call:
 
     def wait(self) -> None:
         tasks, self.tasks = self.tasks, []
-        if len(tasks) <= 1:
+        one_scan = self.job is SCAN and tasks and tasks[0][0] is tasks[-1][0]
+        if len(tasks) <= 1 or (one_scan and not tasks[0][0].is_larger_than(WORTH_THREADS)):
             for source, first, out in tasks:
-                self.engine.run(self.job.kind, source, first, len(out), out, self.argument)
+                self.engine.run(self.job.kind, source, first, first + len(out), out, self.argument)
             return
 
         def cancel() -> None:

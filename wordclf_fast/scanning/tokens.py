@@ -21,7 +21,6 @@ from wordclf_fast.verdict import Verdict
 _PLACES = (np.int64, np.int64, np.uint8, np.uint8)  # start, end, verdict and kind
 _VERDICTS = tuple(Verdict)
 _FEWEST_ROWS = 256
-_TASKS_PER_THREAD = 4  # so that one thread appends while the others scan
 _SAMPLE = 32  # the first 32nd of the documents is read apart, to estimate the tokens in all
 
 
@@ -109,9 +108,9 @@ def places_of(
     counts = [np.empty(0, np.int64)]
     for source in _sources(texts):
         shares = min(threads, len(source))
-        if shares == 1:
+        if shares <= 1 or not source.is_larger_than(batch.WORTH_THREADS):
             counts.append(columns.fill(engine, source, range(len(source)), junk_below))
-        elif shares:
+        else:
             counts += _fill_together(columns, engine, source, shares, junk_below)
     return np.concatenate(counts), columns.filled()
 
@@ -138,25 +137,23 @@ def _sources(texts: Words) -> Iterator[Source]:
 def _fill_together(
     columns: Columns, engine: kernel.Engine, source: Source, threads: int, junk_below: float
 ) -> list[NDArray[np.int64]]:
-    """Each task lists some of the documents apart, and then appends its listing in its turn."""
+    """Each thread lists an equal share of the documents. All but the first are then appended."""
     counts: list[NDArray[np.int64]] = []
-    step = -(-len(source) // (_TASKS_PER_THREAD * threads))
 
-    def fill(first: int) -> Finish:
-        own, end = Columns(*_PLACES), min(first + step, len(source))
+    def fill(share: int) -> Finish:
+        first, end = len(source) * share // threads, len(source) * (share + 1) // threads
+        own = Columns(*_PLACES) if share else columns
         own_counts = [
             own.fill(engine, rows, range(start, stop), junk_below)
             for rows, start, stop in batch.readable_together(source, first, end)
         ]
 
         def append() -> None:
-            if first == 0:  # guess the whole size, which saves copying the arrays as they grow
-                columns.reserve(columns.count + own.count * len(source) // step)
-            columns.extend(own)
+            if share:
+                columns.extend(own)
             counts.extend(own_counts)
 
         return append
 
-    tasks = [partial(fill, first) for first in range(0, len(source), step)]
-    work_in_order(tasks, threads, source.cancel)
+    work_in_order([partial(fill, share) for share in range(threads)], threads, source.cancel)
     return counts
