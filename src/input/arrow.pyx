@@ -199,7 +199,7 @@ cdef int require_strings(const ArrowSchema* schema) except -1:
 
 
 cdef int require_nan(const ArrowArray* array, int size) except -1:
-    """Accept floats that are all NaN, as which an empty column of strings is often read."""
+    """Accept floats only if all are NaN: that is how an empty column of strings is often read."""
     cdef Column cells
     cdef uint16_t half = 0
     cdef float single = 0
@@ -215,7 +215,10 @@ cdef int require_nan(const ArrowArray* array, int size) except -1:
 
 
 cdef bint is_same(const ArrowArray* a, const ArrowArray* b, bint are_views) noexcept:
-    """Whether two chunks share one dictionary. Views' last buffer is new in each, so is ignored."""
+    """Whether two chunks share one dictionary.
+
+    The last buffer of string views is made anew for each export, so it is not compared.
+    """
     return (
         b != NULL
         and (a.length, a.offset, a.n_buffers) == (b.length, b.offset, b.n_buffers)

@@ -48,7 +48,7 @@ cdef inline bint may_be_in_word(
 cdef inline int keep_whole(
     Marks* marks, const Lexicon* lexicon, uint32_t start, uint32_t end
 ) except -1 nogil:
-    """If the model knows a chunk, as it may C++, make one token of it. Return whether it does.
+    """Make one token of a chunk that the model knows, such as C++. Return whether it was known.
 
     The punctuation at the chunk's ends is dropped a byte at a time, until what is left is known.
     """

@@ -25,9 +25,10 @@ cdef enum:
 # A typo nearly always splits into short or rare words, so the shorter a member, the commoner it
 # must be. bench/studies/languages.py measures how many get through.
 cdef enum:
-    ANY_TIER_LENGTH = 6  # so long a member must be above RARE; a shorter, a tier more a letter
-    SHORTEST_MEMBER = 3  # so short a member must also have a tier, and be in a long compound
-    LONG_COMPOUND = 10  # letters
+    # A member of this many letters must be above RARE. Each letter fewer needs one tier more.
+    ANY_TIER_LENGTH = 6
+    SHORTEST_MEMBER = 3  # a member of just this length must not be UNRATED,
+    LONG_COMPOUND = 10  # and its compound must have this many letters
     LONGEST_LINK = 2
 
 
