@@ -37,7 +37,7 @@ SCAN = Job(constants.SCAN, np.dtype((np.int64, constants.COUNTS)), fewest_rows=1
 _Task = tuple[Source, int, NDArray[Any]]  # the rows, the first to answer, and where answers go
 WORTH_THREADS = 1 << 18  # bytes of documents; fewer take about as long to scan as threads to start
 _COPY_BYTES = 1 << 20
-_SNAPSHOT_ROWS = 1 << 12  # so few that their objects are still in the cache when they are read
+_SNAPSHOT_ROWS = 1 << 12  # so few that the list is locked only briefly
 _has_gil = getattr(sys, "_is_gil_enabled", lambda: True)
 
 
@@ -148,6 +148,9 @@ class _Call:
             row += count
 
     def work(self, source: Source, first: int, out: NDArray[Any]) -> None:
+        if self.job is not SCAN:  # it locks a list only to copy a block, which beats a snapshot
+            self.engine.run(self.job.kind, source, first, first + len(out), out, self.argument)
+            return
         for rows, start, end in readable_together(source, first, first + len(out)):
             self.engine.run(self.job.kind, rows, start, end, out, self.argument)
             out = out[end - start :]
@@ -169,7 +172,7 @@ class _Call:
 
 
 def readable_together(source: Source, first: int, end: int) -> Iterator[tuple[Source, int, int]]:
-    """These rows in turn, as sources and ranges that a thread can read without holding others up.
+    """These rows in turn, as sources and ranges that a thread can scan without holding others up.
 
     Objects can be read only with the GIL, so they are copied a piece at a time. Where there is no
     GIL, only a list needs a lock, and that is held just to take a snapshot of some rows.
