@@ -1,4 +1,4 @@
-"""Build each NAME.pyx as wordclf_fast._native.NAME, and the kernel once per instruction set."""
+"""Build each NAME.pyx as wordclf_fast._native.NAME, and the hot ones once per instruction set."""
 
 import os
 import shlex
@@ -89,8 +89,8 @@ def extension(name: str, source: Path, flags: list[str]) -> Extension:
 
 modules = []
 for path in sorted(Path("src").rglob("*.pyx")):
-    if path.stem == "kernel":
-        modules += [extension(f"kernel_{build}", path, flags) for build, flags in KERNELS.items()]
+    if path.stem in ("kernel", "detector"):
+        modules += [extension(f"{path.stem}_{build}", path, KERNELS[build]) for build in KERNELS]
     else:
         modules.append(extension(path.stem, path, []))
 

@@ -37,6 +37,11 @@ def fixture_words(language):
     return (DATA / f"{language}.txt").read_text("utf-8").split()
 
 
+def labelled_sentences():
+    """A sentence in each language that ``detect`` names, and some in others, with their codes."""
+    return [line.split("\t") for line in (DATA / "sentences.tsv").read_text("utf-8").splitlines()]
+
+
 def polars_series(values, dtype=None):
     polars = pytest.importorskip("polars", reason="polars has no free-threaded build")
     return polars.Series(values, dtype=dtype and getattr(polars, dtype))

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from wordclf_fast.loading import is_word, load
     from wordclf_fast.model.frame import ModelError
     from wordclf_fast.model.recipe import Recipe
+    from wordclf_fast.multilingual import Multilingual
     from wordclf_fast.readers.wordlists import read_words
     from wordclf_fast.scanning import Scan, Span, Tokens
     from wordclf_fast.training import train
@@ -35,6 +36,7 @@ __all__ = [
     "Evaluation",
     "Explanation",
     "ModelError",
+    "Multilingual",
     "Packed",
     "Recipe",
     "Scan",
@@ -66,6 +68,7 @@ _MODULES = {
     "loading": "is_word load",
     "model.frame": "ModelError",
     "model.recipe": "Recipe",
+    "multilingual": "Multilingual",
     "readers.wordlists": "read_words",
     "scanning": "Scan Span Tokens",
     "training": "train",

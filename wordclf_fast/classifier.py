@@ -24,6 +24,11 @@ if TYPE_CHECKING:
     from wordclf_fast.explanation import Explanation
 
 
+def check_threshold(junk_below: float | None) -> None:
+    if junk_below is not None and math.isnan(junk_below):
+        raise ValueError("junk_below must be a number, not NaN")
+
+
 class Classifier(kernel.EngineHolder):
     """Tells words from junk. Get one from ``load`` or ``train``.
 
@@ -101,11 +106,8 @@ class Classifier(kernel.EngineHolder):
         return tokens_of(self.engine, texts, self._threshold(junk_below), workers)
 
     def _threshold(self, junk_below: float | None) -> float:
-        if junk_below is None:
-            return self._model.junk_below
-        if math.isnan(junk_below):
-            raise ValueError("junk_below must be a number, not NaN")
-        return junk_below
+        check_threshold(junk_below)
+        return self._model.junk_below if junk_below is None else junk_below
 
     def with_words(self, words: Words) -> Classifier:
         """A new Classifier that also accepts these words, and no other new string."""

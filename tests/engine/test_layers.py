@@ -11,6 +11,7 @@ PYTHON = [
     "cli",
     "records",
     "lab sklearn",
+    "multilingual",
     "loading",
     "languages",
     "training learner",
@@ -24,7 +25,7 @@ PYTHON = [
 ]
 CYTHON = [
     "kernel constants commands",
-    "pipeline",
+    "pipeline detection",
     "documents training learner",
     "junk",
     "dictionary",

@@ -3,6 +3,7 @@
 import os
 from importlib import import_module
 from importlib.util import find_spec
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 try:
@@ -30,8 +31,16 @@ if BUILD not in BUILDS:
     raise ImportError(f"WORDCLF_BUILD is {BUILD!r}, but this CPU runs only {', '.join(BUILDS)}")
 
 if TYPE_CHECKING:
+    from wordclf_fast._native import detector_baseline as detector
     from wordclf_fast._native import kernel_baseline as kernel
 else:
     kernel = import_module(f"{__name__}.kernel_{BUILD}")
 
-__all__ = ["BUILD", "BUILDS", "kernel"]
+    def __getattr__(name: str) -> ModuleType:
+        """Most programs detect no languages, so that module waits until it is asked for."""
+        if name != "detector":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return import_module(f"{__name__}.detector_{BUILD}")
+
+
+__all__ = ["BUILD", "BUILDS", "detector", "kernel"]

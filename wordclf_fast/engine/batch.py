@@ -7,22 +7,39 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclf_fast._native import constants, kernel, sources
+from wordclf_fast._native import constants, sources
 from wordclf_fast._native.arrow import Coded
 from wordclf_fast._native.sources import Source
 from wordclf_fast.engine.inputs import Words, positions_in, sections_of
 from wordclf_fast.engine.workers import work_in_order
 
 
+class Engine(Protocol):
+    """A kernel's engine, or what hands rows on to several of them."""
+
+    def run(
+        self,
+        job: int,
+        source: Source,
+        first: int,
+        end: int,
+        out: NDArray[Any],
+        argument: Any,
+        listing: Any = None,
+        /,
+    ) -> object: ...
+
+
 class Job(NamedTuple):
     kind: int
     dtype: np.dtype[Any]
     fewest_rows: int = 1 << 16  # that are worth handing to a thread
+    of_documents: bool = False  # whether each row is enough work to pay for a copy of it
 
 
 PREDICT = Job(constants.PREDICT, np.dtype(bool))
@@ -32,7 +49,7 @@ CLASSIFY = Job(constants.CLASSIFY, np.dtype(np.uint8))
 HASH = Job(constants.HASH, np.dtype(np.uint64))
 OBSERVE = Job(constants.OBSERVE, np.dtype(np.uint64))
 TRACE = Job(constants.TRACE, constants.TRACE_DTYPE)
-SCAN = Job(constants.SCAN, np.dtype((np.int64, constants.COUNTS)), fewest_rows=1)
+SCAN = Job(constants.SCAN, np.dtype((np.int64, constants.COUNTS)), 1, of_documents=True)
 
 _Task = tuple[Source, int, NDArray[Any]]  # the rows, the first to answer, and where answers go
 WORTH_THREADS = 1 << 18  # bytes of documents; fewer take about as long to scan as threads to start
@@ -49,7 +66,7 @@ def thread_count(workers: int) -> int:
 
 
 def run(
-    engine: kernel.Engine, job: Job, words: Words, workers: int = 1, argument: Any = None
+    engine: Engine, job: Job, words: Words, workers: int = 1, argument: Any = None
 ) -> NDArray[Any]:
     threads = 1 if workers == 1 else thread_count(workers)
     sections = [sources.from_sequence(words, 0)] if type(words) is list else sections_of(words)
@@ -79,7 +96,7 @@ def _run_in_turn(call: _Call, sections: Iterable[Source | Coded]) -> NDArray[Any
     return np.frombuffer(grown, call.job.dtype)
 
 
-def stream(engine: kernel.Engine, job: Job, words: Words) -> Iterator[NDArray[Any]]:
+def stream(engine: Engine, job: Job, words: Words) -> Iterator[NDArray[Any]]:
     """The answers a piece at a time, for callers that must not hold them all."""
     call = _Call(engine, job, 1, None)
     for section in sections_of(words):
@@ -98,7 +115,7 @@ def stream(engine: kernel.Engine, job: Job, words: Words) -> Iterator[NDArray[An
 class _Call:
     """Fills outputs at once or, with several threads, queues tasks for `wait` to share out."""
 
-    def __init__(self, engine: kernel.Engine, job: Job, threads: int, argument: Any) -> None:
+    def __init__(self, engine: Engine, job: Job, threads: int, argument: Any) -> None:
         self.engine, self.job, self.threads, self.argument = engine, job, threads, argument
         self.tasks: list[_Task] = []
         # The values of the latest Coded section, how many rows have referred to them so far, and
@@ -112,7 +129,7 @@ class _Call:
             for positions in positions_in(section):
                 self.fill_coded(section, positions, out[: len(positions)])
                 out = out[len(positions) :]
-        elif self.threads == 1 or (section.needs_gil and self.job is not SCAN and _has_gil()):
+        elif self.threads == 1 or (section.needs_gil and not self.job.of_documents and _has_gil()):
             # To copy words out of their objects for other threads costs more than the job itself.
             self.engine.run(self.job.kind, section, 0, len(out), out, self.argument)
         else:
@@ -157,7 +174,7 @@ class _Call:
 
     def wait(self) -> None:
         tasks, self.tasks = self.tasks, []
-        one_scan = self.job is SCAN and tasks and tasks[0][0] is tasks[-1][0]
+        one_scan = self.job.of_documents and tasks and tasks[0][0] is tasks[-1][0]
         if len(tasks) <= 1 or (one_scan and not tasks[0][0].is_larger_than(WORTH_THREADS)):
             for source, first, out in tasks:
                 self.engine.run(self.job.kind, source, first, first + len(out), out, self.argument)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from wordclf_fast._native import kernel, results, sources
+from wordclf_fast._native import results, sources
 from wordclf_fast._native.arrow import Coded
 from wordclf_fast._native.sources import Source
 from wordclf_fast.engine import batch
@@ -55,6 +55,7 @@ class Columns:
     def __init__(self, *dtypes: DTypeLike) -> None:
         self.arrays = [np.empty(_FEWEST_ROWS, dtype) for dtype in dtypes]
         self.count = 0
+        self.holds_places = dtypes == _PLACES  # or else the text of tokens
 
     def reserve(self, needed: int) -> list[NDArray[Any]]:
         if needed > len(self.arrays[0]):
@@ -74,7 +75,7 @@ class Columns:
         self.count = total
 
     def fill(
-        self, engine: kernel.Engine, source: Source, rows: range, junk_below: float
+        self, engine: batch.Engine, source: Source, rows: range, junk_below: float | None
     ) -> NDArray[np.int64]:
         """Append what these documents hold, and return the number of tokens in each."""
         counts = np.empty(len(rows), batch.SCAN.dtype)
@@ -87,20 +88,22 @@ class Columns:
         return counts[:, 0]
 
 
-def spans_of(engine: kernel.Engine, text: str | bytes | None, junk_below: float) -> list[Span]:
+def spans_of(
+    engine: batch.Engine, text: str | bytes | None, junk_below: float | None
+) -> list[Span]:
     columns = Columns(*_PLACES)
     columns.fill(engine, sources.from_sequence([text], 0), range(1), junk_below)
     starts, ends, verdicts, _ = columns.filled()
     return results.make_spans(starts, ends, verdicts, Span, _VERDICTS)
 
 
-def tokens_of(engine: kernel.Engine, texts: Words, junk_below: float, workers: int) -> Tokens:
+def tokens_of(engine: batch.Engine, texts: Words, junk_below: float | None, workers: int) -> Tokens:
     counts, (starts, ends, verdicts, _) = places_of(engine, texts, junk_below, workers)
     return Tokens(np.repeat(np.arange(len(counts)), counts), starts, ends, verdicts)
 
 
 def places_of(
-    engine: kernel.Engine, texts: Words, junk_below: float, workers: int = 1
+    engine: batch.Engine, texts: Words, junk_below: float | None, workers: int = 1
 ) -> tuple[NDArray[np.int64], list[NDArray[Any]]]:
     """The number of tokens in each document, and the start, end, verdict and kind of each token."""
     threads = batch.thread_count(workers)
@@ -115,7 +118,7 @@ def places_of(
     return np.concatenate(counts), columns.filled()
 
 
-def unknown_tokens(engine: kernel.Engine, texts: Words, junk_below: float) -> list[str]:
+def unknown_tokens(engine: batch.Engine, texts: Words, junk_below: float | None) -> list[str]:
     """The normal form of each token that has letters and is no word."""
     columns = Columns(np.uint8)
     for source in _sources(texts):
@@ -135,7 +138,7 @@ def _sources(texts: Words) -> Iterator[Source]:
 
 
 def _fill_together(
-    columns: Columns, engine: kernel.Engine, source: Source, threads: int, junk_below: float
+    columns: Columns, engine: batch.Engine, source: Source, threads: int, junk_below: float | None
 ) -> list[NDArray[np.int64]]:
     """Each thread lists an equal share of the documents. All but the first are then appended."""
     counts: list[NDArray[np.int64]] = []
