@@ -128,6 +128,6 @@ def test_json_lines_keep_their_bytes():
     assert "line 3: " in error_line(done)
     _, verdict, score = added("cat").split(",")
     assert done.stdout.decode() == (
-        f'{{"a": {{"b": "cat"}} ,"verdict":"{verdict}","score":{score}}}\r\n'
+        f'{{"a": {{"b": "cat"}} ,"verdict_2":"{verdict}","score_2":{score}}}\r\n'
         '{"score": 1.50, "a.b": null,"verdict_2":"MISSING","score_2":null}\n'
     )

@@ -12,10 +12,9 @@ from conftest import DATA, ROOT, error_line, wordclf
 from processes import errors, records
 
 from examples import run_page
-from wordclf_fast._native import score_lines
 from wordclf_fast.cli import main
-from wordclf_fast.cli.scan import unknown
-from wordclf_fast.readers.corpora.text import PART
+from wordclf_fast.readers.batches.text import PIECE
+from wordclf_fast.records import unknown
 
 GOOD = b'{"id": 1, "text": "The quick brown fox"}\r\n'
 BAD = b'{"id": 2, "text": "xq zzkw fox blorf blorf"}\n'
@@ -98,13 +97,6 @@ def test_records_stay_in_order_on_many_threads(en, family_words):
         assert done.stdout.decode().splitlines() == expected
 
 
-def test_shares_are_rounded_as_python_rounds_them():
-    shares = np.concatenate([np.arange(count + 1) / count for count in (7, 32, 160, 20_000)])
-    zeros = np.zeros(len(shares), np.int64)
-    printed = bytes(score_lines.format_scores(shares, zeros, b"", zeros)).decode()
-    assert printed == "".join(f"{share:.4f}\t0\t\n" for share in shares)
-
-
 def test_annotating_changes_no_other_field(en):
     record = b'{"n": 1e400, "id": 123456789012345678901234567890, "text": "caf\\u00e9 xqzk" }'
     done = wordclf("scan", "--field", "text", "--annotate", stdin=record + b"\r\n" + GOOD[:-2])
@@ -135,8 +127,8 @@ def test_pages():
 @pytest.mark.parametrize(
     "unit", ["an exam\uff0d\nple xqzk ", "café\u3000xqzk\u3000", "one,two,", "é"]
 )
-def test_a_file_in_parts_scores_as_a_whole(en, unit, tmp_path):
-    text = "a " + unit * (2 * PART // len(unit.encode()) + 99)
+def test_a_file_in_pieces_scores_as_a_whole(en, unit, tmp_path):
+    text = "a " + unit * (2 * PIECE // len(unit.encode()) + 99)
     (tmp_path / "a").write_bytes(text.encode())
     (found,) = scores_in(wordclf("scan", "--json", tmp_path / "a"))
     (expected,) = scores_of(en.scan([text]))
@@ -146,7 +138,7 @@ def test_a_file_in_parts_scores_as_a_whole(en, unit, tmp_path):
 
 @pytest.mark.parametrize(("option", "end"), [("--lines", b"\r\n"), ("--pages", b"\f")])
 def test_a_long_document_passes_whole(option, end):
-    good, bad = b"good," * PART + end, b"xqzk " * (PART // 2) + end
+    good, bad = b"good," * PIECE + end, b"xqzk " * (PIECE // 2) + end
     done = wordclf("scan", option, "--min-known", "1", stdin=bad + good + b"one" + end)
     assert done.stdout == good + b"one" + end
 
@@ -173,24 +165,6 @@ def test_parquet(en, tmp_path):
     assert "cannot be read as Parquet" in error_line(wordclf("scan", "--field=day", stdin=cut))
 
 
-@pytest.mark.parametrize("name", ["alto.xml", "page.hocr"])
-def test_ocr_files_are_scored_by_their_text(en, name):
-    path = DATA / "ocr" / name
-    pages = ["The parlia-\nment & café\n\f", "xqzk met\n\f"]
-    assert scores_in(wordclf("scan", "--json", path)) == scores_of(en.scan(["".join(pages)]))
-    assert wordclf("scan", "--pages", "--min-known=0", path).stdout.decode() == "".join(pages)
-    assert wordclf("scan", "--min-known", "0.7", path).stdout == path.read_bytes()
-
-
-def test_alto_expands_no_entity(tmp_path):
-    (tmp_path / "other").write_text("elsewhere")
-    for entity in '"many words"', f'SYSTEM "{(tmp_path / "other").as_uri()}"':
-        alto = f'<!DOCTYPE alto [<!ENTITY e {entity}>]><alto>&e;<String CONTENT="a"/></alto>'
-        done = wordclf("scan", stdin=alto.encode())
-        assert "declares an entity" in error_line(done)
-        assert done.stdout == b""
-
-
 def test_the_guide_runs_up_to_its_recipes(tmp_path):
     guide = (ROOT / "docs" / "corpora.md").read_text("utf-8")
     (tmp_path / "guide.md").write_text(guide[: guide.index("```python")], "utf-8")
@@ -210,9 +184,9 @@ def test_token_counts_are_the_same_on_disk(monkeypatch, most_bytes):
     assert list(counts.by_frequency()) == expected
 
 
-def test_unknown_tokens_of_a_file_in_parts():
-    done = wordclf("scan", "--unknown", stdin=b"blorf,one," * (PART // 4))
-    assert done.stdout == b"%d\tblorf\n" % (PART // 4)
+def test_unknown_tokens_of_a_file_in_pieces():
+    done = wordclf("scan", "--unknown", stdin=b"blorf,one," * (PIECE // 4))
+    assert done.stdout == b"%d\tblorf\n" % (PIECE // 4)
 
 
 def test_hard_documents_score_as_they_do_in_python(en, tmp_path):
@@ -227,7 +201,7 @@ def test_hard_documents_score_as_they_do_in_python(en, tmp_path):
 
 @pytest.mark.parametrize("size", [200, 256, 333])
 def test_hard_documents_may_be_cut_anywhere(en, size, tmp_path, monkeypatch, capfd):
-    monkeypatch.setattr("wordclf_fast.readers.corpora.text.PART", size)
+    monkeypatch.setattr("wordclf_fast.readers.batches.text.PIECE", size)
     cases = (DATA / "documents.jsonl").read_bytes().splitlines()
     text = " ".join(
         random.Random(size).choices([json.loads(c)["text"] or "" for c in cases], k=999)

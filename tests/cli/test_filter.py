@@ -80,8 +80,13 @@ def test_filter_learns_and_resumes(en64, american, tmp_path):
     ]
 
 
-def test_a_line_past_the_limit_is_refused():
-    assert "limit of 4 MiB" in error_line(wordclf("filter", stdin=b"a" * (6 << 20)))
+@pytest.mark.parametrize("command", [["filter"], ["classify"], ["classify", "--column", "1"]])
+def test_a_line_past_the_limit_is_named_and_ends_its_file(command, tmp_path):
+    (tmp_path / "a").write_bytes(b"cat\r\ndog\r" + b"a" * (6 << 20) + b"\ncow\n")
+    (tmp_path / "b").write_bytes(b"hen\n")
+    done = wordclf(*command, tmp_path)
+    assert "a, line 3: the line is longer than the limit of 4 MiB, so the rest" in error_line(done)
+    assert [line[:3] for line in done.stdout.splitlines()] == [b"cat", b"dog", b"hen"]
 
 
 @pytest.mark.parametrize("options", [[], ["-v"], LEARN[1:]])
@@ -129,7 +134,7 @@ def test_the_state_is_saved_however_the_run_is_stopped(stop, tmp_path):
             process.send_signal(getattr(signal, stop))
         assert (process.wait(60), process.stderr.read()) == (128 + getattr(signal, stop), b"")
     assert wf.StreamLearner.load(state).seen == 2 + (stop == "SIGPIPE")
-    assert list(tmp_path.iterdir()) == [state]
+    assert [path for path in tmp_path.iterdir() if path.suffix != ".lock"] == [state]
 
 
 @posix_only
@@ -141,7 +146,8 @@ def test_a_signal_during_the_save_waits_for_it(tmp_path):
     state = tmp_path / "state"
     done = run_python(code, *LEARN, "--memory", "1MiB", "--state", state, input="cats\n")
     assert done.returncode == 128 + signal.SIGTERM
-    assert (wf.StreamLearner.load(state).seen, list(tmp_path.iterdir())) == (1, [state])
+    assert wf.StreamLearner.load(state).seen == 1
+    assert [path for path in tmp_path.iterdir() if path.suffix != ".lock"] == [state]
 
 
 def test_a_state_serves_one_process_and_keeps_its_size(tmp_path):

@@ -3,14 +3,14 @@
 import json
 import random
 
-import numpy as np
 import pytest
 
 from wordclf_fast._native import json_lines
-from wordclf_fast.readers.corpora.documents import line_bounds
-from wordclf_fast.readers.records import field_of
+from wordclf_fast._native.json_lines import State
+from wordclf_fast.readers.dotted import DottedPath
+from wordclf_fast.readers.files import line_bounds
 
-KEYS = ["a", "b", "é", "a.b", "b.é", "a.b.é", "", "ab"]
+KEYS = ["a", "b", "é", "a.b", "b.é", "a.b.é", "", "ab", "1"]
 LETTERS = ["plain text " * 4, *'é😀"\\/\n\t\0\x7f\ud800\udc00 a']
 DAMAGE = [*(bytes([byte]) for byte in b'{}[]",:\\u0-.eE \t\0\xc3\xff'), b"", b"NaN", b"null"]
 
@@ -36,53 +36,68 @@ def random_record(rng):
     return record
 
 
+def members_of(value):
+    if isinstance(value, list):
+        return [(str(index), item) for index, item in enumerate(value)]
+    return value.items() if isinstance(value, dict) else None if value is None else []
+
+
 def reference(record, path):
-    """The field's UTF-8, or None if the record is to be declined."""
+    """The field's UTF-8, or else the record's state."""
     try:
         value = json.loads(record.decode())
     except ValueError:
-        return None
-    while path:
-        keys = value if isinstance(value, dict) else []
-        if not (fitting := [key for key in keys if f"{path}.".startswith(f"{key}.")]):
-            return None
+        return State.INVALID
+    if not isinstance(value, dict):
+        return State.INVALID
+    while path and value is not None:
+        members = dict(members_of(value))
+        if not (fitting := [key for key in members if f"{path}.".startswith(f"{key}.")]):
+            return State.NO_FIELD
         key = max(fitting, key=len)
-        value, path = value[key], path[len(key) + 1 :]
-    return (value or "").encode("utf-8", "surrogatepass") if isinstance(value, str | None) else None
+        value, path = members[key], path[len(key) + 1 :]
+    if isinstance(value, str):
+        return value.encode("utf-8", "surrogatepass")
+    return State.NULL_VALUE if value is None else State.OTHER_VALUE
 
 
 def extracted(data, path):
-    bounds = line_bounds(data)
-    texts = np.empty(len(data) + json_lines.SLACK, np.uint8)
-    offsets, states = np.empty_like(bounds), np.empty(len(bounds) - 1, np.uint8)
-    json_lines.extract(data, bounds, path.encode(), texts, offsets, states)
+    texts, offsets, states, _ = json_lines.extract(
+        data, line_bounds(data), DottedPath(path).choices
+    )
     return [
-        texts[offsets[row] : offsets[row + 1]].tobytes() if state == json_lines.State.TEXT else None
+        texts[offsets[row] : offsets[row + 1]].tobytes() if state == State.TEXT else State(state)
         for row, state in enumerate(states)
     ]
 
 
-@pytest.mark.parametrize("path", ["a", "é", "a.b", "a.b.é"])
+@pytest.mark.parametrize("path", ["a", "é", "a.b", "a.b.é", "a.1"])
 def test_it_agrees_with_python(path):
     rng = random.Random(path)
     lines = [random_record(rng) for _ in range(8000)]
     expected = [reference(line, path) for line in lines]
-    assert sum(map(bool, expected)) > 100
+    assert sum(type(text) is bytes for text in expected) > 20
     assert extracted(b"\n".join(lines), path) == expected
+
+
+def test_members_agree_with_python():
+    rng = random.Random(1)
+    for record in (random_record(rng) for _ in range(2000)):
+        if reference(record, "a") != State.INVALID:
+            members = json_lines.members(record, record.index(b"{"))
+            whole = b"{%b}" % b",".join(record[start:end] for _, start, _, end, _ in members)
+            values = {key: json.loads(record[value:end]) for key, _, value, end, _ in members}
+            assert repr(values) == repr(json.loads(whole)) == repr(json.loads(record))
 
 
 def test_no_start_of_a_record_is_accepted():
     record = json.dumps({"a": "x" * 70 + "😀\n", "b": [1.5e9, True, None]}).encode()
-    assert [extracted(record[:end], "a") for end in range(1, len(record))] == [[None]] * (
-        len(record) - 1
-    )
+    assert {extracted(record[:end], "a")[0] for end in range(1, len(record))} == {State.INVALID}
 
 
 def test_deep_nesting_is_an_error_and_no_crash():
-    record = b'{"a": "x", "b": ' + b"[" * 1_000_000
-    assert extracted(record, "a") == [None]
-    with pytest.raises(ValueError, match="not valid JSON"):
-        field_of(record, "a")
+    assert extracted(b'{"a": "x", "b": ' + b"[" * 1_000_000, "a") == [State.INVALID]
+    assert extracted(b'{"a": "x", "b": ' + b"[" * 900 + b"]" * 900 + b"}", "a") == [b"x"]
 
 
 @pytest.mark.parametrize(
@@ -96,4 +111,4 @@ def test_deep_nesting_is_an_error_and_no_crash():
     ],
 )
 def test_paths(record, path):
-    assert field_of(json.dumps(record).encode(), path) == "yes"
+    assert DottedPath(path).follow(record, members_of)[-1] == "yes"

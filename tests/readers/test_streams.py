@@ -11,11 +11,12 @@ import numpy as np
 import pytest
 from processes import posix_only
 
-from wordclf_fast._native import score_lines
+from wordclf_fast._native import text_lines
 from wordclf_fast.readers import streams
-from wordclf_fast.readers.corpora import text
-from wordclf_fast.readers.corpora.documents import line_bounds, line_ends
-from wordclf_fast.readers.files import Input, count_lines, is_valid
+from wordclf_fast.readers.batches import text
+from wordclf_fast.readers.compression import compression_for
+from wordclf_fast.readers.files import Input, count_lines, line_bounds
+from wordclf_fast.readers.folders import files_in
 
 SUFFIXES = [".gz", ".bz2", ".xz", ".zst"]
 LINES = b"".join(b"%d\n" % random.Random(row).getrandbits(40) for row in range(90_000))
@@ -32,7 +33,7 @@ def opened(tmp_path):
 
 def compressed(suffix, data):
     try:
-        return streams.compression_for(suffix).compress(data)
+        return compression_for(suffix).compress(data)
     except ImportError as error:
         pytest.skip(str(error))
 
@@ -57,6 +58,28 @@ def test_a_cut_archive_gives_its_whole_lines_first(opened, suffix):
     assert found.endswith(b"\n")
     if suffix == ".gz":
         assert found.count(b"\n") == zlib.decompressobj(31).decompress(data).count(b"\n")
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_padding_between_streams_is_passed_over(opened, suffix):
+    data = compressed(suffix, LINES) + bytes(200_000) + compressed(suffix, b"dog\n") + bytes(8)
+    assert b"".join(opened(data).pieces()) == LINES + b"dog\n"
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize("size", [streams.BLOCK, 3 * streams.BLOCK + 1])
+def test_a_small_archive_may_hold_much(opened, suffix, size):
+    assert b"".join(opened(compressed(suffix, b"\n" * size) * 2).pieces()) == b"\n" * 2 * size
+
+
+def test_zstandard_may_have_the_widest_window(opened):
+    compressed(".zst", b"")
+    zstd = compression_for(".zst")
+    packer = zstd.ZstdCompressor(options={zstd.CompressionParameter.window_log: 31})
+    data = packer.compress(b"cat\n") + packer.flush()
+    with pytest.raises(zstd.ZstdError, match="memory"):
+        zstd.decompress(data)
+    assert b"".join(opened(data).pieces()) == b"cat\n"
 
 
 def zipped(name):
@@ -94,20 +117,23 @@ def test_links_are_followed_but_not_in_circles(tmp_path):
     (tmp_path / "b" / "file").touch()
     (tmp_path / "a" / "across").symlink_to(tmp_path / "b")
     (tmp_path / "a" / "up").symlink_to(tmp_path / "a")
-    assert streams.files_in([str(tmp_path / "a")]) == [os.fspath(tmp_path / "a/across/file")]
+    assert files_in([str(tmp_path / "a")]) == [os.fspath(tmp_path / "a/across/file")]
 
 
 def split(source, unit):
-    """Each document's number, problems and parts."""
-    found, parts = [], []
-    for pending in text.text_documents(source, unit, False):
-        batch = pending()
-        for row, part in enumerate(batch.texts):
-            part = part if isinstance(part, bytes) else part.encode("utf-8", "surrogateescape")
-            parts.append((part[len(batch.overlap) :], batch.problems.get(row)))
-            if not batch.unfinished:
-                found.append((batch.first + row, parts))
-                parts = []
+    """Each document's number, problem and pieces."""
+    found, pieces = [], []
+    for batch in text.text_batches(source, unit, False):
+        batch.parse()
+        if isinstance(batch, text.Piece):
+            pieces.append(batch.text[batch.overlap :])
+            if batch.is_last:
+                found.append((batch.first, next(iter(batch.reported_problems()), None), pieces))
+                pieces = []
+            continue
+        for row, whole in enumerate(batch.texts):
+            whole = whole.encode("utf-8", "surrogateescape")
+            found.append((batch.first + row, batch.problems.get(row), [whole]))
     return found
 
 
@@ -115,7 +141,7 @@ def split(source, unit):
 @pytest.mark.parametrize("unit", [None, text.LINES, text.PAGES], ids=["file", "lines", "pages"])
 @pytest.mark.parametrize("seed", range(10))
 def test_documents_do_not_depend_on_the_reads(opened, monkeypatch, encoding, unit, seed):
-    monkeypatch.setattr(text, "PART", 64)
+    monkeypatch.setattr(text, "PIECE", 64)
     monkeypatch.setattr(text, "_OVERLAP", 8)
     chosen = random.Random(seed).choices(
         ["é", "ab", " ", "\r", "\n", "\r\n", "\f", "\udcff"], [40, 40, seed, 1, 1, 1, 1, 1], k=900
@@ -127,7 +153,7 @@ def test_documents_do_not_depend_on_the_reads(opened, monkeypatch, encoding, uni
         monkeypatch.setattr(streams, "BLOCK", block)
         results.append(split(opened(data, encoding), unit))
     assert results == results[:1] * 4
-    documents = [b"".join(part for part, _ in parts) for _, parts in results[0]]
+    documents = [b"".join(pieces) for _, _, pieces in results[0]]
     if encoding == "utf-8":
         assert b"".join(documents) == data
         assert unit is not text.LINES or documents == data.splitlines(keepends=True)
@@ -140,8 +166,8 @@ def test_lines_and_validity_agree_with_python(size):
     for _ in range(20):
         data = bytes(rng.choices(b"ab\r\n", k=size))
         assert np.diff(line_bounds(data)).tolist() == list(map(len, data.splitlines(True)))
-        assert line_ends(data) == count_lines(data)
+        assert count_lines(data) == data.count(b"\n") + data.count(b"\r") - data.count(b"\r\n")
         data = "".join(rng.choices("aé€😀", [60, 1, 1, 1], k=size)).encode()
         at = rng.randint(0, len(data))
         data = data[:at] + rng.choice([b"", b"\xed\xa0\x80", b"\xc0\x80"]) + data[at + 1 :]
-        assert score_lines.is_utf8(data) == is_valid(data)
+        assert text_lines.is_utf8(data) == (data.decode(errors="ignore").encode() == data)

@@ -4,10 +4,9 @@ import csv
 import io
 import random
 
-import numpy as np
 import pytest
 
-from wordclf_fast._native import rows
+from wordclf_fast._native import table_rows
 from wordclf_fast.readers.tables import Table
 
 PARTS = ["a", "bc", "é", ",", ";", "|", '"', "\n", "\r\n", "\r", "\t", "x y", "\0"]
@@ -28,7 +27,7 @@ def read(pieces, column):
     table = Table(pieces, "t", [column])
     return [
         (batch.lines[row], None if row in batch.problems else cell)
-        for batch in table
+        for batch in table.rows(may_be_counts=False)
         for row, cell in enumerate(batch.column(table.positions[0]).tolist())
         if not batch.is_blank[row]
     ]
@@ -39,11 +38,8 @@ def read(pieces, column):
 def test_reads_what_csv_writes_wherever_the_pieces_end(delimiter, quoting):
     rng = random.Random(f"{delimiter}{quoting}")
     for _ in range(100):
-        # A cell with both tabs and line breaks can look like the rows of a frequency list.
-        left_out = rng.choice(["\t", "\r\n"]) if delimiter == "\t" else ""
-        parts = [part for part in PARTS[:-1] if part not in left_out]
         cells = [
-            [str(row), *("".join(rng.choices(parts, k=rng.randrange(5))) for _ in "bc")]
+            [str(row), *("".join(rng.choices(PARTS[:-1], k=rng.randrange(5))) for _ in "bc")]
             for row in range(8)
         ]
         text = io.StringIO(newline="")
@@ -60,11 +56,8 @@ def test_any_bytes_give_the_same_rows_wherever_the_pieces_end(delimiter):
     for _ in range(500):
         data = f"a{delimiter}b\n{''.join(rng.choices(PARTS, k=40))}".encode()
         assert read(in_pieces(data, rng), "b") == read([data], "b")
-        split = rows.Rows(data, 0, delimiter, 2, b"", True)
-        count = len(split)
-        scores = np.full(count, np.nan, np.float32)
-        joined = split.join(np.ones(count, bool), np.zeros(count, np.uint8), [b"@"], scores, b"")
-        assert joined.translate(None, b"@,\t") == data.translate(None, b",\t")
+        batches = Table(in_pieces(data, rng), "t", ["b"]).rows(may_be_counts=True)
+        assert b"".join(b.piece[b.bounds[0] : b.bounds[-1]] for b in batches) == data[4:]
 
 
 def test_a_broken_row_costs_only_itself():
@@ -73,18 +66,27 @@ def test_a_broken_row_costs_only_itself():
     assert read([data], "b") == [*expected, (10, "ok")]
 
 
-def test_an_open_quote_holds_back_no_more_than_the_longest_row():
-    taken = []
-    filler = b"2," + b"x" * (1 << 19) + b"\n"
-    pieces = (taken.append(0) or piece for piece in [b'a,b\n1,"open\n', *[filler] * 40])
-    assert next(iter(Table(pieces, "t", ["b"]))).problems.keys() == {0}
-    assert len(taken) <= 2 + rows.LONGEST_ROW // len(filler)
+@pytest.mark.parametrize("delimiter", [b",", b"\t"])
+def test_a_quoted_cell_past_the_limit_ends_the_table_and_makes_no_rows(delimiter):
+    taken, lines = [], []
+    filler = b"2%b%b\n" % (delimiter, b"x" * (1 << 19))
+    start = b'a,b\n0,ok\n1,"open\n'.replace(b",", delimiter)
+    pieces = (taken.append(0) or piece for piece in [start, *[filler] * 40, b'"\n'])
+    batches = Table(pieces, "t", ["b"]).rows(may_be_counts=False)
+    with pytest.raises(ValueError, match=r"t, line 3: a quoted cell .* 4 MiB"):
+        lines += (line for batch in batches for line in batch.lines)
+    assert lines == [2]
+    assert len(taken) <= 2 + table_rows.LONGEST_ROW // len(filler)
 
 
-def test_scores_are_written_with_two_decimals():
-    scores = np.random.default_rng(0).standard_cauchy(5000).astype(np.float32)
-    scores[:6] = 0, 0.004, -0.996, 3e38, -np.inf, 999999.9
-    count = len(scores)
-    split = rows.Rows(b"a\n" * count, 0, "", 1, b"", True)
-    joined = split.join(np.ones(count, bool), np.zeros(count, np.uint8), [b"V"], scores, b"\n")
-    assert joined.decode().splitlines() == [f"a\tV\t{score:.2f}" for score in scores.tolist()]
+@pytest.mark.parametrize(
+    ("rows", "cells"),
+    [
+        ('1\t"a\n2\tb"\n', ["a\n2\tb"]),
+        ('1\t"a\n2\tb\n3\t"c" d\n', ['"a', "b", '"c" d']),
+        ('0\tsay "x"\n1\t"a\n2\tb"\n', ['say "x"', '"a', 'b"']),
+        ('0\tsay "x"\n1\t"a\nb"\n', ['say "x"', "a\nb"]),
+    ],
+)
+def test_a_quote_among_tabs_is_markup_unless_the_table_shows_otherwise(rows, cells):
+    assert [cell for _, cell in read([f"a\tb\n{rows}".encode()], "b")] == cells

@@ -1,20 +1,17 @@
 from enum import IntEnum
-from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
-
-SLACK: int
 
 class State(IntEnum):
     TEXT = 0
-    BLANK = 1
-    DECLINED = 2
+    NULL_VALUE = 1
+    OTHER_VALUE = 2
+    NO_FIELD = 3
+    BLANK = 4
+    INVALID = 5
 
 def extract(
-    data: bytes,
-    bounds: NDArray[Any],
-    path: bytes,
-    texts: NDArray[Any],
-    offsets: NDArray[Any],
-    states: NDArray[Any],
-) -> None: ...
+    data: bytes, bounds: NDArray[np.int32], choices: list[list[tuple[str, int]]]
+) -> tuple[NDArray[np.uint8], NDArray[np.int32], NDArray[np.uint8], NDArray[np.int32]]: ...
+def members(record: bytes, at: int) -> list[tuple[str, int, int, int, bytes | None]]: ...

@@ -12,8 +12,8 @@ from typing import Any, NoReturn
 
 import wordclf_fast as wf
 from wordclf_fast.cli.shared import ERROR, report
-from wordclf_fast.cli.shared.output import naming_closed_pipes
-from wordclf_fast.cli.shared.signals import on_stop
+from wordclf_fast.cli.shared.signals import stop_once
+from wordclf_fast.records.output import naming_closed_pipes
 
 _COMMANDS = {
     "check": "give a verdict for each argument",
@@ -30,10 +30,26 @@ _SIGNALLED = 128  # plus the signal's number, as shells report it
 _PIPE_CLOSED = _SIGNALLED + 13
 
 
+class _StoreOnce(argparse.Action):
+    """A second value would silently replace the first."""
+
+    is_given = False
+
+    def __call__(self, parser: Any, namespace: Any, values: Any, option: Any = None) -> None:
+        if self.is_given and option:
+            raise argparse.ArgumentError(self, "is given twice, but takes one value")
+        self.is_given = True
+        setattr(namespace, self.dest, values)
+
+
 class _Parser(argparse.ArgumentParser):
     """Its errors are one line, and it takes options between file names."""
 
     _many: str | None = None  # the argument that takes any number of values
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.register("action", None, _StoreOnce)
 
     def add_argument(self, *names: str, **settings: Any) -> argparse.Action:
         action = super().add_argument(*names, **settings)
@@ -79,11 +95,6 @@ def _importing() -> Iterator[None]:
         gc.enable()
 
 
-def _stop(number: int, frame: object) -> NoReturn:
-    """Unwind, so that state is saved and temporary files are removed."""
-    raise SystemExit(_SIGNALLED + number)
-
-
 def _print_in_utf8() -> None:
     """Windows would give a pipe or a file its code page, which lacks most scripts."""
     for stream in sys.stdout, sys.stderr:
@@ -104,13 +115,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     # NumPy's linear algebra threads would spin on the cores that we are about to use.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # its own holds on to freed memory
     try:
         if sys.stdout is None:
             raise OSError("standard output is closed")
         _print_in_utf8()
         with naming_closed_pipes():
             try:
-                with on_stop(_stop):
+                with stop_once(_SIGNALLED):
                     with _importing():
                         options = _parse(sys.argv[1:] if arguments is None else arguments)
                     status: int = options.run(options)

@@ -4,12 +4,23 @@ from __future__ import annotations
 
 import codecs
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count, islice
+from typing import TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
+
+from wordclf_fast._native import kernel, text_lines
 from wordclf_fast.model.frame import StrPath
 from wordclf_fast.readers.streams import Stream, name_of
 
+Bounds: TypeAlias = NDArray[np.int32]
+
 LONGEST_LINE = 4 << 20
+_LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_LINES_AHEAD = 100_000
+_SPARE = 66  # offsets that the kernel may write past the last line's
 _WIDE_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
     codecs.BOM_UTF32_BE: "utf-32-be",
@@ -55,6 +66,7 @@ class Input(Stream):
         self, path: StrPath, encoding: str, on_read: Callable[[int], None] = lambda size: None
     ) -> None:
         self.encoding, self.mark = codec_name(encoding), b""
+        self.is_within_line = False  # whether more has arrived than the pieces have given
         super().__init__(path, on_read)
         for mark, ordered in _WIDE_MARKS.items():
             if self.head.startswith(mark) and self.encoding == ordered[:6]:
@@ -63,7 +75,9 @@ class Input(Stream):
     def blocks(self) -> Iterator[bytes]:
         """The text as it arrives. Bytes that were not valid are not valid UTF-8 either."""
         if self.is_parquet:
-            raise ValueError(f"{self.name} is Parquet, which only scan --field and classify read")
+            raise ValueError(
+                f"{self.name} is Parquet, which only scan --field and classify --column read"
+            )
         # UTF-16 with no byte order mark is often valid UTF-8, but full of NULs.
         is_wide = self.head.startswith(tuple(_WIDE_MARKS)) or (
             self.head.count(0) > max(len(self.head) // 4, 2)
@@ -87,28 +101,88 @@ class Input(Stream):
         yield decoder.decode(b"", final=True).encode("utf-8", "surrogatepass")
 
     def pieces(self, longest: int = LONGEST_LINE) -> Iterator[bytes]:
-        """Whole lines as they arrive, unchecked: see ``decode`` and ``invalid_lines``."""
-        held: list[bytes | memoryview] = []
-        held_size = 0
+        """Whole lines as they arrive, unchecked: see ``invalid_lines``."""
+        held, line = bytearray(), 1
         for block in self.blocks():
-            if held_size + len(block) > longest:
+            if len(held) + len(block) > longest and not held.endswith(b"\r"):
                 end = re.search(rb"[\r\n]|\Z", block)
-                if end and held_size + end.start() > longest:
-                    raise ValueError(
-                        f"{self.name}: a line is longer than the limit of {longest >> 20} MiB"
-                    )
-            if cut := after_last_line(block):
-                piece, held, held_size = b"".join([*held, memoryview(block)[:cut]]), [], 0
-                yield piece
-            held.append(block[cut:])
-            held_size += len(block) - cut
-        if held_size:
-            yield b"".join(held)
+                if end and len(held) + end.start() > longest:
+                    raise too_long(self.name, line, "the line", longest)
+            searched = max(len(held) - 1, 0)
+            held += block
+            if cut := after_last_line(held, searched):
+                line += count_lines(memoryview(held)[:cut])
+                self.is_within_line = cut < len(held)
+                yield take(held, cut)
+        if held:
+            yield take(held, len(held))
 
 
-def count_lines(data: bytes) -> int:
+class Lookahead:
+    """Pieces of whole lines, whose first lines can be looked at before they are read."""
+
+    def __init__(self, pieces: Iterable[bytes]) -> None:
+        self._pieces = filter(None, pieces)
+        self._held: list[bytes] = []
+        self.error: OSError | ValueError | None = None  # it waits until the lines before are read
+
+    def hold_next(self) -> int:
+        """Read one more piece ahead. Return its size, or 0 if there is none."""
+        try:
+            piece = next(self._pieces, b"")
+        except (OSError, ValueError) as error:
+            piece, self.error = b"", error
+        self._held.append(piece)
+        return len(piece)
+
+    def lines(self) -> Iterator[bytes]:
+        for at in count():
+            if at == len(self._held) and not self.hold_next():
+                return
+            yield from (line[0] for line in _LINE.finditer(self._held[at]))
+
+    def first_lines(self) -> Iterator[str]:
+        """As text for the csv module, which refuses a NUL before Python 3.11."""
+        size = 0
+        for line in islice(self.lines(), _LINES_AHEAD):
+            text = line.replace(b"\0", b"?").decode(errors="replace")
+            yield text if size else text.removeprefix("\ufeff")
+            if (size := size + len(line)) > LONGEST_LINE:
+                return
+
+    def __iter__(self) -> Iterator[bytes]:
+        self._held = [b"".join(self._held)]
+        yield self._held.pop()
+        if self.error:
+            raise self.error
+        yield from self._pieces
+
+
+def take(held: bytearray, size: int) -> bytes:
+    """Remove the first bytes, and return them."""
+    data = bytes(memoryview(held)[:size])
+    del held[:size]
+    return data
+
+
+def too_long(name: str, line: int, what: str, limit: int) -> ValueError:
+    return ValueError(
+        f"{name}, line {line}: {what} is longer than the limit of {limit >> 20} MiB, "
+        "so the rest of the file is not read"
+    )
+
+
+def line_bounds(data: bytes) -> Bounds:
+    """Where each line starts, and where the last one ends."""
+    bounds = np.empty(min(len(data) // 4, 1 << 17) + _SPARE, np.int32)
+    while (lines := kernel.split_lines(data, bounds)) + _SPARE > len(bounds):
+        bounds = np.empty(lines + _SPARE, np.int32)
+    return bounds[: lines + 1]
+
+
+def count_lines(data: bytes | memoryview) -> int:
     """How many lines end in the data, by LF, CRLF or CR."""
-    return data.count(b"\n") + (data.count(b"\r") - data.count(b"\r\n") if b"\r" in data else 0)
+    return kernel.split_lines(data, np.empty(_SPARE, np.int32)) - (bytes(data[-1:]) not in b"\r\n")
 
 
 def after_last_line(data: bytes | bytearray, start: int = 0) -> int:
@@ -130,33 +204,27 @@ def encoding_problem(encoding: str) -> str:
     )
 
 
-def is_valid(data: bytes | memoryview) -> bool:
-    """Whether some of an Input's text was valid in its encoding."""
-    try:
-        str(data, "utf-8")
-    except UnicodeDecodeError:
-        return False
-    return True
+is_valid = text_lines.is_utf8
+"""Whether some of an Input's text was valid in its encoding."""
 
 
 def invalid_lines(piece: bytes) -> list[int]:
     """Which lines of a piece, from 0, were not valid in its encoding."""
-    if piece.isascii() or is_valid(piece):
+    if is_valid(piece):
         return []
     return [row for row, line in enumerate(piece.splitlines()) if not is_valid(line)]
 
 
-def decode(piece: bytes, path: StrPath, first_line: int, encoding: str = "utf-8") -> str:
-    """A piece as text, or an error that names its first bad line."""
+def decode(data: bytes, path: StrPath, encoding: str) -> str:
+    """The start of a file as text, or an error that names its first bad line."""
     try:
-        return piece.decode()
+        return data.decode()
     except UnicodeDecodeError as error:
-        line = first_line + count_lines(piece[: error.start])
-        raise encoding_error(path, line, encoding) from None
+        raise encoding_error(path, 1 + count_lines(data[: error.start]), encoding) from None
 
 
 def read_text(path: StrPath, encoding: str, longest: int = LONGEST_LINE) -> str:
     """The whole file, with every line ending in LF."""
     data = b"".join(Input(path, encoding).pieces(longest))
-    text = decode(data, path, 1, encoding).removeprefix("\ufeff")
+    text = decode(data, path, encoding).removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

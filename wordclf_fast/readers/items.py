@@ -6,10 +6,15 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from wordclf_fast.readers.records import first_key
+from wordclf_fast.readers.dotted import DottedPath
 
 LONGEST_JSON_LINE = 1 << 30
 JSON_START = re.compile(r'\s*(\[\s*["{\[]|\{\s*"[^\n]*"\s*:|(\[\s*\]|\{\s*\})\s*\Z)')
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+_ONE_JSON_VALUE = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*"
+    rb'(?:(?P<array>\[\s*\{\s*"|\[[ \t]*[\r\n]\s*(?:["{[]|\Z))|\{[ \t]*[\r\n]\s*"[^\n]*"\s*:)'
+)
 _NEXT_VALUE = re.compile(r"\S")
 
 
@@ -31,15 +36,23 @@ class Item(NamedTuple):
 
     def field(self, path: str, option: str) -> Any:
         """The value at a dotted path."""
-        value = self.value
-        rest: str | None = path
-        while rest is not None:
-            record = dict(value) if type(value) is tuple else {}
-            if not (found := first_key(rest, record)):
-                raise self.error(f"no field {rest!r} among {list(record)[:20]}; check {option}")
-            key, rest = found
-            value = record[key]
-        return value
+        try:
+            return DottedPath(path).follow(self.value or (), _members)[-1]
+        except ValueError as error:
+            raise self.error(f"{error}; check {option}") from None
+
+
+def _members(value: Any) -> Any:
+    if type(value) is list:
+        return ((str(index), item) for index, item in enumerate(value))
+    return value if value is None or type(value) is tuple else ()
+
+
+def refuse_whole_json(start: bytes, name: str) -> None:
+    """Raise if a file that starts so is one JSON value, which cannot be read a line at a time."""
+    if found := _ONE_JSON_VALUE.match(start):
+        what, items = ("array", ".[]") if found["array"] else ("object over several lines", ".")
+        raise ValueError(f"{name} is a JSON {what}, not one record a line: try jq -c '{items}'")
 
 
 def read_items(text: str, name: str) -> Iterator[Item]:

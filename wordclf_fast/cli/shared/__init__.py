@@ -1,9 +1,10 @@
 """What the commands have in common."""
 
-from wordclf_fast.cli.shared.messages import ERROR, print_json, printable, report, show_progress
+from wordclf_fast.cli.shared.messages import ERROR, print_json, report, show_progress
 from wordclf_fast.cli.shared.options import add_options, read_recipe, size
 from wordclf_fast.cli.shared.output import check_output
 from wordclf_fast.cli.shared.run import Run
+from wordclf_fast.records.output import printable
 
 __all__ = [
     "ERROR",

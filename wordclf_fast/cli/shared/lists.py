@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from wordclf_fast.engine.packed import concatenate
-from wordclf_fast.readers.streams import files_in
+from wordclf_fast.readers.folders import files_in
 from wordclf_fast.readers.wordlists import WordList, read_word_list
 from wordclf_fast.readers.wordlists.lines import LineReader, words_of_lines
 

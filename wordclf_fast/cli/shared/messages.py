@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from wordclf_fast.records.output import printable
+
 if TYPE_CHECKING:
     from tqdm import tqdm
 
@@ -47,15 +49,6 @@ def report(error: BaseException | str) -> None:
     if isinstance(error, OSError) and error.filename is not None:
         message = f"{error.filename}: {error.strerror}"
     print(f"wordclf: {printable(message)}", file=sys.stderr)
-
-
-def printable(text: str) -> str:
-    """Escape what would break a line of output or steer a terminal."""
-    return (
-        text
-        if text.isprintable()
-        else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
-    )
 
 
 def print_json(record: dict[str, Any]) -> None:

@@ -31,6 +31,10 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     },
     "--lines": {"action": "store_true", "help": "take whole lines, even if they look like a table"},
     "--workers": {"type": int, "default": -1, "help": "threads (default: one a core)"},
+    "--output": {
+        "metavar": "FILE",
+        "help": "write there, in the format and compression that its name says",
+    },
     "--rejected": {"metavar": "FILE", "help": "write there what is not printed"},
     "--seed": {"type": int, "default": 0, "help": "for generated cases (default: 0)"},
     "--recipe": {"metavar": "FILE", "help": "a recipe's JSON file, or the name akimov"},
@@ -41,7 +45,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 
 def add_options(parser: argparse._ActionsContainer, *names: str) -> None:
     for name in names:
-        parser.add_argument(name, **_OPTIONS[name])
+        parser.add_argument(*["-o"] * (name == "--output"), name, **_OPTIONS[name])
     if "--learn" in names:
         parser.add_argument(
             "--memory",

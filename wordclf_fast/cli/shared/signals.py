@@ -3,7 +3,7 @@
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 
 _STOPPING = [
     getattr(signal, name)
@@ -20,6 +20,18 @@ def on_stop(handler: Callable[[int, object], object]) -> Iterator[None]:
             if signal.getsignal(number) not in (signal.SIG_IGN, None):
                 stack.callback(signal.signal, number, signal.signal(number, handler))
         yield
+
+
+def stop_once(base_status: int) -> AbstractContextManager[None]:
+    """Unwind at the first, so that files are finished. A second must not cut that short."""
+    arrived: list[int] = []
+
+    def stop(number: int, frame: object) -> None:
+        arrived.append(number)
+        if len(arrived) == 1:
+            raise SystemExit(base_status + number)
+
+    return on_stop(stop)
 
 
 @contextmanager

@@ -9,11 +9,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 import numpy as np
+from numpy.typing import NDArray
 
-from wordclf_fast._native import rows
+from wordclf_fast._native import table_rows
 from wordclf_fast.engine.packed import Packed
-from wordclf_fast.readers.files import decode, encoding_problem, invalid_lines
-from wordclf_fast.readers.items import JSON_START
+from wordclf_fast.readers.files import Lookahead, decode, encoding_problem, invalid_lines, too_long
+from wordclf_fast.readers.items import JSON_START, refuse_whole_json
 from wordclf_fast.readers.streams import suffix_of
 from wordclf_fast.readers.tables.layout import (
     USE_DELIMITER,
@@ -21,10 +22,6 @@ from wordclf_fast.readers.tables.layout import (
     find_layout,
     refuse_table,
 )
-
-_LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-_LINES_AHEAD = 100_000  # to find the layout in
-_RECORD = np.dtype([(field, np.int32) for field in rows.FIELDS])
 
 
 def number(cell: str) -> float | None:
@@ -35,39 +32,44 @@ def number(cell: str) -> float | None:
         return None
 
 
-class Batch:
+class Rows:
     """Some rows. Those that are neither ``is_data`` nor ``is_blank`` are in ``problems``."""
 
-    def __init__(self, split: rows.Rows, first_line: int, width: int, encoding: str) -> None:
-        self.rows, self.records = split, np.frombuffer(split.records(), _RECORD)
-        self.lines = self.records["line"] + np.int64(first_line)
-        states = self.records["state"]
-        self.is_data, self.is_blank = states == rows.DATA, states == rows.BLANK
+    def __init__(self, split: table_rows.Rows, first_line: int, width: int, encoding: str) -> None:
+        self._split, self.piece = split, split.piece
+        self._fields = np.frombuffer(split.records(), np.int32).reshape(-1, len(table_rows.FIELDS))
+        self.bounds = np.append(self.field("start"), np.int32(split.used))
+        self.lines, states = self.field("line") + np.int64(first_line), self.field("state")
+        self.is_data, self.is_blank = states == table_rows.DATA, states == table_rows.BLANK
+        broken = np.flatnonzero(~self.is_data & ~self.is_blank)
         self.problems = {
             row: "the quotes do not make a valid row"
-            if states[row] == rows.BAD_QUOTES
-            else f"the row has {self.records['cells'][row]} cells, but the table has {width} "
-            f"columns; check its quotes, and {USE_DELIMITER}"
-            for row in np.flatnonzero(~self.is_data & ~self.is_blank).tolist()
+            if states[row] == table_rows.BAD_QUOTES
+            else f"the row has {cells} cells, but the table has {width} columns; "
+            f"check its quotes, and {USE_DELIMITER}"
+            for row, cells in zip(broken.tolist(), self.field("cells")[broken], strict=True)
         }
         if invalid := invalid_lines(split.piece[split.start : split.used]):
-            broken = np.searchsorted(self.records["line"], invalid, "right") - 1
+            broken = np.searchsorted(self.field("line"), invalid, "right") - 1
             self.is_data[broken] = False
             self.problems |= dict.fromkeys(broken.tolist(), encoding_problem(encoding))
 
+    def field(self, name: str) -> NDArray[np.int32]:
+        """One of ``table_rows.FIELDS``, for each row."""
+        return self._fields[:, table_rows.FIELDS.index(name)].copy()
+
     def column(self, position: int) -> Packed:
         """Each row's cell, which is empty if the row is too short."""
-        text, offsets = self.rows.cells(position)
+        text, offsets = self._split.cells(position)
         return Packed(text, np.frombuffer(offsets, np.int32))
 
     def text(self, row: int) -> str:
         """A row as it is written."""
-        start, end = self.records[["start", "cut"]][row]
-        return self.rows.piece[start:end].decode(errors="replace")
+        return self.piece[self.bounds[row] : self.bounds[row + 1]].decode(errors="replace")
 
 
 class Table:
-    """Pieces of whole lines, read once. Without ``columns``, each line is a row of one cell.
+    """Text that is read once. Without ``columns``, each line is a row of one cell.
 
     ``top`` is the text above the header, from any byte order mark on, and ``header`` its own.
     ``ending`` is how its lines end.
@@ -75,49 +77,36 @@ class Table:
 
     def __init__(
         self,
-        pieces: Iterable[bytes],
+        text: Iterable[bytes],
         name: str,
         columns: Sequence[str] = (),
         delimiter: str | None = None,
         encoding: str = "utf-8",
     ) -> None:
-        self.name, self._encoding, self._pieces = name, encoding, iter(pieces)
-        first = next(self._pieces, b"")
-        mark = codecs.BOM_UTF8 * first.startswith(codecs.BOM_UTF8)
-        self._held = [first.removeprefix(mark)]
+        self.name, self._encoding = name, encoding
+        self._text = text = text if isinstance(text, Lookahead) else Lookahead(text)
+        first = next(text.lines(), b"")
         try:
-            self.layout = find_layout(self._text(), name, columns, delimiter)
+            self.layout = find_layout(text.first_lines(), name, columns, delimiter)
+            self.positions = [self.layout.position(column, name) for column in columns] or [0]
         except MissingColumnError:  # there may be a deeper cause
-            decode(next(self._lines(), b""), name, 1, encoding)
+            if text.error:
+                raise text.error from None
+            decode(first, name, encoding)
             self._refuse_json()
             raise
         span = self.layout.header_lines
-        lines = list(islice(self._lines(), span.stop))
+        mark = codecs.BOM_UTF8 * first.startswith(codecs.BOM_UTF8)
+        lines = [first.removeprefix(mark), *islice(text.lines(), 1, max(span.stop, 1))]
         self.top = b"".join([mark, *lines[: span.start]])
-        self.header = b"".join(lines[span.start :])
-        line = lines[-1] if lines else next(self._lines(), b"")
-        self.ending = line[len(line.rstrip(b"\r\n")) :] or b"\n"
-        self._held = [b"".join(self._held)[sum(map(len, lines)) :]]
-        self.positions = [self.layout.position(column, name) for column in columns] or [0]
-
-    def _lines(self) -> Iterator[bytes]:
-        """Look ahead, and hold what is read for later."""
-        for piece in list(self._held):
-            yield from (line[0] for line in _LINE.finditer(piece))
-        for piece in self._pieces:
-            self._held.append(piece)
-            yield from (line[0] for line in _LINE.finditer(piece))
-
-    def _text(self) -> Iterator[str]:
-        size = 0
-        for line in islice(self._lines(), _LINES_AHEAD):
-            # Before Python 3.11, the csv module refuses a NUL.
-            yield line.replace(b"\0", b"?").decode(errors="replace")
-            if (size := size + len(line)) > rows.LONGEST_ROW:
-                return
+        self.header = b"".join(lines[span.start : span.stop])
+        self.ending = lines[-1][len(lines[-1].rstrip(b"\r\n")) :] or b"\n"
 
     def _refuse_json(self) -> None:
-        first = next(filter(str.strip, self._text()), "")
+        lines = filter(str.strip, self._text.first_lines())
+        if (first := next(lines, "").strip()) in ("[", "{"):
+            first += "\n" + next(lines, "")
+        refuse_whole_json(first.encode(), self.name)
         if JSON_START.match(first) or suffix_of(self.name) == ".json":
             raise ValueError(
                 f"{self.name} is JSON, not a table or lines of text. "
@@ -127,21 +116,44 @@ class Table:
     def require_plain_lines(self) -> None:
         """Raise if the lines are the rows of a table, or JSON."""
         self._refuse_json()
-        refuse_table(self._text(), self.name)
+        refuse_table(self._text.first_lines(), self.name)
 
-    def __iter__(self) -> Iterator[Batch]:
+    def rows(self, may_be_counts: bool) -> Iterator[Rows]:
+        """The rows under the header, as they arrive. The first that are given may be none.
+
+        If it ``may_be_counts`` of tokens, a quote in a tab-separated table may be such a token.
+        """
         delimiter, width, _, header_lines = self.layout
         repeat = self.header.rstrip(b"\r\n") if width > 1 else b""
-        line, text, start = header_lines.stop + 1, b"", 0
-        for piece in chain([b"".join(self._held)], self._pieces, [None]):
-            text, start = text[start:] + (piece or b""), 0
-            while split := rows.Rows(text, start, delimiter, width, repeat, piece is None):
-                yield Batch(split, line, width, self._encoding)
-                line, start = line + split.lines, split.used
+        line, start = header_lines.stop + 1, len(self.top + self.header)
+        text, has_bare_quote = b"", False
+        for piece in chain(self._text, [None]):
+            is_first = not text
+            text, start = (text[start:] + (piece or b""), 0) if text else (piece or b"", start)
+            while True:
+                split = table_rows.Rows(
+                    text,
+                    start,
+                    delimiter,
+                    width,
+                    repeat,
+                    piece is None,
+                    has_bare_quote,
+                    may_be_counts,
+                )
+                if len(split) or is_first:
+                    yield Rows(split, line, width, self._encoding)
+                line, start, has_bare_quote = line + split.lines, split.used, split.has_bare_quote
+                if split.is_too_long:
+                    cell = "a quoted cell is never closed, or"
+                    raise too_long(self.name, line, cell, table_rows.LONGEST_ROW)
+                if not len(split):
+                    break
+                is_first = False
 
     def read(self, *positions: int) -> tuple[list[int], list[list[str]]]:
         """Each row's line, and these whole columns. A row that may not be data is an error."""
-        batches = list(self)
+        batches = list(self.rows(may_be_counts=True))
         for batch in batches:
             if problems := self._short_rows(batch, max(positions)) | batch.problems:
                 raise self.error(batch.lines[min(problems)], problems[min(problems)])
@@ -150,16 +162,17 @@ class Table:
             raise self.error(lines[-1], "the last row adds up the others; remove it")
         return lines, [_cells(batches, position) for position in positions]
 
-    def _short_rows(self, batch: Batch, position: int) -> dict[int, str]:
+    def _short_rows(self, batch: Rows, position: int) -> dict[int, str]:
         """Under a header a row may leave out its last cells, but a footnote or fence is no row."""
         problems, width = {}, self.layout.width
-        for row in np.flatnonzero(batch.is_data & (batch.records["cells"] < width)).tolist():
-            cells = batch.records["cells"][row]
+        counts = batch.field("cells")
+        for row in np.flatnonzero(batch.is_data & (counts < width)).tolist():
+            cells = counts[row]
             if cells <= position or not self.header or not re.match(r".{0,2}\w", batch.text(row)):
                 problems[row] = f"the row has {cells} cells, but the table has {width} columns"
         return problems
 
-    def _ends_in_totals(self, batches: list[Batch]) -> bool:
+    def _ends_in_totals(self, batches: list[Rows]) -> bool:
         if "total" in batches[-1].text(np.flatnonzero(batches[-1].is_data)[-1]).casefold():
             for position in range(self.layout.width):
                 *others, total = (number(cell) or 0 for cell in _cells(batches, position))
@@ -172,6 +185,6 @@ class Table:
         return ValueError(f"{self.name}, line {line}: {problem}")
 
 
-def _cells(batches: list[Batch], position: int) -> list[str]:
-    parts = (batch.column(position)[batch.is_data].tolist() for batch in batches)
-    return list(map(str.strip, chain.from_iterable(parts)))
+def _cells(batches: list[Rows], position: int) -> list[str]:
+    columns = (batch.column(position)[batch.is_data].tolist() for batch in batches)
+    return list(map(str.strip, chain.from_iterable(columns)))

@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, tee, zip_longest
 from typing import NamedTuple
 
-from wordclf_fast._native.rows import LONGEST_ROW
+from wordclf_fast._native.table_rows import LONGEST_ROW
 from wordclf_fast.readers.streams import suffix_of
 
 DELIMITERS = ",;\t|"

@@ -1,4 +1,4 @@
-"""Cut a piece of a table into rows and cells, and write the rows again with two cells added.
+"""Cut a piece of a table into rows and cells.
 
 Quoting is the csv module's. That module is not used here because it cannot say which bytes a row
 came from, and because making a str of every cell takes longer than all the rest of a command.
@@ -7,12 +7,10 @@ came from, and because making a str of every cell takes longer than all the rest
 cimport cython
 from cpython.bytearray cimport PyByteArray_AS_STRING
 from cpython.bytes cimport PyBytes_FromStringAndSize
-from libc.math cimport fabs, isnan, lrint
 from libc.stdint cimport int32_t, uint8_t
-from libc.stdio cimport snprintf
-from libc.string cimport memchr, memcmp, memcpy, memset
+from libc.string cimport memchr, memcmp, memcpy
 
-from support.buffers cimport address, reserve
+from support.buffers cimport reserve
 
 
 cpdef enum:
@@ -23,6 +21,7 @@ cpdef enum:  # a row's state
     BLANK  # or the header again, as in files that were joined
     OVERFULL
     BAD_QUOTES
+    TOO_LONG  # a quote is still open after LONGEST_ROW bytes
 
 cdef enum:
     UNFINISHED = -1  # a quote is open at the end of the piece
@@ -32,7 +31,6 @@ cdef enum:
     CR = 13
     SPACE = 32
     QUOTE = 34
-    SCORE_BYTES = 48
 
 cdef struct Row:
     int32_t start
@@ -52,11 +50,15 @@ cdef class Rows:
     """Some rows of a piece of whole lines, from `start` up to `used`.
 
     Unless the piece is the `last`, they stop at a row that may go on in the next. With no
-    delimiter, each line is one cell, quotes and all.
+    delimiter, each line is one cell, quotes and all. For the last two arguments, see
+    `quotes_are_text`.
     """
 
     cdef readonly bytes piece
     cdef readonly int32_t start, used, lines
+    cdef readonly bint has_bare_quote  # in a cell that is not quoted, here or earlier in the table
+    cdef readonly bint is_too_long  # the next row is, so no later one can be trusted
+    cdef bint may_be_counts
     cdef bytearray rows, cell_ends
     cdef const uint8_t* data  # ends in a NUL, as bytes do
     cdef int32_t size, count, width, breaks
@@ -65,8 +67,9 @@ cdef class Rows:
 
     def __cinit__(
         self, bytes piece not None, int32_t start, str delimiter not None, int32_t width,
-        bytes header not None, bint last,
+        bytes header not None, bint last, bint has_bare_quote, bint may_be_counts,
     ):
+        self.has_bare_quote, self.may_be_counts = has_bare_quote, may_be_counts
         self.piece, self.data, self.size, self.width = piece, piece, <object>len(piece), width
         self.start = self.used = max(0, min(start, self.size))
         self.rows, self.cell_ends = bytearray(), bytearray()
@@ -82,6 +85,11 @@ cdef class Rows:
                 break
             if self.delimiter == TAB and (self.breaks or row.state > BLANK or row.cells != width):
                 self.read(&row, not self.quotes_are_text(row))
+            if row.state == TOO_LONG:
+                self.is_too_long = True
+                break
+            if self.delimiter == TAB and not self.has_bare_quote:
+                self.has_bare_quote = self.holds_bare_quote(&row)
             if row.state == UNFINISHED or row.state == BAD_QUOTES:  # give up this line alone
                 self.read(&row, False)
                 row.state = BAD_QUOTES
@@ -139,8 +147,8 @@ cdef class Rows:
                 self.breaks += 1
             at += 1 + (data[at] == QUOTE)
         if at >= end:
-            if end - row.start < LONGEST_ROW:
-                row.state = UNFINISHED
+            row.state = UNFINISHED if end - row.start < LONGEST_ROW else TOO_LONG
+            row.end = end
             return 0
         at += 1
         while data[at] == SPACE != self.delimiter:
@@ -148,19 +156,51 @@ cdef class Rows:
         return at if at == self.size or data[at] and self.ends_cell[data[at]] else 0
 
     cdef bint quotes_are_text(self, Row row) except -1:
-        """Spreadsheets quote the cells of a TSV file, but in a frequency list a quote is a token.
+        """Spreadsheets and the csv module quote the cells of a TSV file, but many programs do not.
 
-        It is one if the line is a whole row, and quoting would break it or swallow another.
+        So a quote is text if the line is a whole row, and quoting would break it. If quoting
+        only joins lines that are all whole rows, it takes more: that the table has had a bare
+        quote, or that it may be a list of counts and each line is a token among numbers.
         """
-        cdef bint broken = row.state != DATA or row.cells != self.width
+        cdef bint broken = row.state != TOO_LONG and (row.state != DATA or row.cells != self.width)
+        cdef int32_t end = row.end
         self.read(&row, False)
-        if broken or row.cells != self.width:
+        if broken:
             return row.cells == self.width
-        row.state = BLANK
-        while row.state == BLANK and row.end < self.size:
+        while row.state == BLANK or row.cells == self.width > 1:
+            if not (self.has_bare_quote or self.may_be_counts and self.words_in(&row) <= 1):
+                return False
+            if row.end >= end:
+                return True
             row.start = row.end
             self.read(&row, False)
-        return row.cells == self.width > 1
+        return False
+
+    cdef inline int32_t cell_start(self, const Row* row, int32_t column) noexcept:
+        return self.cell_end(row, column - 1) + 1 if column else row.start
+
+    cdef inline int32_t cell_end(self, const Row* row, int32_t column) noexcept:
+        return (<int32_t*>PyByteArray_AS_STRING(self.cell_ends))[row.first_cell + column]
+
+    cdef int32_t words_in(self, const Row* row) noexcept:
+        """How many of its cells do not start with a digit."""
+        cdef int32_t column, words = 0
+        for column in range(row.cells):
+            words += not c"0" <= self.data[self.cell_start(row, column)] <= c"9"
+        return words
+
+    cdef bint holds_bare_quote(self, const Row* row) noexcept:
+        cdef int32_t column, start
+        if row.state != DATA or not memchr(self.data + row.start, QUOTE, row.end - row.start):
+            return False
+        for column in range(row.cells):
+            start = self.cell_start(row, column)
+            while self.data[start] == SPACE:
+                start += 1
+            if not (row.quoted and self.data[start] == QUOTE):
+                if memchr(self.data + start, QUOTE, self.cell_end(row, column) - start):
+                    return True
+        return False
 
     def __len__(self):
         return self.count
@@ -175,46 +215,14 @@ cdef class Rows:
         cdef bytearray offsets = bytearray(4 * (<Py_ssize_t>self.count + 1))
         cdef uint8_t* out = text
         cdef const Row* row = <Row*>PyByteArray_AS_STRING(self.rows)
-        cdef const int32_t* ends
         cdef int32_t i, start, end, size = 0
         for i in range(self.count):
             if 0 <= column < row.cells and row.state == DATA:
-                ends = <int32_t*>PyByteArray_AS_STRING(self.cell_ends) + row.first_cell
-                start, end = ends[column - 1] + 1 if column else row.start, ends[column]
+                start, end = self.cell_start(row, column), self.cell_end(row, column)
                 size += unquote(out + size, self.data + start, self.data + end, row.quoted)
             (<int32_t*>PyByteArray_AS_STRING(offsets))[i + 1] = size
             row += 1
         return <bytes>out[:size], offsets
-
-    def join(self, keep, codes, list names not None, scores, bytes ending not None):
-        """The rows to `keep`, with `names[code]` and a float32 score after the table's columns."""
-        cdef const uint8_t* kept = <uint8_t*>address(keep, self.count, False)
-        cdef const uint8_t* code = <uint8_t*>address(codes, self.count, False)
-        cdef const float* score = <float*>address(scores, 4 * <Py_ssize_t>self.count, False)
-        cdef const Row* row
-        cdef uint8_t delimiter = TAB if self.delimiter < 0 else self.delimiter
-        cdef bytearray joined = bytearray()
-        cdef bytes name
-        cdef Py_ssize_t i, gaps, size = 0
-        cdef uint8_t* out
-        for i in range(self.count):
-            if not kept[i]:
-                continue
-            row = <Row*>PyByteArray_AS_STRING(self.rows) + i
-            if code[i] >= len(names):
-                raise IndexError(f"there is no name for the code {code[i]}")
-            name, gaps = names[code[i]], max(self.width - row.cells, 0) + 1
-            reserve(joined, size + row.end - row.start + gaps + len(name) + 1 + SCORE_BYTES)
-            out = <uint8_t*>PyByteArray_AS_STRING(joined) + size
-            out = append(out, self.data + row.start, row.cut - row.start)
-            if row.state == DATA:
-                out = append(<uint8_t*>memset(out, delimiter, gaps) + gaps, name, len(name))
-                out[0] = delimiter
-                out = append_score(out + 1, score[i])
-            out = append(out, self.data + row.cut, row.end - row.cut)
-            size = out - <uint8_t*>PyByteArray_AS_STRING(joined)
-        cdef bytes text = PyByteArray_AS_STRING(joined)[:size]
-        return text + ending if size and text[size - 1] not in b"\r\n" else text
 
 
 cdef int32_t unquote(uint8_t* out, const uint8_t* p, const uint8_t* end, bint quoted) noexcept:
@@ -235,22 +243,3 @@ cdef int32_t unquote(uint8_t* out, const uint8_t* p, const uint8_t* end, bint qu
 
 cdef inline uint8_t* append(uint8_t* out, const uint8_t* text, Py_ssize_t size) noexcept:
     return <uint8_t*>memcpy(out, text, size) + size
-
-
-cdef inline uint8_t* append_score(uint8_t* out, float score) noexcept:
-    """Two decimals, or nothing for NaN. snprintf would take half of a command's time."""
-    cdef uint8_t digits[16]
-    cdef int at = 16, hundredths
-    if isnan(score):
-        return out
-    if fabs(score) > 1e6:
-        return out + snprintf(<char*>out, SCORE_BYTES, "%.2f", score)
-    hundredths = lrint(100 * fabs(score))
-    while hundredths or at > 12:
-        at -= 1
-        if at == 13:
-            digits[at] = ord(".")
-        else:
-            digits[at], hundredths = ord("0") + hundredths % 10, hundredths // 10
-    out[0] = ord("-")
-    return append(out + (score < 0), digits + at, 16 - at)

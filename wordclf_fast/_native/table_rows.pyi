@@ -1,16 +1,22 @@
-import numpy as np
-from numpy.typing import NDArray
-
 LONGEST_ROW: int
 DATA: int
 BLANK: int
 OVERFULL: int
 BAD_QUOTES: int
+TOO_LONG: int
 FIELDS: tuple[str, ...]
 
 class Rows:
     def __init__(
-        self, piece: bytes, start: int, delimiter: str, width: int, header: bytes, last: bool
+        self,
+        piece: bytes,
+        start: int,
+        delimiter: str,
+        width: int,
+        header: bytes,
+        last: bool,
+        has_bare_quote: bool,
+        may_be_counts: bool,
     ) -> None: ...
     @property
     def piece(self) -> bytes: ...
@@ -20,14 +26,10 @@ class Rows:
     def used(self) -> int: ...
     @property
     def lines(self) -> int: ...
+    @property
+    def has_bare_quote(self) -> bool: ...
+    @property
+    def is_too_long(self) -> bool: ...
     def __len__(self) -> int: ...
     def records(self) -> bytes: ...
     def cells(self, column: int) -> tuple[bytes, bytearray]: ...
-    def join(
-        self,
-        keep: NDArray[np.bool_],
-        codes: NDArray[np.uint8],
-        names: list[bytes],
-        scores: NDArray[np.float32],
-        ending: bytes,
-    ) -> bytes: ...

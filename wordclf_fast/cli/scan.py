@@ -1,0 +1,92 @@
+"""wordclf scan"""
+
+from __future__ import annotations
+
+import argparse
+from functools import partial
+
+import wordclf_fast as wf
+from wordclf_fast.cli.shared import Run, add_options
+from wordclf_fast.engine.batch import thread_count
+from wordclf_fast.readers.batches import text
+from wordclf_fast.records.driver import Judge, Reader
+from wordclf_fast.records.judges import DocumentJudge
+from wordclf_fast.records.sinks import Scores
+from wordclf_fast.records.unknown import UnknownTokens
+
+_ANNOTATION = "wordclf"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="*", metavar="FILE", help="default: standard input")
+    unit = parser.add_mutually_exclusive_group()
+    unit.add_argument(
+        "--field",
+        "--column",
+        metavar="PATH",
+        help="score this field or column of JSON Lines, Parquet or a table, as text or a.b",
+    )
+    unit.add_argument("--lines", action="store_true", help="score each line, not each file")
+    unit.add_argument("--pages", action="store_true", help="score each page, up to a form feed")
+    for name, score in ("known", "known share"), ("quality", "quality"):
+        parser.add_argument(
+            f"--min-{name}",
+            type=_share,
+            metavar="SHARE",
+            help=f"print the documents whose {score} is this or more",
+        )
+    parser.add_argument(
+        "--annotate", action="store_true", help='print each record with its scores, as "wordclf"'
+    )
+    parser.add_argument(
+        "--unknown", action="store_true", help="list the unknown tokens by frequency"
+    )
+    add_options(parser, "--output", "--rejected", "--workers", "--model", "--json")
+    add_options(parser, "--encoding", "--delimiter")
+
+
+def _share(text: str) -> float:
+    if not 0 <= float(text) <= 1:
+        raise argparse.ArgumentTypeError(f"{text} is not a share from 0 to 1")
+    return float(text)
+
+
+def run(options: argparse.Namespace) -> int:
+    limits = {"known_share": options.min_known, "quality": options.min_quality}
+    least = {score: limit for score, limit in limits.items() if limit is not None}
+    prints_records = options.annotate or bool(least)
+    if options.unknown and prints_records:
+        raise ValueError("--unknown cannot go with --min-known, --min-quality or --annotate")
+    if options.rejected and not prints_records:
+        raise ValueError("--rejected needs --min-known, --min-quality or --annotate")
+    if options.annotate and options.field is None:
+        raise ValueError("--annotate needs --field; for the scores of plain text, give --json")
+    if options.annotate and options.field.casefold().split(".")[0] == _ANNOTATION:
+        raise ValueError(f"--annotate would replace the field {options.field}")
+    if options.delimiter and options.field is None:
+        raise ValueError("--delimiter needs --field")
+    clf = wf.load(options.model)
+    with Run(options, "documents") as corpus:
+        reader = _reader(options, corpus, prints_records)
+        if options.unknown:
+            tokens = UnknownTokens(corpus.output, options.json, clf)
+            # One thread counts while another scans. More would only hold more lists of tokens.
+            corpus.process(reader, Judge(), [tokens], min(thread_count(options.workers), 2))
+            tokens.write()
+            return corpus.status
+        if prints_records:
+            sinks = corpus.record_sinks(
+                lambda scores: {_ANNOTATION: scores} if options.annotate else {}, bool(least)
+            )
+        else:
+            unit = "page" if options.pages else "line" if options.lines or options.field else "file"
+            sinks = [Scores(corpus.output, options.json, unit)]
+        corpus.process(reader, DocumentJudge(clf, least), sinks, options.workers)
+    return corpus.status
+
+
+def _reader(options: argparse.Namespace, corpus: Run, with_records: bool) -> Reader:
+    if options.field is not None:
+        return corpus.column_reader(options.field, with_records)
+    unit = text.LINES if options.lines else text.PAGES if options.pages else None
+    return partial(text.text_batches, unit=unit, with_originals=with_records)

@@ -1,0 +1,80 @@
+"""Columns of results, in the forms that ``row_text.join`` writes as cells or as JSON."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Sequence
+from itertools import count
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordclf_fast.readers.files import line_bounds
+
+Mask: TypeAlias = NDArray[np.bool_]
+
+
+class Named(NamedTuple):
+    """A column whose values are a few names."""
+
+    codes: NDArray[Any]
+    names: Sequence[str]
+
+
+class Rounded(NamedTuple):
+    """A column of numbers with so many decimals. NaN is a missing one."""
+
+    values: NDArray[Any]
+    decimals: int
+
+
+Columns: TypeAlias = dict[str, Any]
+"""Each is an array, a list, Named, Rounded, or Columns that are nested under one name."""
+
+
+def free_names(names: Sequence[str], is_taken: Callable[[list[str]], object]) -> list[str]:
+    """The names, or if they are taken the same with a number, as in score_2."""
+    numbered = ([f"{name}_{n}" if n > 1 else name for name in names] for n in count(1))
+    return next(choice for choice in numbered if not is_taken(choice))
+
+
+def flattened(columns: Columns, prefix: str = "") -> Columns:
+    """A table has no nested columns, so "quality" under "wordclf" is wordclf_quality."""
+    found: Columns = {}
+    for name, column in columns.items():
+        is_nested = isinstance(column, dict)
+        found |= flattened(column, f"{name}_") if is_nested else {prefix + name: column}
+    return found
+
+
+def as_cells(columns: Columns, delimiter: bytes) -> list[Any]:
+    """Each value after a delimiter."""
+    return [text for column in columns.values() for text in (delimiter, _values(column, False))]
+
+
+def as_json(columns: Columns, opening: bytes = b"{") -> list[Any]:
+    """The members of an object, with ``opening`` before them and no closing brace."""
+    found: list[Any] = []
+    for name, column in columns.items():
+        key = (b"," if found else opening) + json.dumps(name).encode() + b":"
+        is_nested = isinstance(column, dict)
+        found += [*as_json(column, key + b"{"), b"}"] if is_nested else [key, _values(column, True)]
+    return found
+
+
+def _values(column: Any, is_json: bool) -> Any:
+    if isinstance(column, Named):
+        names = (json.dumps(name, ensure_ascii=False) if is_json else name for name in column.names)
+        texts = [name.encode() for name in names]
+        bounds = np.cumsum([0, *map(len, texts)], dtype=np.int32)
+        return b"".join(texts), bounds.take(column.codes), bounds[1:].take(column.codes)
+    if isinstance(column, np.ndarray) and column.dtype.kind == "i":
+        column = Rounded(column, 0)
+    if isinstance(column, Rounded):
+        return b"null" * is_json, np.ascontiguousarray(column.values, float), column.decimals
+    import msgspec
+
+    text = msgspec.json.Encoder().encode_lines(column if type(column) is list else column.tolist())
+    bounds = line_bounds(text)
+    return text, bounds[:-1], bounds[1:] - 1

@@ -1,0 +1,71 @@
+"""One column of a table, or the lines of a plain file as a table of one column."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordclf_fast._native import row_text
+from wordclf_fast.readers.batches.batch import Batch, Format, StoredRows
+from wordclf_fast.readers.batches.columns import Columns, Mask, as_cells, flattened, free_names
+from wordclf_fast.readers.files import Input
+from wordclf_fast.readers.tables import Rows, Table
+
+
+def lines_as_table(source: Input, may_be_table: bool) -> Iterator[Batch]:
+    """Each line as a row. Unless they ``may_be_table``, lines that look like one are refused."""
+    table = Table(source.pieces(), source.name, encoding=source.encoding)
+    if not may_be_table:
+        table.require_plain_lines()
+    return table_batches(source, table)
+
+
+def table_batches(source: Input, table: Table) -> Iterator[Batch]:
+    for rows in table.rows(may_be_counts=not table.header):
+        yield TableRows(source, 1, rows.piece, rows.bounds, table, rows)
+
+
+@dataclass(eq=False)
+class TableRows(StoredRows):
+    table: Table
+    rows: Rows
+
+    def __post_init__(self) -> None:
+        self.delimiter = (self.table.layout.delimiter or "\t").encode()
+        self.format = Format.TSV if self.delimiter == b"\t" else Format.CSV
+        self.ending = self.table.ending
+
+    def parse(self) -> None:
+        rows = self.rows
+        self.texts = rows.column(self.table.positions[0])
+        self.is_record, self.is_judged = ~rows.is_blank, rows.is_data
+        self.problems = {row: (rows.lines[row], cause) for row, cause in rows.problems.items()}
+
+    @property
+    def numbers(self) -> NDArray[np.int64]:
+        return self.rows.lines
+
+    def heading(self, added: Columns) -> tuple[object, bytes]:
+        table, (_, _, header, _) = self.table, self.table.layout
+        names = free_names(
+            list(flattened(added)), lambda names: {*map(str.casefold, names)} & {*header}
+        )
+        line = self.delimiter.join([table.header.rstrip(b"\r\n"), *map(str.encode, names)])
+        return (self.delimiter, header), table.top + (line + self.ending) * bool(header)
+
+    def as_text(self, chosen: Mask, added: Columns) -> Iterable[bytes | memoryview]:
+        """A short row is padded, so that the added columns line up."""
+        if not added:
+            return super().as_text(chosen, added)
+        width, cuts = self.table.layout.width, self.rows.field("cut")
+        lacking = np.maximum(width - self.rows.field("cells"), 0)
+        columns = [
+            (self.data, self.bounds[:-1], cuts),
+            *[(self.delimiter * width, np.zeros_like(lacking), lacking)] * bool(lacking.any()),
+            *as_cells(flattened(added), self.delimiter),
+            (self.data, cuts, self.bounds[1:]),
+        ]
+        return [row_text.join(columns, chosen, ~self.is_judged)]

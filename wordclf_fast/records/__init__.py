@@ -1,0 +1,1 @@
+"""One way through for records: readers give batches, a judge scores them, and sinks take them."""

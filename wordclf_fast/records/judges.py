@@ -1,0 +1,111 @@
+"""The judges: of documents, of form fields, and of words."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordclf_fast._native import constants
+from wordclf_fast.classifier import Classifier
+from wordclf_fast.engine import batch as jobs
+from wordclf_fast.engine.inputs import Words, pack
+from wordclf_fast.engine.packed import source_of
+from wordclf_fast.readers.batches.batch import Batch, Format
+from wordclf_fast.readers.batches.columns import Named, Rounded, free_names
+from wordclf_fast.readers.batches.lines import Lines
+from wordclf_fast.readers.batches.text import Piece
+from wordclf_fast.records.driver import Judge, Results
+from wordclf_fast.scanning import Scan
+from wordclf_fast.verdict import Verdict
+
+if TYPE_CHECKING:
+    from wordclf_fast.learner import StreamLearner
+
+_VERDICT_NAMES = [verdict.name for verdict in Verdict]
+
+
+class DocumentJudge(Judge):
+    """Gives the columns of a ``Scan``, and keeps the documents that reach the ``least`` scores."""
+
+    def __init__(self, clf: Classifier, least: Mapping[str, float]) -> None:
+        self._clf, self._least = clf, least
+        self._earlier: NDArray[Any] | int = 0  # the counts of a long document's pieces so far
+
+    def weigh(self, batch: Batch) -> Callable[[], Results]:
+        counts = self._count(batch.texts)
+        if not (isinstance(batch, Piece) and batch.is_piece):
+            return partial(self._results, batch, counts)
+        return partial(self._add_piece, batch, counts - self._count([batch.text[: batch.overlap]]))
+
+    def _count(self, texts: Words) -> NDArray[Any]:
+        return jobs.run(self._clf.engine, jobs.SCAN, texts, 1, self._clf.junk_below)
+
+    def _add_piece(self, piece: Piece, counts: NDArray[Any]) -> Results:
+        counts += self._earlier
+        self._earlier = 0 if piece.is_last else counts
+        return self._results(piece, counts)
+
+    def _results(self, batch: Batch, counts: NDArray[Any]) -> Results:
+        columns, kept = Scan(counts).to_dict(), batch.is_judged
+        for name, least in self._least.items():
+            kept = kept & (columns[name] >= least)
+        return Results(kept, columns)
+
+
+class FieldJudge(Judge):
+    """Gives a verdict and a score, and keeps the records whose verdicts are ``wanted``.
+
+    The two have the same names in every JSON record and Parquet row, which the first batch settles.
+    """
+
+    def __init__(
+        self, clf: Classifier, junk_below: float | None, wanted: Collection[str], prefix: str
+    ) -> None:
+        clf.classify([], junk_below=junk_below)  # refuses a bad threshold before any output
+        self._clf, self._junk_below = clf, junk_below
+        self._is_wanted = np.array([name in wanted for name in _VERDICT_NAMES])
+        self._usual_names = [f"{prefix}verdict", f"{prefix}score"]
+        self._names: list[str] = []
+
+    def admit(self, batch: Batch) -> None:
+        if not self._names and batch.format in (Format.JSON, Format.PARQUET):
+            self._names = free_names(self._usual_names, lambda names: batch.has_any(names).any())
+        if batch.format is Format.PARQUET and batch.has_any(self._names).any():
+            raise ValueError(f"{batch.source.name} {self._clash}")
+
+    @property
+    def _clash(self) -> str:
+        return f"already has {' or '.join(self._names)}: rename what is added, with --prefix"
+
+    def weigh(self, batch: Batch) -> Callable[[], Results]:
+        names = self._usual_names  # a table numbers them, if its header has them
+        if batch.format in (Format.JSON, Format.PARQUET):
+            names = self._names
+            for row in np.flatnonzero(batch.has_any(names) & batch.is_judged).tolist():
+                batch.mark_broken(row, f"the record {self._clash}")
+        verdicts = self._clf.classify(batch.texts, junk_below=self._junk_below)
+        added = Named(verdicts, _VERDICT_NAMES), Rounded(self._clf.plausibility(batch.texts), 2)
+        kept = batch.is_judged & self._is_wanted.take(verdicts)
+        return partial(Results, kept, dict(zip(names, added, strict=True)))
+
+
+class WordJudge(Judge):
+    """Keeps the lines that are words, or if ``inverted`` the others."""
+
+    def __init__(self, clf: Classifier, learner: StreamLearner | None, inverted: bool) -> None:
+        self._engine, self._learner, self._inverted = clf.engine, learner, inverted
+
+    def weigh(self, batch: Batch) -> Callable[[], Results]:
+        assert isinstance(batch, Lines)
+        if self._learner:
+            is_word, all_valid = self._learner.predict(batch.texts), False
+        else:
+            is_word, lines = np.empty_like(batch.is_record), source_of(pack(batch.texts))
+            all_valid = self._engine.run(constants.PREDICT, lines, 0, len(lines), is_word, None)
+        if not all_valid:
+            batch.mark_invalid()
+        return partial(Results, (is_word != self._inverted) & batch.is_judged, {})
