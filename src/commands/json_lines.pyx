@@ -52,8 +52,9 @@ cdef struct Reader:
     uint8_t padded[2 * WIDTH]  # a copy of the last bytes before `limit`
 
 cdef uint8_t[256] ESCAPES
-for name, meaning in zip(b'"\\/bfnrt', b'"\\/\b\f\n\r\t'):
-    ESCAPES[name] = meaning
+cdef uint8_t letter, meaning
+for letter, meaning in zip(b'"\\/bfnrt', b'"\\/\b\f\n\r\t'):
+    ESCAPES[letter] = meaning
 cdef int32_t[256] HEX = [b"0123456789abcdef".find(bytes([byte]).lower()) for byte in range(256)]
 
 

@@ -1,3 +1,5 @@
+from typing import final
+
 LONGEST_ROW: int
 DATA: int
 BLANK: int
@@ -6,9 +8,10 @@ BAD_QUOTES: int
 TOO_LONG: int
 FIELDS: tuple[str, ...]
 
+@final
 class Rows:
-    def __init__(
-        self,
+    def __new__(
+        cls,
         piece: bytes,
         start: int,
         delimiter: str,
@@ -17,7 +20,7 @@ class Rows:
         last: bool,
         has_bare_quote: bool,
         may_be_counts: bool,
-    ) -> None: ...
+    ) -> Rows: ...
     @property
     def piece(self) -> bytes: ...
     @property
