@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 import wordclf_fast as wf
 from wordclf_fast.cli.shared import ERROR, report
 from wordclf_fast.cli.shared.signals import stop_once
-from wordclf_fast.records.output import naming_closed_pipes
+from wordclf_fast.records.console import naming_closed_pipes
 
 _COMMANDS = {
     "check": "give a verdict for each argument",

@@ -7,7 +7,8 @@ import re
 from functools import partial
 
 import wordclf_fast as wf
-from wordclf_fast.cli.shared import Run, add_options
+from wordclf_fast.cli.shared import add_options
+from wordclf_fast.cli.shared.run import Run
 from wordclf_fast.readers.batches.table import lines_as_table
 from wordclf_fast.records.judges import FieldJudge
 

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 import wordclf_fast as wf
-from wordclf_fast.cli.shared import Run, add_options
+from wordclf_fast.cli.shared import add_options
 from wordclf_fast.cli.shared.options import DEFAULT_MEMORY
 from wordclf_fast.cli.shared.output import check_side_output
+from wordclf_fast.cli.shared.run import Run
 from wordclf_fast.cli.shared.signals import uninterrupted
 from wordclf_fast.readers.batches.lines import line_batches
 from wordclf_fast.readers.streams import STANDARD_INPUT

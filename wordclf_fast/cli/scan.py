@@ -6,7 +6,8 @@ import argparse
 from functools import partial
 
 import wordclf_fast as wf
-from wordclf_fast.cli.shared import Run, add_options
+from wordclf_fast.cli.shared import add_options
+from wordclf_fast.cli.shared.run import Run
 from wordclf_fast.engine.batch import thread_count
 from wordclf_fast.readers.batches import text
 from wordclf_fast.records.driver import Judge, Reader

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import codecs
-import errno
 import os
 import threading
 import time
@@ -20,11 +19,11 @@ from wordclf_fast.readers.compression import COMPRESSIONS, compression_for
 from wordclf_fast.readers.files import Input, encode_again
 from wordclf_fast.readers.items import JSON_SUFFIXES
 from wordclf_fast.readers.streams import PAUSE, suffix_of
+from wordclf_fast.records.console import STANDARD_OUTPUT, naming_closed_pipes
 
 if TYPE_CHECKING:
     from wordclf_fast.records.parquet import ParquetWriter
 
-STANDARD_OUTPUT = "(standard output)"
 _FORMATS = {
     ".parquet": Format.PARQUET,
     ".pq": Format.PARQUET,
@@ -54,24 +53,6 @@ _OTHER_FORMATS = [
     ".xml",
     ".zip",
 ]
-
-
-def printable(text: str) -> str:
-    """Escape what would break a line of output or steer a terminal."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
-
-
-@contextmanager
-def naming_closed_pipes() -> Iterator[None]:
-    """Windows reports a write to a closed pipe as an invalid argument."""
-    try:
-        yield
-    except OSError as error:
-        if os.name == "nt" and error.errno == errno.EINVAL and error.filename is None:
-            raise BrokenPipeError from None
-        raise
 
 
 class Output:

@@ -12,8 +12,9 @@ from wordclf_fast.engine.workers import Finish
 from wordclf_fast.readers.batches.batch import Batch, Format
 from wordclf_fast.readers.batches.columns import Columns, Mask, Named, Rounded, as_cells
 from wordclf_fast.readers.files import Input
+from wordclf_fast.records.console import printable
 from wordclf_fast.records.driver import Results, Sink
-from wordclf_fast.records.output import Output, printable
+from wordclf_fast.records.output import Output
 
 
 class Records(Sink):

@@ -16,8 +16,9 @@ from wordclf_fast.engine.workers import Finish
 from wordclf_fast.readers.batches.batch import MOST_ROWS, Batch, Format
 from wordclf_fast.readers.batches.text import Piece, next_piece
 from wordclf_fast.readers.streams import BLOCK
+from wordclf_fast.records.console import printable
 from wordclf_fast.records.driver import Results, Sink
-from wordclf_fast.records.output import Output, printable
+from wordclf_fast.records.output import Output
 from wordclf_fast.scanning import unknown_tokens
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from wordclf_fast.records.output import printable
+from wordclf_fast.records.console import printable
 
 if TYPE_CHECKING:
     from tqdm import tqdm

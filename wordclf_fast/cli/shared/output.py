@@ -7,7 +7,7 @@ import stat
 
 from wordclf_fast.readers.folders import files_in
 from wordclf_fast.readers.streams import STANDARD_INPUT, name_of
-from wordclf_fast.records.output import STANDARD_OUTPUT
+from wordclf_fast.records.console import STANDARD_OUTPUT
 
 
 def _identity(file: str | int) -> object:
