@@ -12,10 +12,10 @@ from typing import Any
 _ZSTANDARD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 # By suffix: the module that reads and writes it, and how its files start.
 COMPRESSIONS = {
-    ".gz": ("gzip", rb"\x1f\x8b"),
-    ".bz2": ("bz2", rb"BZh[1-9](?:1AY&SY|\x17rE8P)"),
-    ".xz": ("lzma", rb"\xfd7zXZ\0"),
-    ".zst": (_ZSTANDARD, rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18"),
+    ".gz": ("gzip", re.compile(rb"\x1f\x8b")),
+    ".bz2": ("bz2", re.compile(rb"BZh[1-9](?:1AY&SY|\x17rE8P)")),
+    ".xz": ("lzma", re.compile(rb"\xfd7zXZ\0")),
+    ".zst": (_ZSTANDARD, re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18")),
 }
 _FEED = 1 << 16  # bytes given at a time: a decompressor copies what is left when its stream ends
 
@@ -36,7 +36,7 @@ def compression_for(suffix: str) -> ModuleType:
 
 def compression_of(head: bytes) -> str | None:
     """The suffix for the compression of a file that starts so."""
-    return next((key for key, (_, magic) in COMPRESSIONS.items() if re.match(magic, head)), None)
+    return next((key for key, (_, magic) in COMPRESSIONS.items() if magic.match(head)), None)
 
 
 def decompress(suffix: str, blocks: Iterable[bytes], most: int) -> Iterator[bytes]:

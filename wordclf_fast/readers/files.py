@@ -66,7 +66,8 @@ class Input(Stream):
         self, path: StrPath, encoding: str, on_read: Callable[[int], None] = lambda size: None
     ) -> None:
         self.encoding, self.mark = codec_name(encoding), b""
-        self.is_within_line = False  # whether more has arrived than the pieces have given
+        self.lines = 0  # that end in the pieces so far
+        self.is_within_line = False  # whether more has arrived than those
         super().__init__(path, on_read)
         for mark, ordered in _WIDE_MARKS.items():
             if self.head.startswith(mark) and self.encoding == ordered[:6]:
@@ -102,18 +103,19 @@ class Input(Stream):
 
     def pieces(self, longest: int = LONGEST_LINE) -> Iterator[bytes]:
         """Whole lines as they arrive, unchecked: see ``invalid_lines``."""
-        held, line = bytearray(), 1
+        held = bytearray()
         for block in self.blocks():
             if len(held) + len(block) > longest and not held.endswith(b"\r"):
                 end = re.search(rb"[\r\n]|\Z", block)
                 if end and len(held) + end.start() > longest:
-                    raise too_long(self.name, line, "the line", longest)
-            searched = max(len(held) - 1, 0)
-            held += block
-            if cut := after_last_line(held, searched):
-                line += count_lines(memoryview(held)[:cut])
-                self.is_within_line = cut < len(held)
-                yield take(held, cut)
+                    raise too_long(self.name, self.lines + 1, "the line", longest)
+            cut = after_last_line(block)
+            if not (cut or (block and held.endswith(b"\r"))):
+                held += block
+                continue
+            piece, held = b"".join([held, memoryview(block)[:cut]]), bytearray(block[cut:])
+            self.lines, self.is_within_line = self.lines + count_lines(piece), bool(held)
+            yield piece
         if held:
             yield take(held, len(held))
 

@@ -34,6 +34,7 @@ _NOT_TEXT = {
     rb"ARROW1\0": "an Arrow file: save it as Parquet",
     rb"SQLite format 3\0": "an SQLite database: export it first",
 }
+_ANY_NOT_TEXT = re.compile(b"(%b)" % b")|(".join(_NOT_TEXT), re.DOTALL)
 
 
 def name_of(path: StrPath) -> str:
@@ -62,9 +63,10 @@ class Stream:
             least = BLOCK if is_file else 1  # a pipe's reader must not be kept waiting
             head, blocks = _with_head(_decompress(suffix, blocks, least, self.name))
             self.can_reopen = False
-        for magic, advice in _NOT_TEXT.items():
-            if re.match(magic, head, re.DOTALL):
-                raise ValueError(f"{self.name} is {advice}")
+        if found := _ANY_NOT_TEXT.match(head):
+            raise ValueError(
+                f"{self.name} is {[*_NOT_TEXT.values()][found.groups().index(found[0])]}"
+            )
         self.head, self.raw_blocks = head, blocks
         self.is_parquet = head.startswith(_PARQUET)
 
@@ -96,17 +98,18 @@ def _with_head(blocks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
 
 def _decompress(suffix: str, blocks: Iterator[bytes], least: int, name: str) -> Iterator[bytes]:
     """Yield blocks of ``least`` bytes or more. Damage is raised after all that precedes it."""
-    held, problem = bytearray(), None
+    held: list[bytes] = []
+    size, problem = 0, None
     compression.compression_for(suffix)  # a missing extra is no damage
     try:
         for block in compression.decompress(suffix, blocks, BLOCK):
-            held += block
-            if len(held) >= least:
-                yield bytes(held)
-                held.clear()
+            held += filter(None, [block])
+            if (size := size + len(block)) >= least:
+                yield b"".join(held)
+                held, size = [], 0
     except Exception as error:  # each module has an error class of its own
         problem = str(error)
     if held:
-        yield bytes(held)
+        yield b"".join(held)
     if problem is not None:
         raise ValueError(f"{name} is cut short or damaged, and the rest cannot be read: {problem}")

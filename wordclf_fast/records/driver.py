@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
@@ -55,16 +54,18 @@ class Sink:
         """Called in turn, for each file that was read to its end."""
 
 
-@dataclass
 class Driver:
     """``on_read`` is told the size of each read, and ``on_error`` of each bad file or record."""
 
-    encoding: str
-    on_read: Callable[[int], None]
-    on_error: Callable[[Exception | str], None]
-    read: int = 0
-    kept: int = 0
-    broken: int = 0
+    def __init__(
+        self,
+        encoding: str,
+        on_read: Callable[[int], None],
+        on_error: Callable[[Exception | str], None],
+    ) -> None:
+        self._encoding, self._on_read, self._on_error = encoding, on_read, on_error
+        self.read = self.kept = self.broken = 0
+        self._in_hand, self._room = 0, threading.Condition()
 
     def run(
         self,
@@ -75,7 +76,6 @@ class Driver:
         threads: int,
     ) -> None:
         self._judge, self._sinks = judge, sinks
-        self._in_hand, self._room = 0, threading.Condition()
         if (size := total_size(files)) is not None and size < _SMALL_FILE * len(files):
             threads = 1
         work_in_order(self._tasks(files, reader), min(threads, _MOST_THREADS))
@@ -83,7 +83,7 @@ class Driver:
     def _tasks(self, files: Sequence[str], reader: Reader) -> Iterator[Task]:
         for path in files:
             try:
-                for batch in reader(source := Input(path, self.encoding, self.on_read)):
+                for batch in reader(source := Input(path, self._encoding, self._on_read)):
                     self._judge.admit(batch)
                     for sink in self._sinks:
                         sink.admit(batch)
@@ -94,7 +94,7 @@ class Driver:
                         self._room.wait_for(lambda: self._in_hand < _MOST_IN_HAND)
                 ends = [partial(sink.end_file, source) for sink in self._sinks]
             except (OSError, ValueError, ImportError) as error:
-                ends = [partial(self.on_error, error)]
+                ends = [partial(self._on_error, error)]
             yield partial(partial, _call_each, ends)
 
     def _work(self, batch: Batch) -> Finish:
@@ -110,7 +110,7 @@ class Driver:
         def finish() -> None:
             for line, cause in batch.reported_problems():
                 self.broken += 1
-                self.on_error(f"{batch.source.name}, line {line}: {cause}")
+                self._on_error(f"{batch.source.name}, line {line}: {cause}")
             self.read += int(np.count_nonzero(batch.is_record))
             self.kept += int(np.count_nonzero(results.kept))
             _call_each(steps)

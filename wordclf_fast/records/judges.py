@@ -4,26 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclf_fast._native import constants
+from wordclf_fast._native import constants, sources
 from wordclf_fast.classifier import Classifier
 from wordclf_fast.engine import batch as jobs
-from wordclf_fast.engine.inputs import Words, pack
-from wordclf_fast.engine.packed import source_of
+from wordclf_fast.engine.inputs import Words
+from wordclf_fast.engine.packed import Packed
 from wordclf_fast.readers.batches.batch import Batch, Format
 from wordclf_fast.readers.batches.columns import Named, Rounded, free_names
-from wordclf_fast.readers.batches.lines import Lines
-from wordclf_fast.readers.batches.text import Piece
 from wordclf_fast.records.driver import Judge, Results
 from wordclf_fast.scanning import Scan
 from wordclf_fast.verdict import Verdict
 
 if TYPE_CHECKING:
     from wordclf_fast.learner import StreamLearner
+    from wordclf_fast.readers.batches.lines import Lines
+    from wordclf_fast.readers.batches.text import Piece
 
 _VERDICT_NAMES = [verdict.name for verdict in Verdict]
 
@@ -37,9 +37,10 @@ class DocumentJudge(Judge):
 
     def weigh(self, batch: Batch) -> Callable[[], Results]:
         counts = self._count(batch.texts)
-        if not (isinstance(batch, Piece) and batch.is_piece):
+        if not batch.is_piece:
             return partial(self._results, batch, counts)
-        return partial(self._add_piece, batch, counts - self._count([batch.text[: batch.overlap]]))
+        piece = cast("Piece", batch)
+        return partial(self._add_piece, piece, counts - self._count([piece.text[: piece.overlap]]))
 
     def _count(self, texts: Words) -> NDArray[Any]:
         return jobs.run(self._clf.engine, jobs.SCAN, texts, 1, self._clf.junk_below)
@@ -100,12 +101,13 @@ class WordJudge(Judge):
         self._engine, self._learner, self._inverted = clf.engine, learner, inverted
 
     def weigh(self, batch: Batch) -> Callable[[], Results]:
-        assert isinstance(batch, Lines)
+        lines, count = cast("Lines", batch), len(batch.is_record)
         if self._learner:
-            is_word, all_valid = self._learner.predict(batch.texts), False
+            is_word, all_valid = self._learner.predict(Packed(lines.data, lines.bounds)), False
         else:
-            is_word, lines = np.empty_like(batch.is_record), source_of(pack(batch.texts))
-            all_valid = self._engine.run(constants.PREDICT, lines, 0, len(lines), is_word, None)
+            is_word = np.empty(count, bool)
+            source = sources.from_offsets(lines.data, lines.bounds, 4, None, 0, count, 0)
+            all_valid = self._engine.run(constants.PREDICT, source, 0, count, is_word, None)
         if not all_valid:
-            batch.mark_invalid()
-        return partial(Results, (is_word != self._inverted) & batch.is_judged, {})
+            lines.mark_invalid()
+        return partial(Results, (is_word ^ self._inverted) & lines.is_judged, {})

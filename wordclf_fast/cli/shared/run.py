@@ -14,7 +14,6 @@ from wordclf_fast.cli.shared.messages import ERROR, progress_bar, report
 from wordclf_fast.cli.shared.output import check_output, check_side_output
 from wordclf_fast.cli.shared.signals import uninterrupted
 from wordclf_fast.engine.batch import thread_count
-from wordclf_fast.readers.batches import ColumnReader
 from wordclf_fast.readers.batches.columns import Columns
 from wordclf_fast.readers.files import codec_name
 from wordclf_fast.readers.folders import files_in
@@ -76,6 +75,8 @@ class Run:
         return ERROR if self._errors else 0
 
     def column_reader(self, column: str, whole_rows: bool) -> Reader:
+        from wordclf_fast.readers.batches.any_format import ColumnReader
+
         return ColumnReader(column, self._options.delimiter, self._options.files, whole_rows)
 
     def record_sinks(

@@ -74,8 +74,13 @@ def _array(values: Any, data_type: Any, count: int, is_valid: Any = None) -> Any
     return pa.Array.from_buffers(data_type, count, [is_valid, pa.py_buffer(values)])
 
 
-def json_lines(rows: Any) -> bytes:
-    return msgspec.json.Encoder().encode_lines(_values(rows.to_struct_array()))
+def json_columns(struct: Any) -> dict[str, list[Any]]:
+    """The fields' values by name. A repeated name is numbered, or readers would keep only one."""
+    columns: dict[str, list[Any]] = {}
+    for field, values in zip(struct.type, struct.flatten(), strict=True):
+        taken = {*columns, *(other.name for other in struct.type)} if field.name in columns else ()
+        columns[free_names([field.name], set(taken).intersection)[0]] = _values(values)
+    return columns
 
 
 def _values(array: Any) -> list[Any]:
@@ -93,12 +98,9 @@ def _values(array: Any) -> list[Any]:
             v if v is None or math.isfinite(v) else _as_python_writes(v) for v in array.to_pylist()
         ]
     if types.is_struct(held):
-        names = [field.name for field in held]
-        for at, name in enumerate(names):
-            if name in names[:at]:  # most readers of JSON would keep only one of them
-                (names[at],) = free_names([name], set(names).intersection)
-        rows = zip(*map(_values, array.flatten()), strict=True)
-        found: list[Any] = [dict(zip(names, row, strict=True)) for row in rows]
+        columns = json_columns(array)
+        rows = zip(*columns.values(), strict=True)
+        found: list[Any] = [dict(zip(columns, row, strict=True)) for row in rows]
     elif types.is_nested(held):
         is_map = types.is_map(held)
         array = array.view(pa.list_(held.field(0))) if is_map else array

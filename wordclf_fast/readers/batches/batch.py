@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
@@ -28,7 +27,6 @@ class Format(Enum):
     PARQUET = "Parquet"
 
 
-@dataclass(eq=False)
 class Batch:
     """Consecutive rows of one input.
 
@@ -37,26 +35,21 @@ class Batch:
     those can be judged.
     """
 
-    source: Input
-    first: int  # the number of the first row, from 1. A whole file has 0.
-
-    texts: Words = field(init=False)
-    is_record: Mask = field(init=False)
-    is_judged: Mask = field(init=False)
-    problems: dict[int, tuple[int, str]] = field(init=False, default_factory=dict)
-    """For each broken row, the line at fault and the cause."""
+    texts: Words
+    is_record: Mask
+    is_judged: Mask
 
     format = Format.TEXT
     ending = b"\n"  # for a last row that has no end of its own
     separators = b"\n\r"  # one of these must part two inputs in an output; the first, if none does
     is_piece = False  # of a document that is too long for one batch
 
-    def parse(self) -> None:
-        raise NotImplementedError
+    def __init__(self, source: Input, first: int, size: int) -> None:
+        self.source, self.size = source, size  # in bytes
+        self.first = first  # the number of the first row, from 1. A whole file has 0.
+        self.problems: dict[int, tuple[int, str]] = {}  # by broken row: its line, and the cause
 
-    @property
-    def size(self) -> int:
-        """In bytes."""
+    def parse(self) -> None:
         raise NotImplementedError
 
     @property
@@ -89,16 +82,12 @@ class Batch:
         raise NotImplementedError
 
 
-@dataclass(eq=False)
 class StoredRows(Batch):
     """Rows that lie between ``bounds`` in ``data``, as the file has them."""
 
-    data: bytes
-    bounds: Bounds
-
-    @property
-    def size(self) -> int:
-        return int(self.bounds[-1] - self.bounds[0])
+    def __init__(self, source: Input, first: int, data: bytes, bounds: Bounds) -> None:
+        super().__init__(source, first, int(bounds[-1] - bounds[0]))
+        self.data, self.bounds = data, bounds
 
     def as_text(self, chosen: Mask, added: Columns) -> Iterable[bytes | memoryview]:
         return [row_text.join([(self.data, self.bounds[:-1], self.bounds[1:])], chosen)]

@@ -48,6 +48,15 @@ def flattened(columns: Columns, prefix: str = "") -> Columns:
     return found
 
 
+def selected(column: Any, rows: Mask) -> Any:
+    """Some rows of a column, or of Columns."""
+    if isinstance(column, dict):
+        return {name: selected(inner, rows) for name, inner in column.items()}
+    if isinstance(column, Named | Rounded):
+        return column._make([column[0][rows], column[1]])
+    return column[rows]
+
+
 def as_cells(columns: Columns, delimiter: bytes) -> list[Any]:
     """Each value after a delimiter."""
     return [text for column in columns.values() for text in (delimiter, _values(column, False))]
@@ -57,7 +66,7 @@ def as_json(columns: Columns, opening: bytes = b"{") -> list[Any]:
     """The members of an object, with ``opening`` before them and no closing brace."""
     found: list[Any] = []
     for name, column in columns.items():
-        key = (b"," if found else opening) + json.dumps(name).encode() + b":"
+        key = (b"," if found else opening) + json.dumps(name, ensure_ascii=False).encode() + b":"
         is_nested = isinstance(column, dict)
         found += [*as_json(column, key + b"{"), b"}"] if is_nested else [key, _values(column, True)]
     return found

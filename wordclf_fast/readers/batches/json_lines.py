@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
@@ -38,16 +37,16 @@ def json_batches(source: Input, text: Lookahead, path: DottedPath) -> Iterator[B
         line += len(bounds) - 1
 
 
-@dataclass(eq=False)
 class JsonLines(StoredRows):
-    path: DottedPath
-    _braces: Bounds = field(init=False)  # where each record has its last one
-
     format = Format.JSON
+
+    def __init__(self, source: Input, first: int, data: bytes, bounds: Bounds, path: DottedPath):
+        super().__init__(source, first, data, bounds)
+        self.path = path
 
     def parse(self) -> None:
         found = json_lines.extract(self.data, self.bounds, self.path.choices)
-        texts, offsets, states, self._braces = found
+        texts, offsets, states, self._braces = found  # where each record has its last one
         self.texts = packed = Packed(texts, offsets, states == State.NULL_VALUE)
         self.is_record = states != State.BLANK
         self.is_judged = self.is_record.copy()

@@ -5,11 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
 from itertools import chain, pairwise
 from tempfile import TemporaryFile
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 
@@ -18,25 +17,28 @@ from wordclf_fast.engine.inputs import pack
 from wordclf_fast.readers.batches import arrow
 from wordclf_fast.readers.batches.arrow import pa, pq
 from wordclf_fast.readers.batches.batch import MOST_ROWS, Batch, Format
-from wordclf_fast.readers.batches.columns import Columns, Mask, as_json
+from wordclf_fast.readers.batches.columns import Columns, Mask, as_json, selected
 from wordclf_fast.readers.dotted import DottedPath
-from wordclf_fast.readers.files import Input, line_bounds
+from wordclf_fast.readers.files import Input
 from wordclf_fast.readers.folders import Partitions
 from wordclf_fast.readers.streams import BLOCK
 
 # pyarrow decodes a number of rows, however long they are. So that number is set for each row group.
 _MOST_DECODED = 4 << 20  # bytes at once
+_MOST_RISKED = 16 << 20  # the same, if every row were as long as its whole chunk
 _LEAST_DECODED = (
-    1 << 12
+    1 << 14
 )  # bytes a column, on average, under which the calls cost more than the work
 
 
-@dataclass(eq=False)
 class ParquetRows(Batch):
-    rows: Any  # a RecordBatch
-    route: list[str]  # to the column of texts
+    """A RecordBatch, with the names of the nested columns that lead to its texts."""
 
     format = Format.PARQUET
+
+    def __init__(self, source: Input, first: int, rows: Any, route: list[str]) -> None:
+        super().__init__(source, first, rows.get_total_buffer_size())
+        self.rows, self.route = rows, route
 
     def parse(self) -> None:
         texts = self.rows.column(self.route[0])
@@ -44,10 +46,6 @@ class ParquetRows(Batch):
             texts = texts.flatten()[texts.type.get_field_index(key)]
         self.texts = texts
         self.is_record, self.is_judged = np.ones((2, len(texts)), bool)
-
-    @property
-    def size(self) -> int:
-        return int(self.rows.get_total_buffer_size())
 
     def has_any(self, names: Sequence[str]) -> Mask:
         return np.full(len(self.rows), bool({*names} & {*self.rows.schema.names}))
@@ -60,12 +58,9 @@ class ParquetRows(Batch):
         return arrow.select(rows, chosen)
 
     def as_text(self, chosen: Mask, added: Columns) -> Iterable[bytes | memoryview]:
-        data = arrow.json_lines(arrow.select(self._without(added), chosen))
-        if not added:
-            return [data]
-        bounds, (starts, braces) = line_bounds(data), np.zeros((2, len(chosen)), np.int32)
-        starts[chosen], braces[chosen] = bounds[:-1], bounds[1:] - len(b"}\n")
-        return [row_text.join([(data, starts, braces), *as_json(added, b","), b"}\n"], chosen)]
+        rows = arrow.select(self._without(added), chosen).to_struct_array()
+        columns = arrow.json_columns(rows) | selected(added, chosen)
+        return [row_text.join([*as_json(columns), b"}\n"], chosen[chosen])]
 
     def _without(self, added: Columns) -> Any:
         names = enumerate(self.rows.schema.names)
@@ -90,7 +85,7 @@ def parquet_batches(
             file = reopen(
                 metadata=file.metadata, coerce_int96_timestamp_unit=_unit(reopen, file, leaves)
             )
-            first, size = 1, os.fstat(raw.fileno()).st_size * source.can_reopen
+            first, size = 1, raw.size() if source.can_reopen else 0
             for rows in _gathered(_decoded(reopen, file, leaves)):
                 yield ParquetRows(source, first, _with_partitions(rows, partitions), route)
                 first += len(rows)
@@ -102,9 +97,9 @@ def parquet_batches(
 
 
 @contextmanager
-def _seekable(source: Input) -> Iterator[IO[bytes]]:
+def _seekable(source: Input) -> Iterator[Any]:
     """Parquet is read from its end, so a pipe or a compressed file is copied first."""
-    with open(source.path, "rb") if source.can_reopen else TemporaryFile() as file:
+    with pa.OSFile(os.fsencode(source.path)) if source.can_reopen else TemporaryFile() as file:
         if not source.can_reopen:
             file.writelines(source.raw_blocks)
         yield file
@@ -156,14 +151,15 @@ def _decoded(reopen: Callable[..., Any], file: Any, leaves: list[int]) -> Iterat
             chunk = metadata.column(leaf)
             size = max(chunk.total_uncompressed_size, 4 * chunk.num_values, 1)
             efficient = _LEAST_DECODED * len(leaves) * metadata.num_rows // size
-            if size > _MOST_DECODED:  # the long rows may all be in one place
+            if size > _MOST_RISKED:  # the long rows may all be in one place
                 step = min(step, efficient)
             if chunk.has_dictionary_page and chunk.physical_type == "BYTE_ARRAY":
                 # A repeated value is stored once. Finding the longest takes time, so do without
                 # where the size of the whole chunk will serve.
-                if _MOST_DECODED // size < min(step, efficient):
-                    size = _longest_repeated(reopen, file, group, leaf) or size
-                step = min(step, _MOST_DECODED * metadata.num_rows // (size * chunk.num_values + 1))
+                values = _MOST_RISKED // size
+                if values < min(step, efficient):
+                    values = _MOST_DECODED // (_longest_repeated(reopen, file, group, leaf) or size)
+                step = min(step, values * metadata.num_rows // max(chunk.num_values, 1))
         yield from file.reader.iter_batches(max(step, 1), [group], leaves, False)
 
 

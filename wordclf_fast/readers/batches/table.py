@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,18 +24,15 @@ def lines_as_table(source: Input, may_be_table: bool) -> Iterator[Batch]:
 
 def table_batches(source: Input, table: Table) -> Iterator[Batch]:
     for rows in table.rows(may_be_counts=not table.header):
-        yield TableRows(source, 1, rows.piece, rows.bounds, table, rows)
+        yield TableRows(source, table, rows)
 
 
-@dataclass(eq=False)
 class TableRows(StoredRows):
-    table: Table
-    rows: Rows
-
-    def __post_init__(self) -> None:
+    def __init__(self, source: Input, table: Table, rows: Rows) -> None:
+        super().__init__(source, 1, rows.piece, rows.bounds)
+        self.table, self.rows, self.ending = table, rows, table.ending
         self.delimiter = (self.table.layout.delimiter or "\t").encode()
         self.format = Format.TSV if self.delimiter == b"\t" else Format.CSV
-        self.ending = self.table.ending
 
     def parse(self) -> None:
         rows = self.rows

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from functools import partial
 from typing import IO, NamedTuple
 
@@ -50,21 +49,16 @@ def _page_bounds(data: bytes) -> Bounds:
 
 LINES = Unit(re.compile(rb"\r\n?|\n"), after_last_line, line_bounds)
 PAGES = Unit(re.compile(rb"\f"), lambda data, start: data.rfind(b"\f", start) + 1, _page_bounds)
+_ENDS = {None: (b"", Batch.separators), LINES: (b"\n", Batch.separators), PAGES: (b"", b"\f")}
 
 
-@dataclass(eq=False)
-class _Text(Batch):
-    unit: Unit | None  # None for a whole file
-    line: int  # where the first row starts
-
-    def __post_init__(self) -> None:
-        self.ending = b"\n" * (self.unit is LINES)
-        self.separators = b"\f" if self.unit is PAGES else self.separators
-
-
-@dataclass(eq=False)
-class Documents(_Text, StoredRows):
+class Documents(StoredRows):
     """Lines or pages. A line with a bad byte is not judged, but a page is, as the rest is good."""
+
+    def __init__(self, splitter: _Splitter, data: bytes, bounds: Bounds) -> None:
+        super().__init__(splitter.source, splitter.number, data, bounds)
+        self.unit, self.line = splitter.unit, splitter.line
+        self.ending, self.separators = _ENDS[self.unit]
 
     def parse(self) -> None:
         data, bounds = self.data, self.bounds
@@ -80,29 +74,28 @@ class Documents(_Text, StoredRows):
                 self.problems.setdefault(row, (self.line + line, cause))
 
 
-@dataclass
 class _LongDocument:
     """What the pieces of one document share."""
 
-    opening: bytes | None = None  # the first piece
-    copy: IO[bytes] | None = None  # of all of them, as they are to be printed
-    problems: list[tuple[int, str]] = field(default_factory=list)
+    def __init__(self) -> None:
+        self.opening: bytes | None = None  # the first piece
+        self.copy: IO[bytes] | None = None  # of all of them, as they are to be printed
+        self.problems: list[tuple[int, str]] = []
 
 
-@dataclass(eq=False)
-class Piece(_Text):
+class Piece(Batch):
     """One row: a whole file, or a piece of a long file, page or line. Only the last is a record."""
 
-    document: _LongDocument
-    text: bytes
-    overlap: int  # how much of the text's start the piece before has had already
-    is_last: bool
+    def __init__(self, splitter: _Splitter, data: bytes, is_last: bool) -> None:
+        super().__init__(splitter.source, splitter.number, len(data))
+        self.document, self.line, self.is_last = splitter.document, splitter.line, is_last
+        self.ending, self.separators = _ENDS[splitter.unit]
+        self.is_piece = splitter.in_pieces or not is_last
+        self.text = splitter.overlap + data
+        self.overlap = len(splitter.overlap)  # how much of the text the piece before has had too
 
     def parse(self) -> None:
-        self.texts, self.is_piece = (
-            [self.text],
-            not self.is_last or self.text is not self.document.opening,
-        )
+        self.texts = [self.text]
         self.is_record, self.is_judged = np.full((2, 1), self.is_last)
         if bad := invalid_lines(self.text[self.overlap :]):
             self.document.problems.append(
@@ -111,10 +104,6 @@ class Piece(_Text):
 
     def reported_problems(self) -> list[tuple[int, str]]:
         return sorted(self.document.problems)[: self.is_last]
-
-    @property
-    def size(self) -> int:
-        return len(self.text)
 
     def as_text(self, chosen: Mask, added: Columns) -> Iterator[bytes]:
         if chosen[0] and self.document.copy:
@@ -199,7 +188,7 @@ class _Splitter:
 
     def whole(self, unit: Unit, data: bytes) -> Iterator[Batch]:
         for _, bounds in in_batches(unit.bounds(data)):
-            yield Documents(self.source, self.number, data, bounds, unit, self.line)
+            yield Documents(self, data, bounds)
             self.number += len(bounds) - 1
             self.line += count_lines(memoryview(data)[bounds[0] : bounds[-1]])
 
@@ -215,23 +204,13 @@ class _Splitter:
         self.document = _LongDocument()
 
     def piece(self, size: int, repeated: int, is_last: bool) -> Batch:
-        data, document = take(self.held, size), self.document
+        data = take(self.held, size)
         if not (self.unit or self.in_pieces):
             self.refuse_json(data)
         if not self.prints_markup:
             self.keep(data)
-        text = self.overlap + data
-        document.opening = document.opening or text
-        piece = Piece(
-            self.source,
-            self.number,
-            self.unit,
-            self.line,
-            document,
-            text,
-            len(self.overlap),
-            is_last,
-        )
+        piece = Piece(self, data, is_last)
+        self.document.opening = self.document.opening or data
         self.overlap, self.line = data[size - repeated :], self.line + count_lines(data)
         return piece
 

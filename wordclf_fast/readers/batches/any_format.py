@@ -1,0 +1,58 @@
+"""One column of a file, in whichever format it has."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from wordclf_fast.readers.batches.batch import Batch
+from wordclf_fast.readers.batches.json_lines import json_batches
+from wordclf_fast.readers.dotted import DottedPath
+from wordclf_fast.readers.files import Input, Lookahead
+from wordclf_fast.readers.folders import Partitions, partitions_in
+from wordclf_fast.readers.items import JSON_START, JSON_SUFFIXES, LONGEST_JSON_LINE
+from wordclf_fast.readers.streams import suffix_of
+
+_OPENS_JSON = re.compile(r'\ufeff?\s*(\{\s*("|\}|\Z)|\[\s*(\{|\Z))')
+
+
+class ColumnReader:
+    """Reads one column of Parquet or a table, or one field of JSON Lines, whichever a file is.
+
+    ``paths`` are the files and folders that were asked for. Parquet's other columns are read only
+    for ``whole_rows``.
+    """
+
+    def __init__(
+        self, column: str, delimiter: str | None, paths: Sequence[str], whole_rows: bool
+    ) -> None:
+        self._column, self._delimiter = DottedPath(column), delimiter
+        self._paths, self._whole_rows = paths, whole_rows
+
+    @cached_property
+    def _partitions(self) -> dict[str, Partitions]:
+        return partitions_in(self._paths)
+
+    def __call__(self, source: Input) -> Iterator[Batch]:
+        if source.is_parquet:
+            from wordclf_fast.readers.batches.parquet import parquet_batches
+
+            partitions = self._partitions.get(source.name, [])
+            return parquet_batches(source, self._column, partitions, self._whole_rows)
+        head = source.head.decode(source.encoding, "ignore")
+        if _OPENS_JSON.match(head) or suffix_of(source.path) in JSON_SUFFIXES or not head:
+            return json_batches(source, Lookahead(source.pieces(LONGEST_JSON_LINE)), self._column)
+        return self._table_or_json(source, Lookahead(source.pieces()))
+
+    def _table_or_json(self, source: Input, text: Lookahead) -> Iterator[Batch]:
+        from wordclf_fast.readers.batches.table import table_batches
+        from wordclf_fast.readers.tables import Table
+
+        try:
+            table = Table(text, source.name, [self._column.text], self._delimiter, source.encoding)
+        except ValueError:  # it may be JSON whose first lines are blank or broken
+            if not any(map(JSON_START.match, text.first_lines())):
+                raise
+            return json_batches(source, text, self._column)
+        return table_batches(source, table)
