@@ -1,5 +1,3 @@
-import sys
+from wordclf_fast.cli import run_and_exit
 
-from wordclf_fast.cli import main
-
-sys.exit(main())
+run_and_exit()

@@ -1,7 +1,7 @@
 """Write rows of output from columns, without the GIL. In Python it would cost more than scoring."""
 
-from libc.math cimport copysign, fabs, fma, isfinite, rint
-from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libc.math cimport copysign, fabs, fma, isfinite
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from libc.stdio cimport snprintf
 from libc.string cimport memcpy
 
@@ -14,6 +14,9 @@ cdef enum:
     SHORT = 16  # bytes that are copied at once, whether or not all are wanted
     LONGEST_NUMBER = 48  # any float32 fits
 
+cdef double WHOLE = 2.0 ** 52  # a double this large has no fraction, so adding it rounds
+cdef uint64_t[16] POWERS = [int("1" + "0" * zeros) for zeros in range(16)]
+
 # A constant has only `text`. Slices have `starts` and `ends` in it too. Numbers have `values`, and
 # their `text` stands for one that is not finite.
 cdef struct Column:
@@ -23,31 +26,31 @@ cdef struct Column:
     const int32_t* ends
     const double* values
     int decimals
-    double scale  # ten to the power of `decimals`
 
 
 cdef inline char* write_number(char* out, double value, const Column* column) noexcept nogil:
     """As printf's %f, but several times as fast."""
-    cdef double scaled = fabs(value) * column.scale, nearest = rint(scaled), error
-    cdef char digits[2 * SHORT]
-    cdef int at = SHORT, point = SHORT - 1 - column.decimals if column.decimals else SHORT
+    cdef int decimals = column.decimals, digits = decimals + 1, i
+    cdef double scale = <int64_t>POWERS[decimals], scaled = fabs(value) * scale, error
     if scaled > 1e14:
-        at = snprintf(out, LONGEST_NUMBER, "%.*f", column.decimals, value)
-        return out + min(at, LONGEST_NUMBER - 1)
+        return out + min(snprintf(out, LONGEST_NUMBER, "%.*f", decimals, value), LONGEST_NUMBER - 1)
+    cdef double nearest = scaled + WHOLE - WHOLE
     # The product's rounding error settles what only looks like a tie.
-    if fabs(scaled - nearest) == 0.5 and (error := fma(fabs(value), column.scale, -scaled)):
-        nearest = rint(scaled + copysign(0.25, error))
-    cdef uint64_t rest = <uint64_t>nearest
-    while rest or at >= point:
-        at -= 1
-        if at == point:
-            digits[at] = c"."
-        else:
-            digits[at], rest = c"0" + rest % 10, rest // 10
+    if fabs(scaled - nearest) == 0.5 and (error := fma(fabs(value), scale, -scaled)):
+        nearest = scaled + copysign(0.5, error)
+    cdef uint64_t rest = <int64_t>nearest
+    while rest >= POWERS[digits]:
+        digits += 1
     out[0] = c"-"
-    out += value < 0
-    memcpy(out, digits + at, SHORT)
-    return out + SHORT - at
+    cdef char* end = out + (value < 0) + digits + (decimals > 0)
+    out = end
+    for i in range(digits):
+        if i == decimals > 0:
+            out -= 1
+            out[0] = c"."
+        out -= 1
+        out[0], rest = c"0" + rest % 10, rest // 10
+    return end
 
 
 cdef inline char* write_cell(char* out, const Column* column, Py_ssize_t row) noexcept nogil:
@@ -75,7 +78,7 @@ cdef Py_ssize_t describe(Column* column, given, const uint8_t[::1] chosen) excep
         return count * column.size
     if isinstance(given[2], int):
         column.values = <double*>address(given[1], 8 * count, False)
-        column.decimals, column.scale = given[2], 10.0 ** given[2]
+        column.decimals = range(10).index(given[2])
         return count * (LONGEST_NUMBER + column.size)
     column.starts = <int32_t*>address(given[1], 4 * count, False)
     column.ends = <int32_t*>address(given[2], 4 * count, False)

@@ -6,7 +6,7 @@ import io
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -134,3 +134,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         report(error)
         return ERROR
     return status
+
+
+def run_and_exit() -> NoReturn:
+    """Python's own exit takes a tenth of a short run, and may abort in a thread that is reading."""
+    try:
+        status = main()
+    except SystemExit as stop:
+        status = int(stop.code or 0)
+    with suppress(OSError, AttributeError):  # it may be closed
+        sys.stderr.flush()
+    os._exit(status)
