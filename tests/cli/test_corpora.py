@@ -74,7 +74,9 @@ def test_scan_json_lines():
 )
 def test_scan_reports_a_broken_record_and_goes_on(broken):
     done = wordclf("scan", "--field", "text", "--min-known", "0.9", stdin=GOOD + broken + GOOD)
-    assert "(standard input), line 2: " in error_line(done)
+    problem, tally = errors(done)
+    assert "(standard input), line 2: " in problem
+    assert tally == "wordclf: 3 documents read, 2 kept, 0 dropped, 1 broken"
     assert done.stdout == GOOD + GOOD
 
 
@@ -82,7 +84,7 @@ def test_good_records_come_out_after_any_number_of_broken_ones(tmp_path):
     options = ["--field", "text", "--min-known", "0.9", "--rejected", tmp_path / "rest.gz"]
     done = wordclf("scan", *options, stdin=b"{oops\n" * 50 + GOOD + BAD)
     assert done.stdout == GOOD
-    assert errors(done)[-1] == "wordclf: 52 documents read, 1 kept, 50 broken"
+    assert errors(done)[-1] == "wordclf: 52 documents read, 1 kept, 1 dropped, 50 broken"
     assert gzip.decompress((tmp_path / "rest.gz").read_bytes()) == b"{oops\n" * 50 + BAD
 
 

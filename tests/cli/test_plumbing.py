@@ -43,7 +43,7 @@ def test_folders_are_read_in_order_and_bad_files_stop_nothing(command, tmp_path)
         (tmp_path / name).write_bytes(data)
     done = wordclf(*command, tmp_path / "a" / "x", tmp_path)
     assert done.stdout == b"one\ntwo\nthree\nfour\nsix\n"
-    _, pdf, cut = errors(done)
+    _, pdf, cut = errors(done)[:3]
     assert "c.pdf is a PDF" in pdf
     assert "d.gz is cut short" in cut
 

@@ -209,7 +209,7 @@ def test_damage_is_named(read, content, message):
 def test_the_pages_before_damage_come_out():
     cut = sample("alto.xml").partition('<String CONTENT="met"')[0].encode()
     done = wordclf("scan", "--pages", "--min-known=0", stdin=cut)
-    assert "cannot be read as ALTO" in error_line(done)
+    assert "cannot be read as ALTO" in errors(done)[0]
     assert done.stdout.decode() == PAGES.replace(" met", "")
 
 

@@ -138,7 +138,7 @@ def test_parquet_files_join_only_if_no_value_must_change(folder):
     pq.write_table(pa.table({"text": ["two"], "n": [None]}), "2")
     pq.write_table(pa.table({"text": ["three"], "n": ["3"]}), "3")
     done = wordclf(*KEEP_ALL, "1", "2", "3", "a.csv", "a.parquet", "-o", "out.parquet")
-    differs, is_text = errors(done)
+    differs, is_text, _ = errors(done)
     assert "3 cannot be added to out.parquet" in differs
     assert "a.csv would be written as CSV" in is_text
     found = pq.read_table("out.parquet").to_pydict()
@@ -176,7 +176,7 @@ def test_json_over_several_lines_is_named(command, value, message):
 @pytest.mark.parametrize("command", [KEEP_ALL, CLASSIFY])
 def test_json_lines_may_start_with_a_broken_one(command):
     done = wordclf(*command, stdin=b'# a note\n{"text": "cat"}\n')
-    assert "line 1: not valid JSON" in error_line(done)
+    assert "line 1: not valid JSON" in errors(done)[0]
     assert [row["text"] for row in records(done)] == ["cat"]
 
 
@@ -196,7 +196,7 @@ def test_an_option_that_takes_one_value_is_not_given_twice(command):
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP"])
 @pytest.mark.parametrize("suffix", [".gz", ".xz", ".parquet"])
 def test_a_signal_leaves_a_whole_archive(stop, suffix, folder):
-    texts = [f"xqzk{n * n}x" for n in range(50_000)]
+    texts = [f"xqzk {n * n}" for n in range(50_000)]
     lines = "".join(f'{{"text": "{text}"}}\n' for text in texts).encode()
     (folder / "b").write_bytes(lines)
     if suffix == ".parquet":

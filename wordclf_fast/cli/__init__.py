@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 
 import wordclf_fast as wf
 from wordclf_fast.cli.shared import ERROR, report
+from wordclf_fast.cli.shared.options import is_automatic
 from wordclf_fast.cli.shared.signals import stop_once
 from wordclf_fast.records.console import naming_closed_pipes
 
@@ -81,7 +82,10 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
             module = import_module(f"{__name__}.{name}")
             module.configure(command)
             command.set_defaults(run=module.run)
-    return parser.parse_args(arguments)
+    options = parser.parse_args(arguments)
+    if is_automatic(getattr(options, "model", "")) and arguments[0] != "scan":
+        parser.error("--model auto is for whole documents, so only scan takes it")
+    return options
 
 
 @contextmanager

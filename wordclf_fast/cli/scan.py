@@ -7,8 +7,10 @@ from functools import partial
 
 import wordclf_fast as wf
 from wordclf_fast.cli.shared import add_options
+from wordclf_fast.cli.shared.options import is_automatic
 from wordclf_fast.cli.shared.run import Run
 from wordclf_fast.engine.batch import thread_count
+from wordclf_fast.languages import codes_in
 from wordclf_fast.readers.batches import text
 from wordclf_fast.records.driver import Judge, Reader
 from wordclf_fast.records.judges import DocumentJudge
@@ -16,6 +18,7 @@ from wordclf_fast.records.sinks import Scores
 from wordclf_fast.records.unknown import UnknownTokens
 
 _ANNOTATION = "wordclf"
+_RECORD_OPTIONS = "--min-known, --min-quality, --keep-language or --annotate"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -37,6 +40,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
             help=f"print the documents whose {score} is this or more",
         )
     parser.add_argument(
+        "--keep-language",
+        type=lambda codes: codes.split(","),
+        action="extend",
+        metavar="CODES",
+        help="with --model auto, print the documents in these languages, as de,fr",
+    )
+    parser.add_argument(
         "--annotate", action="store_true", help='print each record with its scores, as "wordclf"'
     )
     parser.add_argument(
@@ -55,35 +65,62 @@ def _share(text: str) -> float:
 def run(options: argparse.Namespace) -> int:
     limits = {"known_share": options.min_known, "quality": options.min_quality}
     least = {score: limit for score, limit in limits.items() if limit is not None}
-    prints_records = options.annotate or bool(least)
+    is_filtered = bool(least or options.keep_language)
+    prints_records = options.annotate or is_filtered
     if options.unknown and prints_records:
-        raise ValueError("--unknown cannot go with --min-known, --min-quality or --annotate")
+        raise ValueError("--unknown cannot go with " + _RECORD_OPTIONS)
     if options.rejected and not prints_records:
-        raise ValueError("--rejected needs --min-known, --min-quality or --annotate")
+        raise ValueError("--rejected needs " + _RECORD_OPTIONS)
     if options.annotate and options.field is None:
         raise ValueError("--annotate needs --field; for the scores of plain text, give --json")
     if options.annotate and options.field.casefold().split(".")[0] == _ANNOTATION:
         raise ValueError(f"--annotate would replace the field {options.field}")
     if options.delimiter and options.field is None:
         raise ValueError("--delimiter needs --field")
-    clf = wf.load(options.model)
+    model = _model(options.model)
+    languages = [_language(code, model) for code in options.keep_language or []]
     with Run(options, "documents") as corpus:
+        corpus.tells_dropped = is_filtered
         reader = _reader(options, corpus, prints_records)
         if options.unknown:
-            tokens = UnknownTokens(corpus.output, options.json, clf)
+            tokens = UnknownTokens(corpus.output, options.json, model)
             # One thread counts while another scans. More would only hold more lists of tokens.
             corpus.process(reader, Judge(), [tokens], min(thread_count(options.workers), 2))
             tokens.write()
             return corpus.status
         if prints_records:
             sinks = corpus.record_sinks(
-                lambda scores: {_ANNOTATION: scores} if options.annotate else {}, bool(least)
+                lambda scores: {_ANNOTATION: scores} if options.annotate else {}, is_filtered
             )
         else:
             unit = "page" if options.pages else "line" if options.lines or options.field else "file"
             sinks = [Scores(corpus.output, options.json, unit)]
-        corpus.process(reader, DocumentJudge(clf, least), sinks, options.workers)
+        corpus.process(reader, DocumentJudge(model, least, languages), sinks, options.workers)
     return corpus.status
+
+
+def _model(name: str) -> wf.Classifier | wf.Multilingual:
+    if not is_automatic(name):
+        return wf.load(name)
+    _, colon, codes = name.partition(":")
+    model = wf.Multilingual([code.strip() for code in codes.split(",")] if colon else None)
+    model.detect([""])  # names a missing extra before any output
+    return model
+
+
+def _language(code: str, model: wf.Classifier | wf.Multilingual) -> str:
+    """A code that the model never gives would drop every document in silence."""
+    if isinstance(model, wf.Classifier):
+        raise ValueError("--keep-language needs --model auto")
+    given, known = (
+        "+".join(codes_in(code.strip())) or code.strip().lower(),
+        (*model.languages, "und"),
+    )
+    if given not in known:
+        raise ValueError(
+            f"--keep-language has {code!r}, but the model names only {' '.join(known)}"
+        )
+    return given
 
 
 def _reader(options: argparse.Namespace, corpus: Run, with_records: bool) -> Reader:

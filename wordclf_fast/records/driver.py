@@ -64,7 +64,7 @@ class Driver:
         on_error: Callable[[Exception | str], None],
     ) -> None:
         self._encoding, self._on_read, self._on_error = encoding, on_read, on_error
-        self.read = self.kept = self.broken = 0
+        self.read = self.kept = self.dropped = self.broken = 0
         self._in_hand, self._room = 0, threading.Condition()
 
     def run(
@@ -112,7 +112,8 @@ class Driver:
                 self.broken += 1
                 self._on_error(f"{batch.source.name}, line {line}: {cause}")
             self.read += int(np.count_nonzero(batch.is_record))
-            self.kept += int(np.count_nonzero(results.kept))
+            self.kept += (kept := int(np.count_nonzero(results.kept)))
+            self.dropped += int(np.count_nonzero(batch.is_judged)) - kept
             _call_each(steps)
             size = batch.size
             steps.clear()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
@@ -12,48 +12,66 @@ from numpy.typing import NDArray
 from wordclf_fast._native import constants, sources
 from wordclf_fast.classifier import Classifier
 from wordclf_fast.engine import batch as jobs
-from wordclf_fast.engine.inputs import Words
 from wordclf_fast.engine.packed import Packed
 from wordclf_fast.readers.batches.batch import Batch, Format
-from wordclf_fast.readers.batches.columns import Named, Rounded, free_names
+from wordclf_fast.readers.batches.columns import Columns, Named, Rounded, free_names
 from wordclf_fast.records.driver import Judge, Results
 from wordclf_fast.scanning import Scan
 from wordclf_fast.verdict import Verdict
 
 if TYPE_CHECKING:
     from wordclf_fast.learner import StreamLearner
+    from wordclf_fast.multilingual import Multilingual
     from wordclf_fast.readers.batches.lines import Lines
     from wordclf_fast.readers.batches.text import Piece
 
 _VERDICT_NAMES = [verdict.name for verdict in Verdict]
 
 
-class DocumentJudge(Judge):
-    """Gives the columns of a ``Scan``, and keeps the documents that reach the ``least`` scores."""
+def classifier_for(model: Classifier | Multilingual, text: bytes | None) -> tuple[str, Classifier]:
+    """The language of a long document that starts so, and the model for all of its pieces."""
+    return ("", model) if isinstance(model, Classifier) else model.choose(text)
 
-    def __init__(self, clf: Classifier, least: Mapping[str, float]) -> None:
-        self._clf, self._least = clf, least
+
+class DocumentJudge(Judge):
+    """Gives the columns of a ``Scan``.
+
+    It keeps the documents that reach the ``least`` scores and are in one of any ``languages``.
+    """
+
+    def __init__(
+        self, model: Classifier | Multilingual, least: Mapping[str, float], languages: Sequence[str]
+    ) -> None:
+        self._model, self._least, self._languages = model, least, languages
         self._earlier: NDArray[Any] | int = 0  # the counts of a long document's pieces so far
 
     def weigh(self, batch: Batch) -> Callable[[], Results]:
-        counts = self._count(batch.texts)
         if not batch.is_piece:
-            return partial(self._results, batch, counts)
+            return partial(self._results, batch, self._model.scan(batch.texts))
         piece = cast("Piece", batch)
-        return partial(self._add_piece, piece, counts - self._count([piece.text[: piece.overlap]]))
+        language, clf = classifier_for(self._model, piece.document.opening)
+        texts = [piece.text, piece.text[: piece.overlap]]
+        counts = jobs.run(clf.engine, jobs.SCAN, texts, 1, clf.junk_below)
+        return partial(self._add_piece, piece, counts[:1] - counts[1:], language)
 
-    def _count(self, texts: Words) -> NDArray[Any]:
-        return jobs.run(self._clf.engine, jobs.SCAN, texts, 1, self._clf.junk_below)
-
-    def _add_piece(self, piece: Piece, counts: NDArray[Any]) -> Results:
+    def _add_piece(self, piece: Piece, counts: NDArray[Any], language: str) -> Results:
         counts += self._earlier
         self._earlier = 0 if piece.is_last else counts
-        return self._results(piece, counts)
+        if not language:
+            return self._results(piece, Scan(counts))
+        from wordclf_fast.multilingual import MultilingualScan
 
-    def _results(self, batch: Batch, counts: NDArray[Any]) -> Results:
-        columns, kept = Scan(counts).to_dict(), batch.is_judged
+        return self._results(piece, MultilingualScan(counts, np.array([language])))
+
+    def _results(self, batch: Batch, scan: Scan) -> Results:
+        columns: Columns = scan.to_dict()
+        kept = batch.is_judged
         for name, least in self._least.items():
             kept = kept & (columns[name] >= least)
+        if "language" in columns:
+            names, codes = np.unique(columns["language"], return_inverse=True)
+            columns["language"] = Named(codes, names.tolist())
+            kept = kept & np.isin(names, self._languages or names)[codes]
         return Results(kept, columns)
 
 

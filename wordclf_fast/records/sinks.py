@@ -74,6 +74,7 @@ class Scores(Sink):
             share = {"known_share": Rounded(scores["known_share"], 4), "tokens": scores["tokens"]}
             columns = [*as_cells(share, b"\t")[1:], f"\t{printable(name)}".encode()]
             columns += as_cells({"line": batch.numbers} if batch.first else {}, b":")
+            columns += as_cells({key: scores[key] for key in scores.keys() & {"language"}}, b"\t")
             return partial(self._output.write, row_text.join([*columns, b"\n"], rows))
         file = Named(
             np.zeros(len(rows), np.uint8), [name.encode(errors="backslashreplace").decode()]

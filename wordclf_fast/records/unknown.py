@@ -14,15 +14,18 @@ from wordclf_fast.classifier import Classifier
 from wordclf_fast.engine.inputs import Words, pack
 from wordclf_fast.engine.workers import Finish
 from wordclf_fast.readers.batches.batch import MOST_ROWS, Batch, Format
-from wordclf_fast.readers.batches.text import Piece, next_piece
+from wordclf_fast.readers.batches.text import PIECE, Piece, next_piece
 from wordclf_fast.readers.streams import BLOCK
 from wordclf_fast.records.console import printable
 from wordclf_fast.records.driver import Results, Sink
+from wordclf_fast.records.judges import classifier_for
 from wordclf_fast.records.output import Output
 from wordclf_fast.scanning import unknown_tokens
 
 if TYPE_CHECKING:
     import sqlite3
+
+    from wordclf_fast.multilingual import Multilingual
 
 _MOST_BYTES, _ENTRY_BYTES = 64 << 20, 115  # of counts in memory, and of each without its letters
 
@@ -69,43 +72,46 @@ class TokenCounts:
             yield from ((token, count) for token in tokens if (count := self._held[token]))
 
 
+def _unknown(model: Classifier | Multilingual, texts: Words) -> list[str]:
+    return unknown_tokens(model.engine, texts, model.junk_below)
+
+
 class UnknownTokens(Sink):
     """Counts the tokens that are no words. ``write`` lists them, once everything is read."""
 
-    def __init__(self, output: Output, as_json: bool, clf: Classifier) -> None:
-        self._output, self._clf, self._counts = output, clf, TokenCounts()
+    def __init__(self, output: Output, as_json: bool, model: Classifier | Multilingual) -> None:
+        self._output, self._model, self._counts = output, model, TokenCounts()
         self._format = output.admit_results(as_json)
 
     def prepare(self, batch: Batch, results: Results) -> Finish:
         if isinstance(batch, Piece):
-            return partial(self._add_long, memoryview(batch.text), batch.overlap)
+            return partial(self._add_long, batch.document.opening, batch.text, batch.overlap)
         texts = pack(batch.texts)
         is_long = np.diff(texts.offsets) > BLOCK
         is_short = batch.is_judged & ~is_long
-        tokens = self._unknown(texts if is_short.all() else texts[is_short])
+        tokens = _unknown(self._model, texts if is_short.all() else texts[is_short])
 
         def add() -> None:
             self._counts.add(tokens, [])
             for row in np.flatnonzero(batch.is_judged & is_long):
-                self._add_long(texts.data[texts.offsets[row] : texts.offsets[row + 1]].data, 0)
+                text = texts.data[texts.offsets[row] : texts.offsets[row + 1]].data
+                self._add_long(bytes(text[:PIECE]), text, 0)
 
         return add
 
-    def _add_long(self, text: memoryview, overlap: int) -> None:
+    def _add_long(self, opening: bytes | None, whole: bytes | memoryview, overlap: int) -> None:
         """A piece at a time, since a list of tokens can take twenty times the memory of a text."""
+        (_, clf), text = classifier_for(self._model, opening), memoryview(whole)
         if len(text) > _MOST_BYTES // 8:
             self._counts.store()
         while True:
             rest = text[overlap:]
             size, repeated = next_piece(rest, BLOCK) if len(rest) > BLOCK else (len(rest), 0)
             piece, counted = bytes(text[: overlap + size]), bytes(text[:overlap])
-            self._counts.add(self._unknown([piece]), self._unknown([counted]))
+            self._counts.add(_unknown(clf, [piece]), _unknown(clf, [counted]))
             if size == len(rest):
                 return
             text, overlap = rest[size - repeated :], repeated
-
-    def _unknown(self, texts: Words) -> list[str]:
-        return unknown_tokens(self._clf.engine, texts, self._clf.junk_below)
 
     def write(self) -> None:
         counted = self._counts.by_frequency()

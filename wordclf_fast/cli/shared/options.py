@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import re
 from typing import Any
 
@@ -17,7 +18,8 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "default": "en",
         "metavar": "NAME|PATH",
         "help": "en (default), en-64k, a saved model, a Hunspell .dic, or a language, alone or "
-        f"joined as in en+fr: {' '.join(LANGUAGES)}",
+        f"joined as in en+fr: {' '.join(LANGUAGES)}. For scan, auto or auto:de,fr gives each "
+        "document its own language's model",
     },
     "--json": {"action": "store_true", "help": "print JSON, one record a line"},
     "--encoding": {"default": "utf-8", "help": "of the files that are read (default: utf-8)"},
@@ -54,6 +56,11 @@ def add_options(parser: argparse._ActionsContainer, *names: str) -> None:
             metavar="SIZE",
             help="for --learn (default: 128MiB)",
         )
+
+
+def is_automatic(model: str) -> bool:
+    """Whether it asks for each document's own language. As with languages, a file's name wins."""
+    return model.partition(":")[0].lower() == "auto" and not os.path.isfile(model)
 
 
 def size(text: str) -> int:

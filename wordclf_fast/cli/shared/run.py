@@ -32,6 +32,8 @@ _LONG_AMONG_RESULTS, _LONG_IN_A_LOG = 1, 30  # seconds before a run is worth a b
 class Run:
     """The files and outputs that the options name, with progress, errors and a closing tally."""
 
+    tells_dropped = False  # whether the tally says how many were dropped, and is always printed
+
     def __init__(self, options: argparse.Namespace, items: str, *other_files: str | None) -> None:
         self.files = files_in(options.files or [STANDARD_INPUT])
         if not self.files:
@@ -56,18 +58,22 @@ class Run:
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         read, kept, broken = self.driver.read, self.driver.kept, self.driver.broken
         # A run that could read nothing leaves older files as they were.
-        has_results = bool(read or not (self._errors or failure is ValueError))
+        has_results = bool(
+            read or not (self._errors or (failure and issubclass(failure, Exception)))
+        )
         with uninterrupted(), ExitStack() as closing:
             for output in filter(None, (self.output, self._rejected)):
                 closing.callback(output.close, even_if_unused=has_results)
             if self._bar is not None:
                 self._bar.close()
         is_long = time.monotonic() - self._started >= self._long
-        if not failure and (is_long or self._errors > _MOST_MESSAGES):
+        if not failure and (
+            (self.tells_dropped and has_results) or is_long or self._errors > _MOST_MESSAGES
+        ):
             items = self._items.removesuffix("s") if read == 1 else self._items
-            print(
-                f"wordclf: {read:,} {items} read, {kept:,} kept, {broken:,} broken", file=sys.stderr
-            )
+            dropped = f" {self.driver.dropped:,} dropped," * self.tells_dropped
+            tally = f"{read:,} {items} read, {kept:,} kept,{dropped} {broken:,} broken"
+            print(f"wordclf: {tally}", file=sys.stderr)
 
     @property
     def status(self) -> int:

@@ -52,9 +52,10 @@ def selected(column: Any, rows: Mask) -> Any:
     """Some rows of a column, or of Columns."""
     if isinstance(column, dict):
         return {name: selected(inner, rows) for name, inner in column.items()}
-    if isinstance(column, Named | Rounded):
-        return column._make([column[0][rows], column[1]])
-    return column[rows]
+    if isinstance(column, Named):
+        return Named(column.codes[rows], column.names)
+    is_rounded = isinstance(column, Rounded)
+    return Rounded(column.values[rows], column.decimals) if is_rounded else column[rows]
 
 
 def as_cells(columns: Columns, delimiter: bytes) -> list[Any]:
