@@ -5,6 +5,7 @@ import random
 
 import pytest
 from conftest import DATA, error_line, run_python, wordclf
+from processes import errors
 
 from wordclf_fast.readers import markup
 from wordclf_fast.readers.files import Input
