@@ -19,24 +19,24 @@ import wordclf_fast as wf
 
 ROWS = 1_000_000
 RATIOS = [
-    Ratio("wordclf classify", ["csv script"], floor=3, aim=3),
-    Ratio("wordclf train", ["pickle script"], floor=1, aim=1),
+    Ratio("wordclf classify", ["csv script"], floor=4.6, aim=3),
+    Ratio("wordclf train", ["pickle script"], floor=1.5, aim=1),
     Ratio("Packed.tolist", ["to_pylist"], floor=1, aim=1),
     *(
         Ratio(f"predict {kind}", [f"set {kind}"], floor, aim=1)
         for kind, floor in {
-            "shared dictionary": 1,
-            "one-row chunks": 1,
-            "one-row coded chunks": 1,
-            "runs": 1,
-            "10 of many categories": 1,
-            "100 in pyarrow": 1,
-            "100 in polars": 1,
-            "100 in pandas": 1,
+            "shared dictionary": 55,
+            "one-row chunks": 1.3,
+            "one-row coded chunks": 1.2,
+            "runs": 180,
+            "10 of many categories": 2.2,
+            "100 in pyarrow": 2.5,
+            "100 in polars": 1.6,
+            "100 in pandas": 2.5,
         }.items()
     ),
     # A large input against a small one, item for item.
-    Ratio("predict shared dictionary", ["predict shared dictionary, 1/10"], floor=1 / 3, aim=1 / 3),
+    Ratio("predict shared dictionary", ["predict shared dictionary, 1/10"], floor=0.75, aim=1 / 3),
 ]
 CSV_SCRIPT = """
 import csv, gc, sys

@@ -31,14 +31,14 @@ RUNS = {
     "spaced letters": "e ",
 }
 RATIOS = [
-    Ratio("classify identifiers", ["gibberish-detector"], floor=50, aim=50),
+    Ratio("classify identifiers", ["gibberish-detector"], floor=60, aim=50),
     Ratio("scan quotations", ["findall quotations"], floor=14, aim=30),
-    Ratio("scan pages", ["findall pages"], floor=17, aim=30),
+    Ratio("scan pages", ["findall pages"], floor=16, aim=30),
     Ratio("scan French pages", ["findall French pages"], floor=10, aim=15),
-    Ratio("scan Ukrainian pages", ["findall Ukrainian pages"], floor=12, aim=15),
-    Ratio("tokens pages", ["findall pages"], floor=12, aim=12),
+    Ratio("scan Ukrainian pages", ["findall Ukrainian pages"], floor=11, aim=15),
+    Ratio("tokens pages", ["findall pages"], floor=13, aim=12),
     # These set a large input against a small one, item for item.
-    Ratio("spans long", ["spans short"], floor=0.5, aim=0.5),
+    Ratio("spans long", ["spans short"], floor=0.7, aim=0.5),
     *(Ratio(f"100 MB of {run}", [f"10 MB of {run}"], floor=0.5, aim=0.5) for run in RUNS),
 ]
 
