@@ -123,6 +123,7 @@ def test_alto_ends_a_broken_word_with_one_hyphen(read, word, line):
             "One\ntwo three\nfour\nfive\nsix\n",
         ),
         ("<!-- saved -->\n<HTML><TITLE>no</TITLE><script>'<p>no'</script>yes<!-- no -->", "yes\n"),
+        ("<html><h2 id=timestep>Time step</h2>", "Time step\n"),
         ("<html><table><tr><td>a<td>b<tr><td>c</table>", "a b\nc\n"),
         ("<html><pre>parlia-\n<b>ment\nsat</b></pre>", "parlia-\nment\nsat\n"),
         ("<html>a <![foo]> b &nosuch; &lt;", "a b &nosuch; <\n"),

@@ -147,8 +147,9 @@ class _ByRole(_Layout):
         attributes = attributes or {}
         for style in attributes.get("class", "").split():
             role = roles.get(f".{style}", role)
-        if within == "skip" or attributes.get("id", "").startswith(("lstm_choices", "timestep")):
-            role = "skip"  # the ids mark Tesseract's other readings
+        is_other_reading = attributes.get("id", "").startswith(("lstm_choices", "timestep"))
+        if within == "skip" or (is_other_reading and self.in_page):  # as Tesseract marks them
+            role = "skip"
         is_inherited = role in ("skip", "verbatim", "ocr line", "ocr word")
         self.open.append((name, role, role if is_inherited else within))
         self.starts += 1
@@ -193,7 +194,8 @@ class _PageXml(_Layout):
         own = next((text for _, child, text in children if child == "TextEquiv"), "")
         parts = [text for _, child, text in children if child not in ("", "TextEquiv")]
         text = {"Word": "", "TextLine": " "}.get(name, "\n").join(parts)
-        text = own or text if name in ("Word", "TextLine") else text or own
+        # A line's own text has the true spacing, and a region's may lack the line ends.
+        text = (own or text) if name in ("Word", "TextLine") else (text or own)
         if name == "Unicode":
             text = "".join(text for _, _, text in children).strip()
         elif "regionRef" in attributes and ("Group" in name or name.startswith("RegionRef")):
@@ -226,7 +228,7 @@ def _text(source: Input, kind: str, head: str, blocks: Iterable[bytes]) -> Itera
         for piece in _pieces(source, head, blocks):
             parser.feed(piece[:-1])
             starts, held = kind == "HTML" and layout.starts, held + len(piece)
-            parser.feed(piece[-1:])
+            parser.feed(piece[-1:])  # if this byte completes a start tag, a restart loses nothing
             if kind == "HTML" and layout.starts > starts and layout.open[-1][2] != "skip":
                 _restart(parser, layout)
                 held = 0
