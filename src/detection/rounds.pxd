@@ -14,8 +14,9 @@ from detection.votes cimport (
 from detection.windows cimport Windows, place_windows, write_window
 from detection.words cimport FULL_BUFFER, WordReader, look_up_words
 from documents.tokens.tokenise cimport tokens_before
-from input.column cimport Column, Text, locate
+from input.column cimport Column, Text, holds_objects, locate, object_pointers
 from input.job cimport Job, count_work, work_of
+from support.simd cimport load64, prefetch
 
 
 cdef enum:
@@ -23,6 +24,7 @@ cdef enum:
     MOST_ROUNDS = 4
     MOST_POLLS = 32
     MOST_WAITING = 256
+    ROWS_AHEAD = 8
 
 # The vote on a text of several windows.
 cdef struct Poll:
@@ -54,6 +56,16 @@ cdef inline int find_text(Text* text, const Column* column, Py_ssize_t row) exce
     locate(text, column, row)
     if text.data == NULL:
         text.length = text.unit = 0
+    return 0
+
+
+cdef inline int fetch_text(const Column* column, Py_ssize_t row, Py_ssize_t end) except -1 nogil:
+    """Objects lie anywhere in memory. Ask for as much of one as a sentence takes."""
+    cdef size_t line, item
+    if holds_objects(column) and row < end:
+        item = load64(object_pointers(column) + row * column.stride)
+        for line in range(5):
+            prefetch(<void*>(item + 64 * line))
     return 0
 
 
@@ -144,6 +156,7 @@ cdef inline int detect_rows(
     detection.reader.size = detection.waiting_count = detection.job.work = 0
     for row in range(first, end):
         poll = detection.polls + polls
+        fetch_text(detection.column, row + ROWS_AHEAD, end)
         find_text(&text, detection.column, row)
         place_windows(&poll.windows, &text)
         if poll.windows.count == 1:

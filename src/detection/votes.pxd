@@ -11,10 +11,10 @@ small, and add up as the scores would.
 """
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
-from libc.string cimport memset
 
 from detection.table cimport COLUMNS, UNDETERMINED, Table
 from detection.words cimport CODE, PLAIN, Word
+from support.simd cimport RowSums, add_row, no_rows, store_row_sums
 
 
 cdef enum:
@@ -48,22 +48,19 @@ cdef packed struct Answer:
 cdef inline void add_words(
     Window* window, const Table* table, Word* words, Py_ssize_t count
 ) noexcept nogil:
-    cdef uint16_t sums[COLUMNS]
+    cdef RowSums sums = no_rows()
     cdef uint32_t cost = 0, letters = 0, all_letters = 0
-    cdef const uint8_t* weights
     cdef uint16_t times
-    cdef Py_ssize_t i, column
-    memset(sums, 0, sizeof(sums))
+    cdef Py_ssize_t i
     if count and words[0].times != CODE:  # a sentence's first capital is no sign of a name
         words[0].times = PLAIN
     for i in range(count):
-        weights, times = table.weights + COLUMNS * words[i].row, words[i].times
-        for column in range(COLUMNS):
-            sums[column] += times * weights[column]
+        times = words[i].times
+        add_row(&sums, table.weights + COLUMNS * words[i].row, times)
         cost += times * (table.costs[words[i].length] + table.strange_cost * words[i].strange)
         letters += words[i].letters * (times != CODE)
         all_letters += words[i].letters
-    window.sums = sums
+    store_row_sums(window.sums, sums)
     window.cost, window.letters, window.code_letters = cost, letters, all_letters - letters
 
 

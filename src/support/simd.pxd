@@ -68,6 +68,13 @@ cdef extern from "support/simd.h" nogil:
     # The first of 16 entries that is 0, or is `tag` apart from the `ignored` bits; else 16.
     uint32_t find_tag(const uint32_t* entries, uint32_t tag, uint32_t ignored)
 
+    # 64 sums of 16 bits, to which add_row adds 64 bytes times a factor. No product may pass 255.
+    ctypedef struct RowSums "row_sums_t":
+        pass
+    RowSums no_rows()
+    void add_row(RowSums* sums, const uint8_t* p, uint16_t factor)
+    void store_row_sums(uint16_t* out, RowSums sums)
+
     # A vector of WIDTH bytes. The operators & | ^ << and >> work on each of them.
     ctypedef unsigned char Bytes "bytes_t"
     enum: WIDTH

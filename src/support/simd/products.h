@@ -137,3 +137,27 @@ PRIMITIVE void missing_bits8(uint8_t *out, const uint32_t *words, const uint32_t
 #endif
 #endif
 }
+
+/* 64 sums of 16 bits. Each lane of `both` adds up two neighbouring bytes as one number, and
+ * `upper` the second alone, so no byte needs widening until the end. */
+typedef uint16_t shorts_t __attribute__((vector_size(WIDTH), aligned(1), may_alias));
+typedef struct { shorts_t both[64 / WIDTH], upper[64 / WIDTH]; } row_sums_t;
+
+PRIMITIVE row_sums_t no_rows(void) { return (row_sums_t){0}; }
+
+PRIMITIVE void add_row(row_sums_t *sums, const uint8_t *p, uint16_t factor) {
+    EACH(i, 1, 64 / WIDTH) {
+        shorts_t products = ((const shorts_t *)p)[i] * factor;
+        sums->both[i] += products;
+        sums->upper[i] += products >> 8;
+    }
+}
+
+PRIMITIVE void store_row_sums(uint16_t *out, row_sums_t sums) {
+    uint16_t lower[32], upper[32];
+    EACH(i, 1, 64 / WIDTH) {
+        ((shorts_t *)lower)[i] = sums.both[i] - (sums.upper[i] << 8);
+        ((shorts_t *)upper)[i] = sums.upper[i];
+    }
+    for (int i = 0; i < 32; i++) out[2 * i] = lower[i], out[2 * i + 1] = upper[i];
+}
