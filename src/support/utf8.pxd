@@ -69,6 +69,21 @@ cdef inline int encode_short(
     return trailing_zeros(too_long) // 2 if too_long else 32
 
 
+cdef inline int encode_sixteen(uint8_t* out, const uint8_t* points) noexcept nogil:
+    """Encode any 16 UCS-2 code points, and return the size. It may write 64 bytes."""
+    cdef uint16_t units[16]
+    cdef uint32_t padded[16]  # with FF, which UTF-8 never holds
+    cdef uint32_t point, pair, triple
+    cdef int j
+    memcpy(units, points, sizeof(units))
+    for j in range(16):
+        point = units[j]
+        pair = 0xFFFF80C0u | point >> 6 | (point & 63) << 8
+        triple = 0xFF8080E0u | point >> 12 | (point >> 6 & 63) << 8 | (point & 63) << 16
+        padded[j] = point | 0xFFFFFF00u if point < 0x80 else pair if point < 0x800 else triple
+    return keep_bytes(out, <uint8_t*>padded, bytes_between(<uint8_t*>padded, 0, 0xFE))
+
+
 cdef inline Py_ssize_t encode_all(
     uint8_t* out, const uint8_t* points, int unit, Py_ssize_t count
 ) noexcept nogil:
@@ -93,6 +108,10 @@ cdef inline Py_ssize_t encode_all(
                 continue
             i += taken
             memcpy(&point, points + unit * i, unit)
+        if unit == 2 and WIDTH > 16 and count - i >= 16:  # SSE2 has no quick keep_bytes
+            size += encode_sixteen(out + size, points + unit * i)
+            i += 16
+            continue
         i += 1
         size += encode(out + size, point)
     return size
