@@ -17,6 +17,7 @@ SAME_AS = {"tl": "fil", "zlm": "ms", "cnr": "sr"}
 # that share nearly all their common words with a ready one.
 LEFT_OUT = re.compile(r"en@|racv|grc|.*(valencia|Hani|Tglg|polyton)|zlm-Arab|bs-Cyrl|(af|nn)$")
 WITHOUT_SPACES = ("ja", "zh")
+FIRST_SYLLABLE = "\u3000"  # from here, about two characters make a word
 SENTENCE_END = re.compile(r"(?<=[.!?।۔])\s+|(?<=[。！？])|\n\n")
 PLACEHOLDER = re.compile(r"<[^>]*>|[%$][\w.|$]+|\w+\^|_")
 TEMPLATE = re.compile(r"=|(,\S+){3}")  # markup of help pages, and lists of made-up names
@@ -84,7 +85,9 @@ def as_found(sentences: dict[str, list[str]], rng: random.Random) -> Iterator[tu
                     words = [" ".join(words)[: rng.randint(3, 8)]]
             elif rng.random() < WITH_FOREIGN_WORDS:
                 donor = rng.choice(rng.choices(donors, FOREIGN_SOURCES)[0])
-                foreign = " ".join(donor.split()[: rng.randint(1, 1 + len(words) // 6)])[:24]
+                count = rng.randint(1, 1 + len(sentence.encode()) // 36)  # a sixth of the words
+                foreign = " ".join(donor.split()[:count])
+                foreign = foreign[: 2 * count] if max(foreign) >= FIRST_SYLLABLE else foreign[:36]
                 place = rng.randint(0, len(words))
                 words.insert(place, foreign.title() if rng.random() < 0.7 else foreign)
             text = " ".join(words)
@@ -98,7 +101,7 @@ def as_found(sentences: dict[str, list[str]], rng: random.Random) -> Iterator[tu
 
 def garbled(text: str, rng: random.Random) -> str:
     """Random letters, or the Han characters and Hangul that the wrong encoding gives."""
-    if max(text) < "\u3000" and rng.random() < 0.5:
+    if max(text) < FIRST_SYLLABLE and rng.random() < 0.5:
         return with_letters_replaced(text, 1, rng)
     return text.encode().decode("utf-16-le", "ignore")[: detector.LONGEST_WINDOW]
 

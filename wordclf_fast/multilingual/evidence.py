@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordclf_fast._native import detector
+from wordclf_fast._native.unicode import base_letter
 from wordclf_fast.engine.inputs import pack
-from wordclf_fast.engine.packed import Packed, source_of
+from wordclf_fast.engine.packed import Packed, concatenate, source_of
 from wordclf_fast.languages import LANGUAGES
 from wordclf_fast.languages.frequencies import word_frequencies
 from wordclf_fast.multilingual import twins
@@ -19,7 +20,8 @@ from wordclf_fast.multilingual.table import EMPTY, run_starts
 LEAST_ZIPF = 3.0
 """Half of wordfreq's lists end here. Rarer words would favour the others."""
 
-_ALPHABET_ZIPF = 4.0  # rarer words bring in the letters of foreign names
+_COMMON_ZIPF = 4.0  # these words give the alphabet; rarer ones bring in foreign names' letters
+_WITHOUT_ACCENTS = 1.0  # in Zipf units: take one text in ten to be typed without its accents
 
 _SHARING_A_LIST = ("hr", "bs", "sr", twins.CYRILLIC_SERBIAN)
 _OTHERS = sorted(LANGUAGES.keys() - {"en", "sh", *_SHARING_A_LIST})
@@ -36,7 +38,7 @@ class Evidence(NamedTuple):
     lengths: NDArray[np.uint8]
     endings: NDArray[np.uint64]
     ending_counts: NDArray[np.intp]  # how many of the words have each
-    letters: NDArray[np.intp]  # code points
+    letters: list[int]  # code points
 
 
 def all_evidence() -> Iterator[Evidence]:
@@ -56,7 +58,11 @@ def all_evidence() -> Iterator[Evidence]:
 
 def evidence_of(entries: Packed, zipfs: NDArray[np.float64]) -> Evidence:
     """The entries are split as running text is, so a Chinese list gives its characters."""
-    words, ends = detector.list_words(EMPTY, source_of(entries))
+    common = entries[: np.count_nonzero(zipfs >= _COMMON_ZIPF)].tolist()
+    letters = set("".join(common))
+    rows, plain = _without_accents(common, letters)
+    zipfs = np.append(zipfs, zipfs[rows] - _WITHOUT_ACCENTS)
+    words, ends = detector.list_words(EMPTY, source_of(concatenate([entries, pack(plain)])))
     counts = np.repeat(10**zipfs, np.diff(ends, prepend=0)) * (words["times"] > 0)
     order = np.argsort(words["hash"])
     hashes = words["hash"][order]
@@ -64,13 +70,17 @@ def evidence_of(entries: Packed, zipfs: NDArray[np.float64]) -> Evidence:
     totals = np.add.reduceat(counts[order], starts)
     starts, totals = starts[totals > 0], totals[totals > 0]
     endings = words["ending"][order[starts]]
-    common = entries[: np.count_nonzero(zipfs >= _ALPHABET_ZIPF)]
-    text = str(common.data[: common.offsets[-1]].data, "utf-8")
-    points = np.frombuffer(text.encode("utf-32-le"), np.uint32)
     return Evidence(
         hashes[starts],
         np.log10(totals),
         words["length"][order[starts]],
         *np.unique(endings[endings != 0], return_counts=True),
-        letters=np.flatnonzero(np.bincount(points)[: detector.ALPHABET_POINTS]),
+        letters=[point for point in map(ord, letters) if point < detector.ALPHABET_POINTS],
     )
+
+
+def _without_accents(words: list[str], letters: set[str]) -> tuple[list[int], list[str]]:
+    """Which of the words have accented Latin letters, and those words in ASCII."""
+    bases = {ord(letter): base for letter in letters if (base := base_letter(letter))}
+    rows = [row for row, word in enumerate(words) if not word.isascii()] if bases else []
+    return rows, [words[row].translate(bases) for row in rows]
