@@ -14,7 +14,7 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import softmax
-from sentences import as_found, sentences_by_language
+from sentences import as_found, in_catalogues, in_declarations, sentences_in
 
 import wordclf_fast as wf
 from wordclf_fast._native import detector
@@ -110,7 +110,8 @@ def fit(features: np.ndarray, is_right: np.ndarray, start: np.ndarray) -> np.nda
 
 
 def main(folder: str) -> None:
-    found = sentences_by_language(Path(folder), *SENTENCES)
+    catalogues = in_catalogues(sorted(Path(folder).rglob("*.mo")))
+    found = sentences_in([*catalogues, *in_declarations(Path(folder))], *SENTENCES)
     codes, texts = zip(*as_found(found, random.Random(0)), strict=True)
     names = np.array([stand_in(column, FAMILIES) for column in COLUMN_CODES])
     is_right = np.array([stand_in(code, FAMILIES) for code in codes])[:, None] == names

@@ -6,7 +6,7 @@ import io
 import random
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from wordclf_fast._native import detector
@@ -31,8 +31,8 @@ GARBLED = 0.01
 FOREIGN_SOURCES = 5, 4, 1  # English, a ready language, and any
 
 
-def in_catalogues(folder: Path) -> Iterator[tuple[str, str]]:
-    for path in sorted(folder.rglob("*.mo")):
+def in_catalogues(paths: list[Path]) -> Iterator[tuple[str, str]]:
+    for path in paths:
         try:
             messages = gettext.GNUTranslations(io.BytesIO(path.read_bytes()))._catalog
         except (ValueError, IndexError):  # a few have no valid rule for plurals
@@ -52,9 +52,12 @@ def in_declarations(folder: Path) -> Iterator[tuple[str, str]]:
             yield from ((tag, html.unescape(text)) for text in re.findall(r"<p>(.*?)</p>", page))
 
 
-def sentences_by_language(folder: Path, each_ready: int, each_other: int) -> dict[str, list[str]]:
+def sentences_in(
+    texts: Iterable[tuple[str, str]], each_ready: int, each_other: int
+) -> dict[str, list[str]]:
+    """A sample of the sentences of each language, from texts and their locales."""
     found = defaultdict(set)
-    for tag, text in (*in_catalogues(folder), *in_declarations(folder)):
+    for tag, text in texts:
         if not LEFT_OUT.match(tag):
             code = re.split("[-_@]", tag)[0]
             found[SAME_AS.get(code, code)].update(
