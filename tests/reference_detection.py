@@ -24,12 +24,15 @@ class Word(NamedTuple):
 
 
 def windows(text):
+    """Each as a line, with the sixteenths of itself that it stands for."""
     count = max(n for n in (1, 2, 4, 8, 16, 32, 64) if n == 1 or 96 * n <= len(text))
     stretch = len(text) // count
     for which in range(count):
         start = which * stretch
         end = min(len(text) if which == count - 1 else start + stretch, start + 191)
-        yield "_" * (start > 0) + text[start:end] + "_" * (end < len(text))
+        window = text[start:end].encode()[:191].decode("utf-8", "ignore")
+        line = "_" * (start > 0) + window + "_" * (start + len(window) < len(text))
+        yield line, 16 * (end - start) // max(len(window), 1)
 
 
 def is_mark(char):
@@ -103,6 +106,10 @@ def look_up(table, given, touches_code):
     row, strange = row_of(table, hash_of(word.encode())), 0
     if not row and times:
         foreign = [c for c in word if ord(c) > 0xFFFF or not table.alphabet[ord(c)]]
+        if word[0] in foreign and word[0] > "\u052f" and is_letter(word[0]):
+            strange = -(-(len(word.encode()) // len(word[0].encode())) // 6)
+            if not is_syllable(word[0]):
+                return Word(0, *measure(word), times, strange)
         foreign *= not word.isascii() or len(word) > 32
         strange = -(-sum(map(is_letter, foreign)) // 6) * (not is_syllable(word[0]))
         times *= not any(map(str.isdecimal, foreign))
@@ -134,8 +141,9 @@ def detect(table, priors, served, text):
     step = min(max(len(lines) // 4, 1), 4)
     lags, all_sums, all_costs, cast = np.zeros(64, int), 0, 0, 0
     for rounds in range(1, step + 1):
-        for line in lines[(rounds - 1 + step // 2) % step :: step]:
+        for line, stands_for in lines[(rounds - 1 + step // 2) % step :: step]:
             sums, cost, votes = weigh(table, line)
+            votes = votes * stands_for // 16
             scores = np.where(sums > 0, sums + priors, 0)
             scores[0] = cost
             lags += (scores.max() - scores).clip(max=votes if len(lines) > 1 else None)

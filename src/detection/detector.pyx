@@ -122,7 +122,7 @@ def list_words(record, source):
             while row < column.count and reader.size < FULL_BUFFER:
                 find_text(&text, column, row)
                 whole.starts[0], whole.starts[1] = 0, text.length
-                reader.size += write_window(reader.buffer + reader.size, &whole, &text, 0)
+                reader.size += write_window(reader.buffer + reader.size, &whole, &text, 0).size
                 end[row], row = reader.size, row + 1
             look_up_words(reader, &table)
             for i in range(first, row):

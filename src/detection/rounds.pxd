@@ -11,7 +11,7 @@ from detection.table cimport Table
 from detection.votes cimport (
     Answer, Choice, Votes, Window, add_words, is_decisive, judge_alone, leader, vote, with_nearest
 )
-from detection.windows cimport Windows, place_windows, write_window
+from detection.windows cimport Line, Windows, place_windows, write_window
 from detection.words cimport FULL_BUFFER, WordReader, look_up_words
 from documents.tokens.tokenise cimport tokens_before
 from input.column cimport Column, Text, holds_objects, locate, object_pointers
@@ -39,6 +39,7 @@ cdef struct Waiting:
     Poll* poll
     Answer* answer
     uint32_t end
+    uint32_t stands_for
 
 cdef struct Detection:
     WordReader reader
@@ -83,7 +84,7 @@ cdef inline int judge_waiting(Detection* detection) except -1 nogil:
         if waiting.poll == NULL:
             waiting.answer[0] = judge_alone(&window, detection.choice)
         else:
-            vote(&waiting.poll.votes, &window, detection.choice)
+            vote(&waiting.poll.votes, &window, waiting.stands_for, detection.choice)
         first = end
     count_work(&detection.job, detection.column, work_of(reader.size, detection.waiting_count))
     reader.size = detection.waiting_count = 0
@@ -96,8 +97,9 @@ cdef inline int add_window(
 ) except -1 nogil:
     """Return whether that filled the buffer, so that it was judged."""
     cdef WordReader* reader = &detection.reader
-    reader.size += write_window(reader.buffer + reader.size, windows, text, which)
-    detection.waiting[detection.waiting_count] = Waiting(poll, answer, reader.size)
+    cdef Line line = write_window(reader.buffer + reader.size, windows, text, which)
+    reader.size += line.size
+    detection.waiting[detection.waiting_count] = Waiting(poll, answer, reader.size, line.stands_for)
     detection.waiting_count += 1
     if reader.size < FULL_BUFFER and detection.waiting_count < MOST_WAITING:
         return False

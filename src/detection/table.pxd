@@ -29,6 +29,10 @@ cdef struct Table:
     uint16_t strange_cost  # what letters that no language has say for it
 
 
+cdef inline bint in_alphabet(const Table* table, uint32_t point) noexcept nogil:
+    return point < ALPHABET_POINTS and table.alphabet[point]
+
+
 cdef inline uint32_t* bucket_of(const Table* table, uint64_t hash) noexcept nogil:
     return <uint32_t*>table.buckets + BUCKET_ENTRIES * ((hash >> 32) * table.bucket_count >> 32)
 

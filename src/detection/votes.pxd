@@ -13,6 +13,7 @@ small, and add up as the scores would.
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from detection.table cimport COLUMNS, UNDETERMINED, Table
+from detection.windows cimport WHOLE
 from detection.words cimport CODE, PLAIN, Word
 from support.simd cimport RowSums, add_row, no_rows, store_row_sums
 
@@ -106,12 +107,15 @@ cdef inline Answer judge_alone(const Window* window, const Choice* choice) noexc
     return with_nearest(language, wide, window.cost, choice)
 
 
-cdef inline void vote(Votes* votes, const Window* window, const Choice* choice) noexcept nogil:
+cdef inline void vote(
+    Votes* votes, const Window* window, uint32_t stands_for, const Choice* choice
+) noexcept nogil:
     """Words amid code are likely code too, so a window counts by its share of prose."""
     cdef uint16_t scores[COLUMNS]
     cdef uint16_t column, best = 0
     cdef uint32_t letters = window.letters
-    cdef uint16_t most = letters * letters // max(letters + window.code_letters, 1u)
+    cdef uint32_t prose = letters * letters // max(letters + window.code_letters, 1u)
+    cdef uint16_t most = prose * stands_for // WHOLE
     score(scores, window, choice)
     for column in range(COLUMNS):
         best = max(best, scores[column])

@@ -4,7 +4,7 @@ A short text is one window. A longer one is cut into a power of two of equal str
 stretch starts with a window. Places count characters, so every type of input has the same windows.
 """
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from input.column cimport Text, write_utf8
 from support.simd cimport bytes_between, leading_zeros, low_bits, popcount
@@ -16,22 +16,24 @@ cdef enum:
     LONGEST_WINDOW = 2 * SHORTEST_STRETCH - 1
     WINDOW_BYTES = 4 * LONGEST_WINDOW + 3  # with a sign at each cut, and a line feed
     MOST_WINDOWS = 64  # as a poll, that is good to 6% of the text, however long it is
+    MOST_READ = LONGEST_WINDOW  # bytes of a window: wide characters take longer, and say more each
+    WHOLE = 16
+
+cdef struct Line:
+    uint32_t size
+    uint32_t stands_for  # the characters of its window over those that were read, times WHOLE
 
 cdef struct Windows:
     Py_ssize_t count
     Py_ssize_t starts[MOST_WINDOWS + 1]  # of the stretches, in the text's units
 
 
-cdef inline Py_ssize_t count_characters(const Text* text) noexcept nogil:
-    cdef Py_ssize_t at = 0, count = text.length
-    if text.unit:
-        return count
-    while at + 64 <= text.length:
-        count -= popcount(bytes_between(text.data + at, 0x80, 0xBF))
-        at += 64
-    for at in range(at, text.length):
-        count -= continues(text.data[at])
-    return count
+cdef inline Py_ssize_t count_characters(const uint8_t* p, Py_ssize_t size) noexcept nogil:
+    """Of 64 or more bytes of UTF-8. It reads none past them."""
+    cdef Py_ssize_t at, count = size
+    for at in range(0, size - 64, 64):
+        count -= popcount(bytes_between(p + at, 0x80, 0xBF))
+    return count - popcount(bytes_between(p + size - 64, 0x80, 0xBF) >> (-size & 63))
 
 
 cdef inline Py_ssize_t skip_characters(
@@ -57,7 +59,7 @@ cdef inline Py_ssize_t skip_characters(
 cdef inline void place_windows(Windows* windows, const Text* text) noexcept nogil:
     cdef Py_ssize_t i, characters = 0, stretch
     if text.length > LONGEST_WINDOW:
-        characters = count_characters(text)
+        characters = text.length if text.unit else count_characters(text.data, text.length)
     cdef int shift = 63 - leading_zeros(min(characters // SHORTEST_STRETCH, MOST_WINDOWS) or 1)
     windows.count, stretch = 1 << shift, characters >> shift
     windows.starts[0], windows.starts[windows.count] = 0, text.length
@@ -68,22 +70,31 @@ cdef inline void place_windows(Windows* windows, const Text* text) noexcept nogi
             windows.starts[i] = skip_characters(text, windows.starts[i - 1], stretch)
 
 
-cdef inline Py_ssize_t write_window(
+cdef inline Line write_window(
     uint8_t* out, const Windows* windows, const Text* text, Py_ssize_t which
 ) noexcept nogil:
-    """Write it as a line of UTF-8, and return its size.
+    """Write it as a line of UTF-8.
 
     An underscore at each cut makes the word that it may have broken look like code, which does not
     count. The text may have changed since its windows were placed, so it sets the bounds.
     """
     cdef Py_ssize_t start = min(windows.starts[which], text.length)
-    cdef Py_ssize_t end = min(windows.starts[which + 1], text.length), size = start > 0
+    cdef Py_ssize_t end = min(windows.starts[which + 1], text.length)
+    cdef uint8_t* window = out + (start > 0)
+    cdef uint32_t whole = 0, size, stands_for = WHOLE
     if end - start > LONGEST_WINDOW:
         end = min(end, skip_characters(text, start, LONGEST_WINDOW), start + 4 * LONGEST_WINDOW)
     out[0] = c"_"
     if end > start:
-        size += write_utf8(out + size, text, start, end - start)
-    out[size] = c"_"
-    size += end < text.length
-    out[size] = c"\n"
-    return size + 1
+        whole = write_utf8(window, text, start, end - start)
+    size = whole
+    if whole > MOST_READ:
+        size = MOST_READ
+        while continues(window[size]) and size > MOST_READ - 3:
+            size -= 1
+        stands_for *= count_characters(window, whole)
+        stands_for //= count_characters(window, size) or 1
+    window[size] = c"_"
+    size += end < text.length or size < whole
+    window[size] = c"\n"
+    return Line(window + size + 1 - out, stands_for)

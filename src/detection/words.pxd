@@ -12,7 +12,7 @@ from detection.split cimport (
     FIRST_SYLLABLE_LEAD, LAST_SYLLABLE_LEAD, Splitter, split_words, touches_code
 )
 from detection.table cimport (
-    ALPHABET_POINTS, COLUMNS, LENGTHS, SYLLABLE, UNKNOWN, Table, bucket_of, row_of
+    COLUMNS, LENGTHS, SYLLABLE, UNKNOWN, Table, bucket_of, in_alphabet, row_of
 )
 from detection.windows cimport WINDOW_BYTES
 from dictionary.xxh3 cimport hash_key, hash_keys
@@ -30,6 +30,7 @@ cdef enum:
     BUFFER_BYTES = FULL_BUFFER + WINDOW_BYTES
     SHORTEST_WITH_ENDING = 5  # letters
     LAST_POINTING = 0x6FF  # the marks up to here are optional: stress, and Hebrew and Arabic vowels
+    LAST_CYRILLIC = 0x52F
     LETTERS_A_WORD = 6  # so many strange letters cost as one word, since Thai has no spaces
     SYLLABLE_LETTERS = 2  # about as many Latin letters as a kana or a Hangul syllable stands for
 
@@ -72,6 +73,10 @@ cdef inline void measure(Word* word, const uint8_t* text, uint32_t size) noexcep
     word.length = min(letters, <uint32_t>(LENGTHS - 1)) * (not is_syllable)
 
 
+cdef inline uint8_t in_words(int letters) noexcept nogil:
+    return min((letters + LETTERS_A_WORD - 1) // LETTERS_A_WORD, 255)
+
+
 cdef inline Py_ssize_t read_letters(
     Word* word, const Table* table, uint8_t* text, uint32_t size
 ) except -1 nogil:
@@ -81,7 +86,7 @@ cdef inline Py_ssize_t read_letters(
     while at < size:
         found = decode(text + at, size - at)
         found_flags = 0
-        if found.point >= ALPHABET_POINTS or not table.alphabet[found.point]:
+        if not in_alphabet(table, found.point):
             found_flags = flags(character(found.point))
             strange += found_flags & LETTER != 0
             if found_flags & DIGIT:
@@ -92,7 +97,7 @@ cdef inline Py_ssize_t read_letters(
             kept += found.size
         at += found.size
     if word.length != SYLLABLE:
-        word.strange = min((<int>strange + LETTERS_A_WORD - 1) // LETTERS_A_WORD, 255)
+        word.strange = in_words(strange)
     return kept
 
 
@@ -100,6 +105,13 @@ cdef inline int look_closer(
     Word* word, const Table* table, uint8_t* text, uint32_t size
 ) except -1 nogil:
     cdef uint32_t ending, kept = size
+    cdef Decoded first
+    if text[0] >= 0x80 and word.length != SYLLABLE:
+        first = decode(text, size)
+        if first.point > LAST_CYRILLIC and not in_alphabet(table, first.point):
+            if flags(character(first.point)) & LETTER:  # most likely, its whole script is strange
+                word.strange = in_words(size // first.size)
+                return 0
     if size > 32 or high_bits32(text) & low_bits(size):
         kept = read_letters(word, table, text, size)
     if 0 < kept < size:

@@ -119,6 +119,28 @@ cdef class Source:
             unlock_list(&lock, self.column.sequence)
         return size < 0
 
+    def chosen(self, rows):
+        """The objects in the rows that an int64 array lists, as a source of their own."""
+        cdef Py_ssize_t i, count = len(rows)
+        cdef const int64_t* row = <const int64_t*>address(rows, 8 * count, False)
+        cdef const Column* column = &self.column
+        cdef list items = [None] * count  # beforehand, since to allocate could run Python code
+        cdef PyObject* item
+        cdef ListLock lock
+        if not holds_objects(column):
+            raise TypeError("the rows are no objects")
+        lock_list(&lock, column.sequence)
+        try:
+            for i in range(count):
+                if not 0 <= row[i] < column.count:
+                    raise IndexError(f"there is no row {row[i]}")
+                item = <PyObject*>load64(object_pointers(column) + row[i] * column.stride)
+                if item != NULL:
+                    items[i] = <object>item
+        finally:
+            unlock_list(&lock, column.sequence)
+        return self.stand_in(items, 0)
+
     def snapshot(self, Py_ssize_t first, Py_ssize_t end):
         """Some rows of a list, in a new list that no other thread can change or lock."""
         if not self.is_list:
@@ -126,9 +148,13 @@ cdef class Source:
         items = PyList_GetSlice(<object>self.column.sequence, first, end)
         if len(items) != end - first or len(<object>self.column.sequence) != self.column.count:
             changed_size()
-        cdef Source rows = from_sequence(items, self.column.first_row + first)
+        return self.stand_in(items, self.column.first_row + first)
+
+    cdef Source stand_in(self, list items, Py_ssize_t first_row):
+        """A source of some of the rows, which is cancelled with this one."""
+        cdef Source rows = from_sequence(items, first_row)
         rows.owners.append(self)
-        rows.column.original = &self.column
+        rows.column.original = self.column.original or &self.column
         return rows
 
     cdef const uint8_t* hold(self, buffer, Py_ssize_t size) except NULL:

@@ -49,7 +49,8 @@ def test_words_are_those_of_the_reference():
     words, ends = detector.list_words(table, source_of(wf.pack(texts)))
     by_text = np.split(words[list(reference.Word._fields)], ends[:-1])
     for text, found in zip(texts, by_text, strict=True):
-        assert found.tolist() == [reference.look_up(table, *w) for w in reference.split(text)], text
+        ((line, _),) = reference.windows(text)
+        assert found.tolist() == [reference.look_up(table, *w) for w in reference.split(line)], text
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -25,7 +25,9 @@ DETECT = batch.SCAN._replace(kind=-1, dtype=np.dtype((np.uint8, 2)))
 SCAN_AND_NAME = batch.SCAN._replace(kind=-2, dtype=np.dtype((np.int64, constants.COUNTS + 1)))
 """Each document's counts, and then the column of its language."""
 
-_COPY_BYTES = 1 << 18  # so that a copy is still in the cache when it is scanned
+# So few rows are picked at a time that they are still in the cache when they are scanned.
+_COPY_BYTES = 1 << 18
+_MOST_OBJECTS = 1 << 10
 
 
 class Router:
@@ -90,10 +92,9 @@ class Router:
         listed_before, done = listing.count if listing else 0, 0
         for column, end in enumerate(np.cumsum(np.bincount(models)).tolist()):
             while done < end and not source.cancelled:
-                packer = sources.Packer()
-                count = packer.add_chosen(source, rows[done:end], _COPY_BYTES)
-                scan(column, packer.source(0), 0, grouped[done : done + count])
-                done += count
+                some = _first_of(source, rows[done:end])
+                scan(column, some, 0, grouped[done : done + len(some)])
+                done += len(some)
         counts = np.empty_like(grouped)
         counts[order] = grouped
         if listing and listing.holds_places and not source.cancelled:
@@ -101,6 +102,15 @@ class Router:
                 [array[listed_before:] for array in listing.filled()], order, counts[:, 0]
             )
         return counts
+
+
+def _first_of(source: Source, rows: NDArray[np.int64]) -> Source:
+    """The first of some rows, or all of them, as a source of their own."""
+    if source.needs_gil:
+        return source.chosen(rows[:_MOST_OBJECTS])
+    packer = sources.Packer()
+    packer.add_chosen(source, rows, _COPY_BYTES)
+    return packer.source(0)
 
 
 def _put_in_order(

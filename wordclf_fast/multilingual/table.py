@@ -68,7 +68,9 @@ def _shared_rows(
 ) -> tuple[NDArray[np.uint32], NDArray[np.uint8]]:
     """Each word's row, and the rows. A sum of random numbers tells which words' rows are alike."""
     sizes = np.diff(starts, append=len(payloads))
-    random = np.random.default_rng(0).integers(1 << 64, size=1 << _PAYLOAD_BITS, dtype=np.uint64)
+    # The sums grow with the number of languages, so the rows that most words share lie together.
+    least = 1 << 56
+    random = np.random.default_rng(0).integers(least, least + least // 4, 1 << _PAYLOAD_BITS)
     _, examples, alike = np.unique(
         np.add.reduceat(random[payloads], starts), return_index=True, return_inverse=True
     )
