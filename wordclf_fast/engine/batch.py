@@ -36,7 +36,7 @@ class Engine(Protocol):
 
 
 class Job(NamedTuple):
-    kind: int
+    number: int
     dtype: np.dtype[Any]
     fewest_rows: int = 1 << 16  # that are worth handing to a thread
     of_documents: bool = False  # whether each row is enough work to pay for a copy of it
@@ -74,7 +74,7 @@ def run(
         return _run_in_turn(_Call(engine, job, threads, argument), sections)
     if threads == 1 and len(sections) == 1 and type(source := sections[0]) is Source:
         out = np.empty(len(source), job.dtype)  # a short cut, since small batches are common
-        engine.run(job.kind, source, 0, len(out), out, argument)
+        engine.run(job.number, source, 0, len(out), out, argument)
         return out
     call = _Call(engine, job, threads, argument)
     out = np.empty(sum(map(len, sections)), job.dtype)
@@ -108,7 +108,7 @@ def stream(engine: Engine, job: Job, words: Words) -> Iterator[NDArray[Any]]:
             continue
         for row in range(0, len(section), job.fewest_rows):
             out = np.empty(min(job.fewest_rows, len(section) - row), job.dtype)
-            engine.run(job.kind, section, row, row + len(out), out, None)
+            engine.run(job.number, section, row, row + len(out), out, None)
             yield out
 
 
@@ -131,7 +131,7 @@ class _Call:
                 out = out[len(positions) :]
         elif self.threads == 1 or (section.needs_gil and not self.job.of_documents and _has_gil()):
             # To copy words out of their objects for other threads costs more than the job itself.
-            self.engine.run(self.job.kind, section, 0, len(out), out, self.argument)
+            self.engine.run(self.job.number, section, 0, len(out), out, self.argument)
         else:
             step = max(self.job.fewest_rows, len(out) // (16 * self.threads))
             self.tasks += [
@@ -166,10 +166,10 @@ class _Call:
 
     def work(self, source: Source, first: int, out: NDArray[Any]) -> None:
         if self.job is not SCAN:  # it locks a list only to copy a block, which beats a snapshot
-            self.engine.run(self.job.kind, source, first, first + len(out), out, self.argument)
+            self.engine.run(self.job.number, source, first, first + len(out), out, self.argument)
             return
         for rows, start, end in readable_together(source, first, first + len(out)):
-            self.engine.run(self.job.kind, rows, start, end, out, self.argument)
+            self.engine.run(self.job.number, rows, start, end, out, self.argument)
             out = out[end - start :]
 
     def wait(self) -> None:
@@ -177,7 +177,9 @@ class _Call:
         one_scan = self.job.of_documents and tasks and tasks[0][0] is tasks[-1][0]
         if len(tasks) <= 1 or (one_scan and not tasks[0][0].is_larger_than(WORTH_THREADS)):
             for source, first, out in tasks:
-                self.engine.run(self.job.kind, source, first, first + len(out), out, self.argument)
+                self.engine.run(
+                    self.job.number, source, first, first + len(out), out, self.argument
+                )
             return
 
         def cancel() -> None:

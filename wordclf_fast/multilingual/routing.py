@@ -19,10 +19,10 @@ from wordclf_fast.multilingual.twins import stand_in
 from wordclf_fast.scanning.tokens import Columns
 
 # Two jobs besides batch.SCAN. Their numbers are no kernel's.
-DETECT = batch.SCAN._replace(kind=-1, dtype=np.dtype((np.uint8, 2)))
+DETECT = batch.SCAN._replace(number=-1, dtype=np.dtype((np.uint8, 2)))
 """The column of each document's language, and that of the model to read it with."""
 
-SCAN_AND_NAME = batch.SCAN._replace(kind=-2, dtype=np.dtype((np.int64, constants.COUNTS + 1)))
+SCAN_AND_NAME = batch.SCAN._replace(number=-2, dtype=np.dtype((np.int64, constants.COUNTS + 1)))
 """Each document's counts, and then the column of its language."""
 
 # So few rows are picked at a time that they are still in the cache when they are scanned.
@@ -59,13 +59,13 @@ class Router:
         listing: Columns | None = None,
     ) -> None:
         out = out[: end - first]
-        columns = out if number == DETECT.kind else np.empty(len(out), DETECT.dtype)
+        columns = out if number == DETECT.number else np.empty(len(out), DETECT.dtype)
         self._detector.detect(source, first, end, columns)
-        if number == DETECT.kind or not len(out):
+        if number == DETECT.number or not len(out):
             return
         counts = self._scan(source, first, columns[:, 1], argument, listing)
         out[:, : constants.COUNTS] = counts
-        if number == SCAN_AND_NAME.kind:
+        if number == SCAN_AND_NAME.number:
             out[:, -1] = columns[:, 0]
 
     def _scan(

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from wordclf_fast._native import results, sources
+from wordclf_fast._native import constants, results, sources
 from wordclf_fast._native.arrow import Coded
 from wordclf_fast._native.sources import Source
 from wordclf_fast.engine import batch
@@ -81,10 +81,10 @@ class Columns:
         counts = np.empty(len(rows), batch.SCAN.dtype)
         before, sample = self.count, len(rows) // _SAMPLE
         if sample:  # it tells how large the arrays will be, which saves copying them as they grow
-            engine.run(batch.SCAN.kind, source, rows.start, rows[sample], counts, junk_below, self)
+            engine.run(constants.SCAN, source, rows.start, rows[sample], counts, junk_below, self)
             self.reserve(self.count + (self.count - before) * _SAMPLE)
         rest = counts[sample:]
-        engine.run(batch.SCAN.kind, source, rows.start + sample, rows.stop, rest, junk_below, self)
+        engine.run(constants.SCAN, source, rows.start + sample, rows.stop, rest, junk_below, self)
         return counts[:, 0]
 
 
