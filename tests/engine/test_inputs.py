@@ -96,6 +96,8 @@ def assert_same_answers(clf, make, strings):
     np.testing.assert_equal(
         clf.scan(make(strings), workers=2).to_dict(), clf.scan(strings).to_dict()
     )
+    detect = wf.Multilingual().detect
+    np.testing.assert_array_equal(detect(make(strings), workers=2), detect(strings), strict=True)
     assert wf.pack(make(strings)).tolist() == strings
 
 
