@@ -34,6 +34,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--lines": {"action": "store_true", "help": "take whole lines, even if they look like a table"},
     "--workers": {"type": int, "default": -1, "help": "threads (default: one a core)"},
     "--output": {
+        "type": lambda path: None if path == "-" else path,
         "metavar": "FILE",
         "help": "write there, in the format and compression that its name says",
     },

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 
 from wordclf_fast.readers.batches.batch import Batch
 from wordclf_fast.readers.batches.json_lines import json_batches
@@ -14,7 +15,8 @@ from wordclf_fast.readers.folders import Partitions, partitions_in
 from wordclf_fast.readers.items import JSON_START, JSON_SUFFIXES, LONGEST_JSON_LINE
 from wordclf_fast.readers.streams import suffix_of
 
-_OPENS_JSON = re.compile(r'\ufeff?\s*(\{\s*("|\}|\Z)|\[\s*(\{|\Z))')
+_TELLING_LINES = 60  # as many as were searched for a header
+_OPENS_JSON = re.compile(r'\ufeff?\s*(\{\s*("|\}|\Z)|\[\s*(["{[]|\Z))')
 
 
 class ColumnReader:
@@ -41,18 +43,21 @@ class ColumnReader:
             partitions = self._partitions.get(source.name, [])
             return parquet_batches(source, self._column, partitions, self._whole_rows)
         head = source.head.decode(source.encoding, "ignore")
-        if _OPENS_JSON.match(head) or suffix_of(source.path) in JSON_SUFFIXES or not head:
+        if _OPENS_JSON.match(head) or suffix_of(source.path) in JSON_SUFFIXES:
             return json_batches(source, Lookahead(source.pieces(LONGEST_JSON_LINE)), self._column)
         return self._table_or_json(source, Lookahead(source.pieces()))
 
     def _table_or_json(self, source: Input, text: Lookahead) -> Iterator[Batch]:
         from wordclf_fast.readers.batches.table import table_batches
         from wordclf_fast.readers.tables import Table
+        from wordclf_fast.readers.tables.layout import TABLE_SUFFIXES
 
         try:
             table = Table(text, source.name, [self._column.text], self._delimiter, source.encoding)
-        except ValueError:  # it may be JSON whose first lines are blank or broken
-            if not any(map(JSON_START.match, text.first_lines())):
+        except ValueError:  # it may be JSON with a broken first line, or with no records
+            lines = list(islice(filter(str.strip, text.first_lines()), _TELLING_LINES))
+            is_empty = not lines and suffix_of(source.path) not in TABLE_SUFFIXES
+            if not (is_empty or any(map(JSON_START.match, lines))):
                 raise
             return json_batches(source, text, self._column)
         return table_batches(source, table)

@@ -48,7 +48,8 @@ class ParquetRows(Batch):
         self.is_record, self.is_judged = np.ones((2, len(texts)), bool)
 
     def has_any(self, names: Sequence[str]) -> Mask:
-        return np.full(len(self.rows), bool({*names} & {*self.rows.schema.names}))
+        """One answer stands for all the rows, even if there are none."""
+        return np.array([not set(names).isdisjoint(self.rows.schema.names)])
 
     def as_arrow(self, chosen: Mask, added: Columns) -> Any:
         """The chosen rows. An added column comes last, in place of any that has its name."""
