@@ -67,11 +67,11 @@ def serve(path):
         print(1e9 * (time.perf_counter() - started) / len(batch), flush=True)
 
 
-def installed_release():
-    python = ROOT / "build" / "release" / "bin" / "python"
+def installed_release(commit):
+    python = ROOT / "build" / f"release-{commit}" / "bin" / "python"
     if not python.exists():
         subprocess.run([sys.executable, "-m", "venv", python.parent.parent], check=True)
-        wanted = [f"git+{ROOT.as_uri()}@{RELEASE}", "polars", "pyarrow"]
+        wanted = [f"git+{ROOT.as_uri()}@{commit}", "polars", "pyarrow"]
         subprocess.run([python, "-m", "pip", "install", "-q", *wanted], check=True)
     return python
 
@@ -112,7 +112,7 @@ def main():
     if options.serve:
         return serve(options.serve)
 
-    pythons, missed = [options.release or installed_release(), sys.executable], False
+    pythons, missed = [options.release or installed_release(RELEASE), sys.executable], False
     words = wf.contest_cases(word_list("en"), options.count, SEED).words
     with tempfile.TemporaryDirectory() as folder:
         np.savez(path := Path(folder) / "words.npz", data=words.data, offsets=words.offsets)

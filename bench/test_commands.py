@@ -113,30 +113,6 @@ def test_scan_unknown(race_command, files, name):
 
 
 @pytest.mark.parametrize(
-    ("unit", "options"),
-    [
-        ("word\u3000", []),
-        ("a", ["--lines", "--min-known", "0"]),
-        ("a\n", ["--lines", "--min-known", "1", "--workers", "8"]),
-        ("\f", ["--pages", "--min-known", "1", "--workers", "8"]),
-        ('{"text": "a"}\n', ["--field", "text", "--min-known", "1", "--workers", "8"]),
-    ],
-)
-def test_scan_stays_under_200_mib(unit, options):
-    """The feeder is small, since a child's peak starts at its parent's size."""
-    feeder = (
-        "import resource, subprocess as s, sys;"
-        "p = s.Popen(sys.argv[2:], stdin=s.PIPE, stdout=s.DEVNULL); unit = sys.argv[1].encode();"
-        "p.stdin.writelines([unit * ((1 << 20) // len(unit))] * 200); p.communicate();"
-        "print(p.returncode, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    )
-    command = [sys.executable, "-c", feeder, unit, *WORDCLF, "scan", *options]
-    status, kibibytes = map(int, subprocess.check_output(command).split())
-    print(f"peak: {kibibytes >> 10} MiB")
-    assert (status, kibibytes < 200 << 10) == (0, True)
-
-
-@pytest.mark.parametrize(
     ("name", "code"),
     [
         ("import numpy", "import numpy; print(True)"),

@@ -18,7 +18,7 @@ SAMPLES = ["alto.xml", "page.hocr", "abbyy.xml", "tei.xml"]
 def read(tmp_path):
     """The text of some markup, or None if it is left as it is."""
 
-    def text(content, name="file", encoding="utf-8", block=1 << 20):
+    def text(content, name="file", encoding=None, block=1 << 20):
         data = content.encode() if isinstance(content, str) else content
         (tmp_path / name).write_bytes(data)
         text_of, blocks = markup.recognise(Input(tmp_path / name, encoding))

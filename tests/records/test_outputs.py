@@ -214,3 +214,20 @@ def test_a_signal_leaves_a_whole_archive(stop, suffix, folder):
         found = compression_for(suffix).decompress(rest.read_bytes())
         assert found.endswith(b"\n")
         assert lines.startswith(found[: len(lines)])
+
+
+def test_row_groups_may_have_dictionaries_of_their_own(folder):
+    schema = pa.schema({"text": pa.dictionary(pa.int8(), pa.string())})
+    with pq.ParquetWriter("b", schema) as writer:
+        for group in range(3):
+            writer.write_table(
+                pa.table({"text": [f"{group} {n}" for n in range(100)]}).cast(schema)
+            )
+    assert wordclf(*KEEP_ALL, "b", "-o", "out.parquet").returncode == 0
+    assert pq.read_table("out.parquet").to_pylist() == pq.read_table("b").to_pylist()
+
+
+def test_a_named_encoding_overrules_the_one_that_markup_declares():
+    page = f'<html><meta charset="cp1252">{" " * 70_000}<p>café'.encode()
+    done = wordclf("scan", "--lines", "--min-known", "0", "--encoding", "utf-8", stdin=page)
+    assert done.stdout.decode() == "café\n"

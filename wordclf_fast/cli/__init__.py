@@ -32,14 +32,13 @@ _PIPE_CLOSED = _SIGNALLED + 13
 
 
 class _StoreOnce(argparse.Action):
-    """A second value would silently replace the first."""
-
-    is_given = False
+    """A second value would silently replace the first. ``given`` names those that have one."""
 
     def __call__(self, parser: Any, namespace: Any, values: Any, option: Any = None) -> None:
-        if self.is_given and option:
+        given = vars(namespace).setdefault("given", set())
+        if option and self.dest in given:
             raise argparse.ArgumentError(self, "is given twice, but takes one value")
-        self.is_given = True
+        given.add(self.dest)
         setattr(namespace, self.dest, values)
 
 

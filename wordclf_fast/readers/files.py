@@ -63,9 +63,13 @@ class Input(Stream):
     """
 
     def __init__(
-        self, path: StrPath, encoding: str, on_read: Callable[[int], None] = lambda size: None
+        self,
+        path: StrPath,
+        encoding: str | None,
+        on_read: Callable[[int], None] = lambda size: None,
     ) -> None:
-        self.encoding, self.mark = codec_name(encoding), b""
+        self.encoding, self.mark = codec_name(encoding or "utf-8"), b""
+        self.may_declare_encoding = encoding is None  # as markup can, if the user has named none
         self.lines = 0  # that end in the pieces so far
         self.is_within_line = False  # whether more has arrived than those
         super().__init__(path, on_read)

@@ -65,15 +65,17 @@ def recognise(source: Input) -> tuple[TextOf | None, Iterator[bytes]]:
     if _SUFFIXES.get(suffix) == "HTML" or re.match(f"(?is){_PROLOG}(?:{_HTML})", head):
         return None if is_corpus else partial(_text, source, "HTML", head), blocks
     if re.match(f"(?is){_PROLOG}(?:{'<' if suffix == '.xml' else _XML})", head):
-        kinds = (kind for kind in _SIGNS if re.search(rf"<(\w+:)?({_SIGNS[kind]})[\s.>]", head))
-        return partial(_text, source, next(kinds, "XML"), head), blocks
+        found = (
+            dialect for dialect in _SIGNS if re.search(rf"<(\w+:)?({_SIGNS[dialect]})[\s.>]", head)
+        )
+        return partial(_text, source, next(found, "XML"), head), blocks
     return None, blocks
 
 
 class _Layout:
     """A target for lxml, which then builds no tree. It gathers text into lines and pages."""
 
-    def __init__(self, kind: str) -> None:
+    def __init__(self, dialect: str) -> None:
         self.done: list[str] = []
         self.last = self.gap = ""  # the line's last character, and the space that is due after it
         self.in_page = self.has_text = self.is_hyphenated = False
@@ -135,10 +137,12 @@ class _Alto(_Layout):
 class _ByRole(_Layout):
     """Formats whose text stands between the tags, once and in order."""
 
-    def __init__(self, kind: str) -> None:
-        super().__init__(kind)
-        self.roles = {name: role for role, names in _ROLES[kind].items() for name in names.split()}
-        self.open = [("", "", _OUTERMOST.get(kind, ""))]  # name, role, and the role of its text
+    def __init__(self, dialect: str) -> None:
+        super().__init__(dialect)
+        self.roles = {
+            name: role for role, names in _ROLES[dialect].items() for name in names.split()
+        }
+        self.open = [("", "", _OUTERMOST.get(dialect, ""))]  # name, role, and the role of its text
         self.other_role, self.starts = self.roles.get("*", ""), 0
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
@@ -177,8 +181,8 @@ class _ByRole(_Layout):
 class _PageXml(_Layout):
     """PAGE XML repeats its text at each level, so a page's text is known only at its end."""
 
-    def __init__(self, kind: str) -> None:
-        super().__init__(kind)
+    def __init__(self, dialect: str) -> None:
+        super().__init__(dialect)
         self.elements: list[tuple[Mapping[str, str], list[tuple[int, str, str]]]] = [({}, [])]
         self.in_order: dict[str, str] = {}  # the text of each region that the reading order names
 
@@ -192,8 +196,8 @@ class _PageXml(_Layout):
         (attributes, children), name = self.elements.pop(), tag.rpartition("}")[2]
         children.sort(key=lambda child: child[0])
         own = next((text for _, child, text in children if child == "TextEquiv"), "")
-        parts = [text for _, child, text in children if child not in ("", "TextEquiv")]
-        text = {"Word": "", "TextLine": " "}.get(name, "\n").join(parts)
+        inner = [text for _, child, text in children if child not in ("", "TextEquiv")]
+        text = {"Word": "", "TextLine": " "}.get(name, "\n").join(inner)
         # A line's own text has the true spacing, and a region's may lack the line ends.
         text = (own or text) if name in ("Word", "TextLine") else (text or own)
         if name == "Unicode":
@@ -212,36 +216,36 @@ class _PageXml(_Layout):
             self.elements[-1][1].append((int(index) if index.isdecimal() else 0, name, text))
 
 
-def _text(source: Input, kind: str, head: str, blocks: Iterable[bytes]) -> Iterator[bytes]:
+def _text(source: Input, dialect: str, head: str, blocks: Iterable[bytes]) -> Iterator[bytes]:
     """The file's text. After any damage, what came before it and then the error."""
     from lxml import etree
 
-    if kind != "HTML" and "<!ENTITY" in re.split(r"<[^!?]", head, maxsplit=1)[0]:
+    if dialect != "HTML" and "<!ENTITY" in re.split(r"<[^!?]", head, maxsplit=1)[0]:
         raise ValueError(f"{source.name} declares an entity, and those are not expanded")
-    layout: Any = {"ALTO": _Alto, "PAGE": _PageXml}.get(kind, _ByRole)(kind)
+    layout: Any = {"ALTO": _Alto, "PAGE": _PageXml}.get(dialect, _ByRole)(dialect)
     settings: Any = {"target": layout, "encoding": "utf-8", "no_network": True}
     xml: Any = partial(etree.XMLParser, resolve_entities=False)
-    parser = etree.HTMLParser(huge_tree=True, **settings) if kind == "HTML" else xml(**settings)
+    parser = etree.HTMLParser(huge_tree=True, **settings) if dialect == "HTML" else xml(**settings)
     held = 0
     problem: Exception | None = None
     try:
         for piece in _pieces(source, head, blocks):
             parser.feed(piece[:-1])
-            starts, held = kind == "HTML" and layout.starts, held + len(piece)
+            starts, held = dialect == "HTML" and layout.starts, held + len(piece)
             parser.feed(piece[-1:])  # if this byte completes a start tag, a restart loses nothing
-            if kind == "HTML" and layout.starts > starts and layout.open[-1][2] != "skip":
+            if dialect == "HTML" and layout.starts > starts and layout.open[-1][2] != "skip":
                 _restart(parser, layout)
                 held = 0
-            elif kind == "HTML" and held > LONGEST_GAP:
+            elif dialect == "HTML" and held > LONGEST_GAP:
                 raise ValueError(f"{source.name}: no tag ends within {LONGEST_GAP >> 20} MiB")
             yield layout.take()
         parser.close()
         if lost := [entry for entry in parser.feed_error_log if "ENTITY" in entry.type_name]:
             raise SyntaxError(f"{lost[0].message} in the file itself, line {lost[0].line}")
-        if kind not in ("HTML", "TEI") and not (layout.has_text or layout.in_page):
+        if dialect not in ("HTML", "TEI") and not (layout.has_text or layout.in_page):
             raise SyntaxError("it has no page, and no text between its tags")
     except SyntaxError as error:
-        problem = ValueError(f"{source.name} cannot be read as {kind}: {error.msg}")
+        problem = ValueError(f"{source.name} cannot be read as {dialect}: {error.msg}")
     except (OSError, ValueError) as error:
         problem = error
     layout.end_line()
@@ -263,7 +267,7 @@ def _pieces(source: Input, head: str, blocks: Iterable[bytes]) -> Iterator[bytes
     """The markup in UTF-8, cut after a start tag if there is one. A bad byte is raised last."""
     encoding, held, line, bad_line, has_begun = "utf-8", "", 1, 0, False
     # The file's own word holds, unless the user has named an encoding or it is plainly UTF-8.
-    may_differ = source.encoding == "utf-8" and (head.isascii() or _BAD_BYTE.search(head[:-3]))
+    may_differ = source.may_declare_encoding and (head.isascii() or _BAD_BYTE.search(head[:-3]))
     if may_differ and (declared := re.search(_CHARSET, head)):
         with suppress(LookupError, ValueError):
             name = codecs.lookup(declared[1]).name

@@ -59,7 +59,7 @@ class Driver:
 
     def __init__(
         self,
-        encoding: str,
+        encoding: str | None,
         on_read: Callable[[int], None],
         on_error: Callable[[Exception | str], None],
     ) -> None:

@@ -47,6 +47,12 @@ class ParquetWriter:
             if table.schema != self._writer.schema:
                 first = pa.Table.from_batches([], self._writer.schema)
                 table = pa.concat_tables([first, table], promote_options="default")
+            if (
+                self._held
+                and len(rows)
+                and _narrow_dictionaries(table) != _narrow_dictionaries(self._held[-1])
+            ):
+                self._write_held()
             self._held += [table] if len(rows) else []
             self._held_size += rows.get_total_buffer_size()
             if self._held_size >= _ROW_GROUP:
@@ -60,6 +66,12 @@ class ParquetWriter:
     def close(self) -> None:
         with self._opened() as file, self._writer or pq.ParquetWriter(file, pa.schema([])):
             self._write_held()
+
+
+def _narrow_dictionaries(table: Any) -> list[Any]:
+    """A row group has one dictionary a column. Two joined might outgrow codes of 8 or 16 bits."""
+    coded = (column for column in table.columns if pa.types.is_dictionary(column.type))
+    return [column.chunks[-1].dictionary for column in coded if column.type.bit_width < 32]
 
 
 def _fits(schema: Any, first: Any) -> bool:

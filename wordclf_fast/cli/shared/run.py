@@ -39,7 +39,8 @@ class Run:
         if not self.files:
             raise ValueError(f"{options.files[0]} is empty: it holds no files")
         self._options, self._items, self._errors = options, items, 0
-        self.driver = Driver(codec_name(options.encoding), self._advance, self._complain)
+        encoding = codec_name(options.encoding) if "encoding" in options.given else None
+        self.driver = Driver(encoding, self._advance, self._complain)
         path, inputs = getattr(options, "output", None), (*self.files, options.model, *other_files)
         check_output(path, *inputs)
         check_side_output(options.rejected, *inputs, path)

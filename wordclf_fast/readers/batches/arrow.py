@@ -95,7 +95,8 @@ def _values(array: Any) -> list[Any]:
         return [None if number is None else _iso_8601(number, held) for number in numbers]
     if types.is_floating(held):  # NaN and Infinity are no JSON, but Python writes and reads them
         return [
-            v if v is None or math.isfinite(v) else _as_python_writes(v) for v in array.cast(pa.float64()).to_pylist()
+            v if v is None or math.isfinite(v) else _as_python_writes(v)
+            for v in array.cast(pa.float64()).to_pylist()
         ]
     if types.is_struct(held):
         columns = json_columns(array)

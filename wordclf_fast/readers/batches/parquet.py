@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from itertools import chain, pairwise
+from itertools import pairwise
 from tempfile import TemporaryFile
 from typing import Any
 
@@ -87,7 +87,7 @@ def parquet_batches(
                 metadata=file.metadata, coerce_int96_timestamp_unit=_unit(reopen, file, leaves)
             )
             first, size = 1, raw.size() if source.can_reopen else 0
-            for rows in _gathered(_decoded(reopen, file, leaves)):
+            for rows in _read(reopen, file, leaves):
                 yield ParquetRows(source, first, _with_partitions(rows, partitions), route)
                 first += len(rows)
                 source.on_read(size * len(rows) // file.metadata.num_rows)
@@ -139,29 +139,45 @@ def _unit(reopen: Callable[..., Any], file: Any, leaves: list[int]) -> str:
     for leaf in (at for at in leaves if file.schema.column(at).physical_type == "INT96"):
         coarse = reopen(metadata=file.metadata, coerce_int96_timestamp_unit="s").reader
         for rows in coarse.iter_batches(MOST_ROWS, range(file.num_row_groups), [leaf], False):
-            seconds = np.frombuffer(arrow.innermost(rows[0]).drop_null().buffers()[1], np.int64)
+            times = arrow.innermost(rows[0]).drop_null()
+            seconds = np.frombuffer(times.buffers()[1] or b"", np.int64, len(times))
             if (abs(seconds) >= (1 << 63) // 10**9).any():
                 return "us"
     return "ns"
 
 
-def _decoded(reopen: Callable[..., Any], file: Any, leaves: list[int]) -> Iterator[Any]:
+def _read(reopen: Callable[..., Any], file: Any, leaves: list[int]) -> Iterator[Any]:
+    """Each row group in safe steps, which are joined until they are worth a thread's turn."""
     for group in range(file.num_row_groups):
-        step, metadata = MOST_ROWS, file.metadata.row_group(group)
-        for leaf in leaves:
-            chunk = metadata.column(leaf)
-            size = max(chunk.total_uncompressed_size, 4 * chunk.num_values, 1)
-            efficient = _LEAST_DECODED * len(leaves) * metadata.num_rows // size
-            if size > _MOST_RISKED:  # the long rows may all be in one place
-                step = min(step, efficient)
-            if chunk.has_dictionary_page and chunk.physical_type == "BYTE_ARRAY":
-                # A repeated value is stored once. Finding the longest takes time, so do without
-                # where the size of the whole chunk will serve.
-                values = _MOST_RISKED // size
-                if values < min(step, efficient):
-                    values = _MOST_DECODED // (_longest_repeated(reopen, file, group, leaf) or size)
-                step = min(step, values * metadata.num_rows // max(chunk.num_values, 1))
-        yield from file.reader.iter_batches(max(step, 1), [group], leaves, False)
+        held, count, size = [], 0, 0
+        step = _safe_step(reopen, file, group, leaves)
+        for rows in file.reader.iter_batches(step, [group], leaves, False):
+            held.append(rows)
+            count, size = count + len(rows), size + rows.get_total_buffer_size()
+            if count >= MOST_ROWS or size >= BLOCK:
+                rows, held, count, size = pa.concat_batches(held) if held[1:] else rows, [], 0, 0
+                yield rows
+        if held:
+            yield pa.concat_batches(held)
+
+
+def _safe_step(reopen: Callable[..., Any], file: Any, group: int, leaves: list[int]) -> int:
+    """How many rows to decode at a time."""
+    step, metadata = MOST_ROWS, file.metadata.row_group(group)
+    for leaf in leaves:
+        chunk = metadata.column(leaf)
+        size = max(chunk.total_uncompressed_size, 4 * chunk.num_values, 1)
+        efficient = _LEAST_DECODED * len(leaves) * metadata.num_rows // size
+        if size > _MOST_RISKED:  # the long rows may all be in one place
+            step = min(step, efficient)
+        if chunk.has_dictionary_page and chunk.physical_type == "BYTE_ARRAY":
+            # A repeated value is stored once. Finding the longest takes time, so do without
+            # where the size of the whole chunk will serve.
+            values = _MOST_RISKED // size
+            if values < min(step, efficient):
+                values = _MOST_DECODED // (_longest_repeated(reopen, file, group, leaf) or size)
+            step = min(step, values * metadata.num_rows // max(chunk.num_values, 1))
+    return max(step, 1)
 
 
 def _longest_repeated(reopen: Callable[..., Any], file: Any, group: int, leaf: int) -> int:
@@ -172,15 +188,3 @@ def _longest_repeated(reopen: Callable[..., Any], file: Any, group: int, leaf: i
         if values is not None and len(values):
             return int(np.diff(pack(values).offsets).max()) + 1
     return 0
-
-
-def _gathered(decoded: Iterator[Any]) -> Iterator[Any]:
-    """Small batches, joined until they are worth a thread's turn."""
-    held, count, size = [], 0, 0
-    for rows in chain(decoded, [None]):
-        if rows is not None:
-            held.append(rows)
-            count, size = count + len(rows), size + rows.get_total_buffer_size()
-        if held and (rows is None or count >= MOST_ROWS or size >= BLOCK):
-            rows, held, count, size = pa.concat_batches(held) if held[1:] else held[0], [], 0, 0
-            yield rows

@@ -1,0 +1,102 @@
+"""Whole commands against release 0.2's: python bench/command_gains.py [--release PYTHON] [TEXT]
+
+The two take turns, and each one's best time counts. TEXT picks the commands that hold it. It exits
+with 1 if a gain is under its floor.
+"""
+
+import argparse
+import csv
+import gzip
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from corpora import prose, word_list, write_lines
+from floors import outcome
+from gains import SEED, installed_release
+
+import wordclf_fast as wf
+
+RELEASE = "3de0a23"
+FLOOR, AIM = 0.8, 1
+COMMANDS = [
+    "filter word.txt",
+    "filter words.txt",
+    "scan word.txt",
+    "scan pages.txt",
+    "scan files",
+    "scan --lines pages.txt",
+    "scan --lines --min-known 0.9 pages.txt",
+    "scan --unknown pages.txt",
+    "scan --field text pages.jsonl",
+    "scan --field text pages.jsonl.gz",
+    "scan --field text --annotate pages.jsonl",
+    "scan --field text quotations.jsonl",
+    "scan --field text --json quotations.jsonl",
+    "scan --field text pages.parquet",
+    "scan --field text --min-quality 0.9 quotations.parquet",
+    "classify --column text names.csv",
+    "classify --column text names.jsonl",
+    "classify --column text names.parquet",
+]
+
+
+def write_inputs(folder):
+    """About 100 MB each of pages and quotations, a million names, and 10 million words."""
+    words = wf.contest_cases(word_list("en"), 10_000_000, SEED).words
+    pages = ["\n\n".join(prose()[at : at + 15]) for at in range(len(prose()))]
+    corpora = {"pages": pages, "quotations": prose()}
+    corpora = {name: texts * round(1e8 / sum(map(len, texts))) for name, texts in corpora.items()}
+    for name, texts in (corpora | {"names": words[:1_000_000].tolist()}).items():
+        table = pa.table({"id": range(len(texts)), "text": texts})
+        pq.write_table(table, folder / f"{name}.parquet")
+        write_lines(folder / f"{name}.jsonl", map(json.dumps, table.to_pylist()))
+    with open(folder / "names.csv", "w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("id", "text"), *enumerate(words[:1_000_000])])
+    (folder / "pages.jsonl.gz").write_bytes(gzip.compress((folder / "pages.jsonl").read_bytes(), 1))
+    for name, lines in ("word", ["colour"]), ("words", words), ("pages", corpora["pages"]):
+        write_lines(folder / f"{name}.txt", lines)
+    (folder / "files").mkdir()
+    for number, page in enumerate(pages[:3000]):
+        write_lines(folder / "files" / f"{number}.txt", [page])
+
+
+def seconds(python, command, folder):
+    environment = dict(os.environ, PYTHONDONTWRITEBYTECODE="")
+    if python != sys.executable:
+        environment.pop("PYTHONPATH", None)
+    started, arguments = time.perf_counter(), [python, "-m", "wordclf_fast", *command.split()]
+    silent = dict.fromkeys(["stdout", "stderr"], subprocess.DEVNULL)
+    subprocess.run(arguments, cwd=folder, env=environment, check=True, **silent)
+    return time.perf_counter() - started
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("text", nargs="?", default="")
+    parser.add_argument("--release", help="a Python that has release 0.2 and pyarrow")
+    parser.add_argument("--rounds", type=int, default=9)
+    options = parser.parse_args()
+    pythons, missed = [options.release or installed_release(RELEASE), sys.executable], False
+    with tempfile.TemporaryDirectory() as folder:
+        write_inputs(Path(folder))
+        for command in (command for command in COMMANDS if options.text in command):
+            rounds = [
+                [seconds(python, command, folder) for python in pythons]
+                for _ in range(options.rounds)
+            ]
+            before, now = map(min, zip(*rounds, strict=True))
+            missed |= before / now < FLOOR
+            times = f"{before:5.2f} s -> {now:5.2f} s {before / now:5.2f}x"
+            print(f"{command:56}{times}  {outcome(before / now, FLOOR, AIM)}", flush=True)
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
