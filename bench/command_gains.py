@@ -73,7 +73,8 @@ def seconds(python, command, folder):
         environment.pop("PYTHONPATH", None)
     started, arguments = time.perf_counter(), [python, "-m", "wordclf_fast", *command.split()]
     silent = dict.fromkeys(["stdout", "stderr"], subprocess.DEVNULL)
-    subprocess.run(arguments, cwd=folder, env=environment, check=True, **silent)
+    # The release sometimes aborts as it exits, after reading Parquet.
+    subprocess.run(arguments, cwd=folder, env=environment, check=python == sys.executable, **silent)
     return time.perf_counter() - started
 
 

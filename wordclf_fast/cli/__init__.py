@@ -75,7 +75,8 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser = _Parser(prog="wordclf", description="Tell real words from junk.")
     parser.add_argument("--version", action="version", version=f"wordclf {wf.__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, summary in _COMMANDS.items():
+    for name in _COMMANDS.keys() & arguments[:1] or _COMMANDS:  # all are needed only for messages
+        summary = _COMMANDS[name]
         command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
         if name in arguments[:1]:
             module = import_module(f"{__name__}.{name}")

@@ -70,8 +70,8 @@ class Input(Stream):
     ) -> None:
         self.encoding, self.mark = codec_name(encoding or "utf-8"), b""
         self.may_declare_encoding = encoding is None  # as markup can, if the user has named none
-        self.lines = 0  # that end in the pieces so far
-        self.is_within_line = False  # whether more has arrived than those
+        self.is_within_line = False  # whether more has arrived than the pieces have given
+        self._latest = b"", np.zeros(1, np.int32)  # piece, with its bounds
         super().__init__(path, on_read)
         for mark, ordered in _WIDE_MARKS.items():
             if self.head.startswith(mark) and self.encoding == ordered[:6]:
@@ -105,20 +105,26 @@ class Input(Stream):
                 mark = ""
         yield decoder.decode(b"", final=True).encode("utf-8", "surrogatepass")
 
+    def bounds_of(self, piece: bytes) -> Bounds:
+        """As ``line_bounds``, which the latest piece has been through already."""
+        if piece is not self._latest[0]:
+            self._latest = piece, line_bounds(piece)
+        return self._latest[1]
+
     def pieces(self, longest: int = LONGEST_LINE) -> Iterator[bytes]:
         """Whole lines as they arrive, unchecked: see ``invalid_lines``."""
-        held = bytearray()
+        held, line = bytearray(), 1
         for block in self.blocks():
             if len(held) + len(block) > longest and not held.endswith(b"\r"):
                 end = re.search(rb"[\r\n]|\Z", block)
                 if end and len(held) + end.start() > longest:
-                    raise too_long(self.name, self.lines + 1, "the line", longest)
+                    raise too_long(self.name, line, "the line", longest)
             cut = after_last_line(block)
             if not (cut or (block and held.endswith(b"\r"))):
                 held += block
                 continue
             piece, held = b"".join([held, memoryview(block)[:cut]]), bytearray(block[cut:])
-            self.lines, self.is_within_line = self.lines + count_lines(piece), bool(held)
+            line, self.is_within_line = line + len(self.bounds_of(piece)) - 1, bool(held)
             yield piece
         if held:
             yield take(held, len(held))

@@ -20,6 +20,7 @@ _REOPENED = 64  # elements; any further out are forgotten
 _PROLOG = r"\ufeff?(?:\s|<\?[^>]*>|<!--(?:(?!-->).)*-->)*"
 _XML = r"<\?xml|<!doctype|<(?:\w+:)?(?:alto|PcGts|TEI|teiCorpus)\b|<document\s[^<>]*abbyy"
 _HTML = r"<(?:!doctype\s+html|html|head|body)[\s>]|(?:<div[^<>]*>\s*)*<div[^<>]*\bocr_page"
+_MAY_BE_MARKUP = rf"(?i)<?\Z|<[?!]|<div|<doc|{_XML}|{_HTML}"
 _SUFFIXES = {".xml": "XML", ".html": "HTML", ".htm": "HTML", ".xhtml": "HTML", ".hocr": "HTML"}
 _SIGNS = {"ALTO": "alto", "PAGE": "PcGts", "TEI": "TEI|teiCorpus", "ABBYY": "charParams|formatting"}
 _CHARSET = r"""(?i)<(?:\?xml|meta)\s[^<>]*?(?:encoding|charset)\s*=\s*["']?([\w-]+)"""
@@ -55,9 +56,11 @@ def recognise(source: Input) -> tuple[TextOf | None, Iterator[bytes]]:
     blocks, start, suffix = source.blocks(), b"", suffix_of(source.path)
     first_line = source.head.decode(source.encoding, "ignore").lstrip("\ufeff").lstrip()
     # Plain text from a pipe must not be kept waiting for more.
-    if suffix in _SUFFIXES or re.match(rf"(?i)<?\Z|<[?!]|<div|<doc|{_XML}|{_HTML}", first_line):
-        while len(start) < PIECE and (block := next(blocks, None)) is not None:
-            start += block
+    may_be_markup = first_line[:1] in "<" and re.match(_MAY_BE_MARKUP, first_line)
+    if not (may_be_markup or suffix in _SUFFIXES):
+        return None, blocks
+    while len(start) < PIECE and (block := next(blocks, None)) is not None:
+        start += block
     blocks = chain([start], blocks)
     head = start[:PIECE].decode("utf-8", "surrogateescape")
     # A whole page on the first line, with more below, is a corpus of one page a line.

@@ -18,6 +18,7 @@ from wordclf_fast.readers.files import Input
 _MOST_THREADS = 8  # reading and writing take turns, so more would only cost memory
 _MOST_IN_HAND = 8 << 20  # bytes of batches, past which the next one is not read
 _SMALL_FILE = 1 << 16  # bytes, under which threads spend their time passing the GIL around
+_SAMPLED_FILES = 100  # to tell whether most are small
 
 Reader: TypeAlias = Callable[[Input], Iterable[Batch]]
 
@@ -76,7 +77,8 @@ class Driver:
         threads: int,
     ) -> None:
         self._judge, self._sinks = judge, sinks
-        if (size := total_size(files)) is not None and size < _SMALL_FILE * len(files):
+        sample = files[:: len(files) // _SAMPLED_FILES + 1]
+        if (size := total_size(sample)) is not None and size < _SMALL_FILE * len(sample):
             threads = 1
         work_in_order(self._tasks(files, reader), min(threads, _MOST_THREADS))
 

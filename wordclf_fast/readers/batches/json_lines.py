@@ -15,7 +15,7 @@ from wordclf_fast.engine.packed import Packed
 from wordclf_fast.readers.batches.batch import Batch, Format, StoredRows, in_batches
 from wordclf_fast.readers.batches.columns import Columns, Mask, as_json
 from wordclf_fast.readers.dotted import DottedPath
-from wordclf_fast.readers.files import Bounds, Input, Lookahead, encoding_problem, line_bounds
+from wordclf_fast.readers.files import Bounds, Input, Lookahead, encoding_problem
 from wordclf_fast.readers.items import refuse_whole_json
 from wordclf_fast.readers.streams import BLOCK
 
@@ -31,7 +31,7 @@ def json_batches(source: Input, text: Lookahead, path: DottedPath) -> Iterator[B
     for piece in text:
         if line == 1:
             refuse_whole_json(piece, source.name)
-        bounds = line_bounds(piece)
+        bounds = source.bounds_of(piece)
         for row, some in in_batches(bounds):
             yield JsonLines(source, line + row, piece, some, path)
         line += len(bounds) - 1

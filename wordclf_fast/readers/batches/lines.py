@@ -7,27 +7,22 @@ from collections.abc import Iterator
 import numpy as np
 
 from wordclf_fast._native import kernel
-from wordclf_fast.readers.batches.batch import Batch
+from wordclf_fast.readers.batches.batch import Batch, StoredRows
 from wordclf_fast.readers.batches.columns import Columns, Mask
-from wordclf_fast.readers.files import Input, encoding_problem, invalid_lines, line_bounds
+from wordclf_fast.readers.files import Input, encoding_problem, invalid_lines
 
 
 def line_batches(source: Input) -> Iterator[Batch]:
     line = 1
     for piece in source.pieces():
-        yield Lines(source, line, piece)
-        line = source.lines + 1
+        yield Lines(source, line, piece, bounds := source.bounds_of(piece))
+        line += len(bounds) - 1
 
 
-class Lines(Batch):
+class Lines(StoredRows):
     """They are not checked as they are parsed, since a lookup tells if any is invalid."""
 
-    def __init__(self, source: Input, first: int, data: bytes) -> None:
-        super().__init__(source, first, len(data))
-        self.data = data
-
     def parse(self) -> None:
-        self.bounds = line_bounds(self.data)
         self.is_record, self.is_judged = np.ones((2, len(self.bounds) - 1), bool)
 
     def mark_invalid(self) -> None:
