@@ -24,7 +24,7 @@ sys.path.insert(0, str(DATA / "detection"))
 from sentences import in_catalogues, sentences_in
 
 LOCALES = Path("/usr/share/locale")
-TWENTY = "ar de en es fi fr he hi hu id is ja ko pl ru ta tr vi zh uk"
+TWENTY = "ar de en es fi fr he hi hu id is ja ko pl ru ta tr uk vi zh"
 FORMS = {
     "list": list,
     "packed": wf.pack,

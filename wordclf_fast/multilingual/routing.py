@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -40,10 +39,7 @@ class Router:
         # Text that is near no language is read as English if it may be, since that is bundled.
         fallback = "en" if "en" in served else served[0]
         self._model_codes = [fallback if name == "und" else name for name in names]
-
-    @cached_property
-    def _detector(self) -> detector.Detector:
-        return detector_of((self.names != "und").tolist())
+        self._detector: detector.Detector | None = None
 
     def classifier(self, column: int) -> Classifier:
         return _ready((self._model_codes[column],))
@@ -60,6 +56,8 @@ class Router:
     ) -> None:
         out = out[: end - first]
         columns = out if number == DETECT.number else np.empty(len(out), DETECT.dtype)
+        if self._detector is None:  # no cached_property, whose lock a fork could inherit
+            self._detector = detector_of((self.names != "und").tolist())
         self._detector.detect(source, first, end, columns)
         if number == DETECT.number or not len(out):
             return
