@@ -100,6 +100,8 @@ def measure(word):
 
 def look_up(table, given, touches_code):
     word = normalise(given)
+    if not word:
+        return Word(0, 0, 0, 0, 0)
     first = 1 if given[0].isascii() else 2
     is_capitalised = given.encode()[:first] != word.encode()[:first]
     times = 0 if touches_code else 1 if is_capitalised else 2

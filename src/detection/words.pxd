@@ -58,16 +58,23 @@ cdef struct WordReader:
     uint32_t size
 
 
-cdef inline uint32_t letter_bytes(uint8_t first) noexcept nogil:
-    """The size of a letter in a word that starts so. An accented Latin letter counts as several."""
-    return 1 + ((first >= 0xCE) + (first >= 0xE0)) * (first != 0xE1)
+cdef inline uint8_t by_letter_bytes(
+    uint8_t first, uint8_t if_one, uint8_t if_two, uint8_t if_three
+) noexcept nogil:
+    """Choose, with no branch, by the size of the letters of a word that has this first byte.
+
+    An accented Latin letter counts as several of one byte. Those of Vietnamese start with E1.
+    """
+    cdef uint32_t more_bytes = ((first >= 0xCE) + (first >= 0xE0)) * (first != 0xE1)
+    return (if_one | if_two << 8 | if_three << 16) >> 8 * more_bytes
 
 
 cdef inline void measure(Word* word, const uint8_t* text, uint32_t size) noexcept nogil:
-    cdef bint is_syllable = (
+    cdef bint is_syllable = (size != 0) & (
         <uint8_t>(text[0] - FIRST_SYLLABLE_LEAD) <= LAST_SYLLABLE_LEAD - FIRST_SYLLABLE_LEAD
     )
-    cdef uint32_t sixths = 0x02030600 >> 8 * letter_bytes(text[0]) & 255  # of a letter in a byte
+    # A byte is 6, 3 or 2 sixths of a letter. To divide by a variable would be slower.
+    cdef uint32_t sixths = by_letter_bytes(text[0], 6, 3, 2)
     cdef uint32_t letters = min(<uint32_t>(size * sixths // 6), 255u)
     word.letters = letters + is_syllable * (SYLLABLE_LETTERS - 1)
     word.length = min(letters, <uint32_t>(LENGTHS - 1)) * (not is_syllable)
@@ -120,7 +127,7 @@ cdef inline int look_closer(
         word.row = row_of(table, word.hash)
     if kept and word.row == UNKNOWN and word.length >= SHORTEST_WITH_ENDING:
         # Four letters. Greek and Cyrillic make do with three, since those spell more sounds each.
-        ending = 0x0C060400 >> 8 * letter_bytes(text[0]) & 255
+        ending = by_letter_bytes(text[0], 4 * 1, 3 * 2, 4 * 3)
         word.ending = ~hash_key(text + kept - ending, ending)  # unlike a word of the same letters
         prefetch(bucket_of(table, word.ending))
     return 0
@@ -147,6 +154,7 @@ cdef inline int look_up_block(
         is_capitalised = (load32(text) ^ load32(given)) & (0xFF if given[0] < 0x80 else 0xFFFF) != 0
         words[i].hash, words[i].ending, words[i].strange = hashes[i], 0, 0
         words[i].times = (PLAIN - is_capitalised) * (not touches_code(&reader.splitter, first + i))
+        words[i].times *= normal.word.size[i] != 0  # a soft hyphen, split off, folds to nothing
         measure(words + i, text, normal.word.size[i])
     for i in range(count):
         words[i].row = row_of(table, hashes[i])

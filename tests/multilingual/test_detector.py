@@ -22,7 +22,7 @@ PIECES = (
     "l'eau l’eau п'ять пʼять o´clock ' ’ İIı ẞ ﬁn e\u0301 ру\u0301сский ۱۲۳ ১২ 𝐀𝐁 😀 ーー "
     "كَتَبَ مـــن שָׁלוֹם می\u200cروم ex\xadample\u200b x日本y 한국abc əğı ӘҒ \u0301"
 )
-SCRAPS = [*PIECES.split(), "\n", "\t", "\xa0", "a" * 40, "я" * 70, "ก" * 150]
+SCRAPS = [*PIECES.split(), "\n", "\t", "\xa0", "日\xad", "a" * 40, "я" * 70, "ก" * 150]
 
 
 def mixed_text(rng):
