@@ -106,6 +106,8 @@ def look_up(table, given, touches_code):
     is_capitalised = given.encode()[:first] != word.encode()[:first]
     times = 0 if touches_code else 1 if is_capitalised else 2
     row, strange = row_of(table, hash_of(word.encode())), 0
+    if not row and times and is_syllable(word[0]) and len(word) > 1:
+        return Word(row_of(table, hash_of(word[0].encode())), *measure(word[0]), times, 0)
     if not row and times:
         foreign = [c for c in word if ord(c) > 0xFFFF or not table.alphabet[ord(c)]]
         if word[0] in foreign and word[0] > "\u052f" and is_letter(word[0]):

@@ -32,6 +32,7 @@ cdef enum:
     LAST_POINTING = 0x6FF  # the marks up to here are optional: stress, and Hebrew and Arabic vowels
     LAST_CYRILLIC = 0x52F
     LETTERS_A_WORD = 6  # so many strange letters cost as one word, since Thai has no spaces
+    SYLLABLE_BYTES = 3
     SYLLABLE_LETTERS = 2  # about as many Latin letters as a kana or a Hangul syllable stands for
 
 # How many times a word counts.
@@ -119,7 +120,10 @@ cdef inline int look_closer(
             if flags(character(first.point)) & LETTER:  # most likely, its whole script is strange
                 word.strange = in_words(size // first.size)
                 return 0
-    if size > 32 or high_bits32(text) & low_bits(size):
+    if word.length == SYLLABLE and size > SYLLABLE_BYTES:
+        # Decomposed Korean became syllables only after it was split. The first stands for the word.
+        kept = SYLLABLE_BYTES
+    elif size > 32 or high_bits32(text) & low_bits(size):
         kept = read_letters(word, table, text, size)
     if 0 < kept < size:
         measure(word, text, kept)

@@ -1,6 +1,7 @@
 """What ``detect`` calls texts as people have them."""
 
 import random
+import unicodedata
 
 import pytest
 from conftest import labelled_sentences
@@ -32,6 +33,10 @@ def test_long_texts(repeats):
 @pytest.mark.parametrize("change", [str.upper, str.title, str.lower])
 def test_letter_case_decides_nothing(change):
     assert detect([change(sentence) for sentence in SENTENCES]) == CODES
+
+
+def test_decomposed_text_keeps_its_language():
+    assert detect([unicodedata.normalize("NFD", sentence) for sentence in SENTENCES]) == CODES
 
 
 @pytest.mark.parametrize("place", [0, 0.3, 0.5, 1])
