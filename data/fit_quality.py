@@ -14,6 +14,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from clean_text import SHARE
 from faker import Faker
 from ocr_noise import Scanner
 
@@ -23,19 +24,20 @@ from wordclf_fast.engine import batch
 from wordclf_fast.model.stages import quality
 from wordclf_fast.scanning.tokens import places_of
 
-FORTUNES = Path("/usr/share/games/fortunes")
+FORTUNES = SHARE / "games/fortunes"
 PROSE = {
     "en": "literature wisdom people politics science work songs-poems cookie law news",  # fortunes
     "de": "de/zitate de/anekdoten de/wusstensie de/witze",  # fortunes-de
     "it": "it/italia it/leggi it/adams",  # fortunes-it
     "ru": "ru/citates ru/life ru/book ru/knowledge ru/war",  # fortunes-ru
-    "fr": "/usr/share/debian-reference/debian-reference.fr.txt.gz",  # debian-reference-fr
+    "fr": "../../debian-reference/debian-reference.fr.txt.gz",  # debian-reference-fr
 }
 PASSAGE = 300  # characters
 PASSAGES = 8000  # of each model
 RATES = (0.002, 0.08)  # of faults a character, spread evenly in the logarithm
 FITTED_LENGTHS = 14
-CELLS = constants.KINDS * FITTED_LENGTHS
+KINDS = constants.FAMILIAR  # fit_scales.py fits the rest, which these models do not give
+CELLS = KINDS * FITTED_LENGTHS
 SMOOTHING = 300  # in tokens' worth of evidence: against a step from one length to the next
 LEAST_EDITS = 0.5  # in a wrong token, since one space makes two of them
 NAME_SHARES = (0, 0.01, 0.03, 0.08)
@@ -43,11 +45,14 @@ LOCALES = ("en_GB", "en_IE", "fr_FR", "fr_CH", "de_DE", "de_CH", "it_IT", "nl_NL
 
 # The noise never makes these kinds, so they are set, in errors a character. Text that is unreadable
 # or in another script is as bad as any. An address cannot be checked, and is likely right.
+# A quoted word costs what an unknown one does on average, and a quoted name half of that.
 SET_RATES = {
     constants.BROKEN: 0.5,
     constants.SPACED_OUT: 0.5,
     constants.FOREIGN: 0.5,
     constants.ADDRESS: 0.03,
+    constants.QUOTED: 0.2,
+    constants.QUOTED_NAME: 0.1,
 }
 
 
@@ -110,7 +115,7 @@ def marks(clf: wf.Classifier, texts: list[str]) -> np.ndarray:
 
 def solve(gram: np.ndarray, moments: np.ndarray, floors: np.ndarray) -> np.ndarray:
     """Smoothed least squares with no value under its floor, by coordinate descent."""
-    steps = np.kron(np.eye(constants.KINDS), np.diff(np.eye(FITTED_LENGTHS), axis=0))
+    steps = np.kron(np.eye(KINDS), np.diff(np.eye(FITTED_LENGTHS), axis=0))
     gram = gram + np.eye(len(gram))
     gram[:CELLS, :CELLS] += SMOOTHING * steps.T @ steps
     values = floors.copy()
@@ -135,12 +140,19 @@ def fit() -> dict[str, object]:
         moments += seen.T @ [edits for _, edits in read]
         totals, sure = totals + seen.sum(axis=0), sure + more_sure
     values = solve(gram, moments, floors=sure / (totals + 1))
-    errors = values[:CELLS].reshape(constants.KINDS, FITTED_LENGTHS)
+    errors = values[:CELLS].reshape(KINDS, FITTED_LENGTHS)
     for kind, rate in SET_RATES.items():
         errors[kind] = rate * np.arange(2, FITTED_LENGTHS + 2)
     stray, lone = values[CELLS:].round(3)
-    return {"stray_sign": stray, "lone_sign": lone, "errors": errors.round(3).tolist()}
+    others = json.loads(Path(quality.FITTED).read_bytes())["errors"][KINDS:]
+    return {"stray_sign": stray, "lone_sign": lone, "errors": errors.round(3).tolist() + others}
+
+
+def save_costs(**changed: object) -> None:
+    path = Path(quality.FITTED)
+    costs = json.loads(path.read_bytes()) | changed
+    path.write_text(json.dumps(costs).replace(" [", "\n[") + "\n")
 
 
 if __name__ == "__main__":
-    Path(quality.FITTED).write_text(json.dumps(fit()).replace(" [", "\n[") + "\n")
+    save_costs(**fit())

@@ -95,3 +95,11 @@ class Scanner:
             "sign for letter": (1, rng.choice(SPECKS)),
             "broken line": (0, "-"),
         }[kind]
+
+
+def replace_letters(text: str, share: float, rng: random.Random) -> str:
+    """Replace a share of the letters by others of the text, as the hardest damage to notice."""
+    letters = [char.lower() for char in text if char.isalpha()]
+    return "".join(
+        rng.choice(letters) if char.isalpha() and rng.random() < share else char for char in text
+    )

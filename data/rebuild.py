@@ -3,6 +3,7 @@
 import lzma
 import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import wordclf_fast as wf
@@ -46,13 +47,14 @@ def english() -> dict[str, int]:
 def build(name: str) -> wf.Classifier:
     if name == "en":
         counts, common = english(), read("common-short.txt")
-        return wf.train(
+        trained = wf.train(
             list(counts),
             error_rate=ERROR_RATE,
             counts=[*counts.values()],
             common=common,
             language="en",
         )
+        return wf.Classifier(replace(trained.model, scale=None))  # the rest are scaled to this
     if name == "en-64k":
         with show_progress() as progress:
             return wf.train(scowl("american"), budget=65536, progress=progress)

@@ -6,9 +6,13 @@ cimport dictionary.grader as grader
 cimport dictionary.key as key
 cimport dictionary.ribbon as ribbon
 cimport documents.columns as columns
+cimport documents.tokens.cuts as cuts
 cimport documents.words.compounds as compounds
 cimport documents.words.kinds as kinds
 cimport documents.words.rules as rules
+cimport documents.words.segmenter as segmenter
+cimport documents.words.sequences as sequences
+cimport documents.words.tagged as tagged
 cimport input.job as job
 cimport input.rows as rows
 cimport junk.features as features
@@ -133,14 +137,35 @@ NO_COMPOUND = compounds.NO_COMPOUND
 
 SHORT = rules.SHORT
 TIER_BITS = rules.TIER_BITS
-TIER_WINDOW = rules.TIER_WINDOW
+WINDOW_SLOTS = tagged.WINDOW_SLOTS
+
+SEQUENCE_SHIFT = sequences.SEQUENCE_SHIFT
+SPREADING_FACTOR = sequences.spreading_factor()
+
+FIRST_SYLLABLE = cuts.FIRST_SYLLABLE
+IS_PREFIX = segmenter.IS_PREFIX
+DOUBT_AT = segmenter.DOUBT_AT
+COMMONNESS_AT = segmenter.COMMONNESS_AT
+PAYLOAD_BITS = segmenter.PAYLOAD_BITS
+COMMONNESS_STEPS = segmenter.COMMONNESS_STEPS
+SINGLE_POINTS = segmenter.SINGLE_POINTS
+LONGEST_SEGMENT = segmenter.LONGEST_SEGMENT
 
 RARE = kinds.RARE
 UNRATED = kinds.UNRATED
+INITIALS = kinds.INITIALS
 ADDRESS = kinds.ADDRESS
 SPACED_OUT = kinds.SPACED_OUT
 BROKEN = kinds.BROKEN
 FOREIGN = kinds.FOREIGN
+UNLISTED = kinds.UNLISTED
+QUOTED = kinds.QUOTED
+QUOTED_NAME = kinds.QUOTED_NAME
+FAMILIAR = kinds.FAMILIAR
+SEGMENT = kinds.SEGMENT
+UNRATED_DOUBT = kinds.UNRATED_DOUBT
+UNRATED_LETTERS_DOUBT = kinds.UNRATED_LETTERS_DOUBT
+UNLISTED_DOUBT = kinds.UNLISTED_DOUBT
 KINDS = kinds.KINDS
 LENGTHS = kinds.LENGTHS
 ERROR_STEPS = kinds.ERROR_STEPS

@@ -7,7 +7,7 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from dictionary.bloom cimport Bloom, bloom_add
-from dictionary.lookup cimport has_filter, look_up, look_up_plain
+from dictionary.lookup cimport has_filter, look_up_plain
 from documents.tokens.cuts cimport last_cut as find_last_cut
 from input.column cimport OBJECTS, Column, Text, column_of, holds_objects, locate_short_ascii
 from input.job cimport (
@@ -26,7 +26,9 @@ from input.job cimport (
 from input.lines cimport SPARE, find_lines, join_lines
 from input.lock cimport ListLock, lock_list, unlock_list
 from junk.report cimport report_parts
-from pipeline cimport Model, Workspace, answer_size, bind_model, find_forms, read_words, run_rows
+from pipeline cimport (
+    Model, Workspace, answer_size, bind_model, find_evidence, find_forms, read_words, run_rows
+)
 from support.block cimport Ranges
 from support.buffers cimport address, readable, reserve
 from support.scratch cimport release_scratch, take_scratch
@@ -67,7 +69,7 @@ cdef class Engine:
         cdef Workspace* space = self.take_workspace()
         try:
             read_words(space, &column, 0, 1)
-            look_up(&space.found, &space.words, &self.model.dictionary, False)
+            find_evidence(space, &self.model, PREDICT)
             return space.found.evidence[0] & 1
         finally:
             release_scratch(space)
@@ -169,7 +171,7 @@ cdef class EngineHolder:
             refuse_bare_classifier()
         if self.engine.model.dictionary.bloom.blocks and locate_short_ascii(&text, <PyObject*>word):
             found = look_up_plain(&self.engine.model.dictionary, &text)
-            if found >= 0:
+            if found > 0 or found == 0 and not self.engine.model.has_word_rules:
                 return found
         return self.engine.contains(<PyObject*>word)
 

@@ -10,8 +10,9 @@ from dictionary.trace cimport Trace, write_observations, write_traces
 from documents.columns cimport COUNTS
 from documents.judge cimport TokenStages
 from documents.scan cimport Scanner, scan_rows
+from documents.words.alone cimport accept_variants
 from documents.words.lexicon cimport Lexicon
-from documents.words.rules cimport TextRules, bind_text_rules
+from documents.words.rules cimport TextRules, bind_text_rules, bind_variants
 from input.column cimport Column
 from input.job cimport (
     CLASSIFY,
@@ -45,6 +46,8 @@ cdef struct Model:
     Dictionary dictionary
     Junk junk
     TextRules rules
+    TextRules word_rules  # those that also hold for a string that stands alone
+    bint has_word_rules
 
 # One thread's memory: each stage's results and scratch space.
 cdef struct Workspace:
@@ -58,6 +61,8 @@ cdef struct Workspace:
 cdef inline int bind_model(Model* model, tables) except -1:
     """Point a zeroed model at the Tables of _native/tables.py, which the caller keeps alive."""
     bind_dictionary(&model.dictionary, tables)
+    bind_variants(&model.word_rules, tables.word_rules, tables.members)
+    model.has_word_rules = tables.word_rules is not None or tables.members is not None
     if tables.junk is not None:
         bind_junk(&model.junk, tables.junk)
     return bind_text_rules(&model.rules, tables)
@@ -104,6 +109,16 @@ cdef inline const uint8_t* find_forms(
     return letters.codes
 
 
+cdef inline int find_evidence(Workspace* space, const Model* model, JobNumber job) except -1 nogil:
+    """Look up a block's rows. A trace is of the dictionary alone, without the language's rules."""
+    cdef Lexicon lexicon
+    look_up(&space.found, &space.words, &model.dictionary, job == OBSERVE)
+    if model.has_word_rules and job != TRACE:
+        lexicon = Lexicon(&model.dictionary, &model.word_rules, &space.scanner.single)
+        accept_variants(space.found.evidence, &lexicon, &space.words, &space.reader.rows)
+    return 0
+
+
 cdef inline int answer(
     uint8_t* out, Workspace* space, const Model* model, const Job* job
 ) except -1 nogil:
@@ -119,7 +134,7 @@ cdef inline int answer(
         hash_ranges(found.hash, words, &words.word)
         memcpy(out, found.hash, sizeof(uint64_t) * count)
         return 0
-    look_up(found, words, &model.dictionary, job.number == OBSERVE)
+    find_evidence(space, model, job.number)
     if job.number == PREDICT:
         for i in range(count):
             out[i] = found.evidence[i] & 1

@@ -9,7 +9,8 @@ import unicodedata
 from itertools import groupby, pairwise
 
 import numpy as np
-from reference import normalise
+from reference import in_bloom, is_word, normalise
+from reference_segments import RUN, cut_runs
 
 from wordclf_fast import Verdict
 from wordclf_fast.engine.keys import hashes
@@ -29,8 +30,9 @@ OLD_FORMS = {
     "o\u0364": "ö",
     "u\u0364": "ü",
     "ꝛ": "r",
-    "ٱ": "ا",
 }
+PLAIN_LETTERS = str.maketrans("ٱѐѝ", "اеи")
+GENDER_SIGN = re.compile(rb"(?<=%s)[:*_](?=[Ii]n(?:nen|(?!%s)))" % (2 * (rb"[A-Za-z0-9\x80]",)))
 
 # These match an outline of a chunk, in which \x80 is any other byte of a token.
 W = rb"[A-Za-z0-9\x80]"
@@ -43,7 +45,8 @@ SLASH = rb"[/\\](?=%s)" % W
 
 
 def is_letter(char):
-    return char.isalpha() and unicodedata.category(char) != "Lm"
+    """A modifier letter is a mark, and so is a letter whose normal form starts with one."""
+    return char.isalpha() and unicodedata.category(normalise(char)[0]) in ("Ll", "Lo", "Lt", "Lu")
 
 
 def is_capital(char):
@@ -109,6 +112,9 @@ class Reading:
         self.punctuation = set(self.model.language.punctuation).union(
             char for word in self.listed for char in word if not char.isalnum()
         )
+        self.given = text.encode()
+        self.segments, text = cut_runs(self.model, text)
+        self.run_ends = {end for _, end, _ in self.segments}
         self.data = bytearray(text.encode())
         self.inside = [False] * (len(self.data) + 1)  # whether each byte is in a token
         self.splits, self.shapes = set(), {}
@@ -118,6 +124,13 @@ class Reading:
             start, end = (len(text[:at].encode()) for at in chunk.span())
             if not (self.keep_whole(start, end) or self.find_placeholders(start, end)):
                 self.find_addresses(start, end)
+                for sign in GENDER_SIGN.finditer(self.outline(start, end)):
+                    if self.rules.gender_signs and start + sign.start() not in self.splits:
+                        self.claim(start + sign.start(), start + sign.end())
+
+    def knows(self, text):
+        """Whether the dictionary holds a string, without the language's rules."""
+        return is_word(self.model, text)
 
     def claim(self, start, end, verdict=None):
         self.inside[start:end] = [True] * (end - start)
@@ -143,13 +156,14 @@ class Reading:
                 self.inside[at - 1],
             )
             damaged = UNREADABLE.match(char) or (
-                PRIVATE.match(char) and (joined or not is_bullet(text[max(i - 2, 0) : i], after))
+                PRIVATE.match(char)
+                and (joined or at in self.run_ends or not is_bullet(text[max(i - 2, 0) : i], after))
             )
             if damaged:
                 self.shapes[at] = Verdict.JUNK
                 self.splits |= {at} if run and run % 8 == 0 else set()
             run = run + 1 if damaged else 0
-            attaches = unicodedata.category(char) in ("Mn", "Mc", "Me", "Lm")
+            attaches = unicodedata.category(char) in ("Mn", "Mc", "Me", "Lm", "Lo")
             attaches |= char in INVISIBLE + "\u200c\u200d"
             if normalise(char) == "'":
                 attaches = starts_token(after[0]) or bool(char == "'" and self.opens(text, i + 1))
@@ -178,12 +192,12 @@ class Reading:
             left = self.text(self.run_end(hyphen - 1, -1) + 1, hyphen)
             right = self.text(rest, self.run_end(rest, 1))
             if breaks > 1 or found[0][0] == "=":
-                joins = left + right in self.clf or not (
-                    re.match("[A-Z]", right) or right in self.clf
+                joins = self.knows(left + right) or not (
+                    re.match("[A-Z]", right) or self.knows(right)
                 )
                 joins &= found[0][0] != "=" or len(left.encode()) <= 24
             else:
-                apart = left in self.clf and right in self.clf and left + right not in self.clf
+                apart = self.knows(left) and self.knows(right) and not self.knows(left + right)
                 joins = found[0][0] == "\xad" or not apart
             if joins:
                 odd = (rest - hyphen) % 2
@@ -207,7 +221,7 @@ class Reading:
         for first in (at for at in chars if inner[0] - 6 <= at <= inner[0]):
             for last in (at for at in [end, *reversed(chars)] if inner[-1] < at <= inner[-1] + 7):
                 between = {at for at in loose if first <= at < last}
-                if between and between <= allowed and self.text(first, last) in self.clf:
+                if between and between <= allowed and self.knows(self.text(first, last)):
                     self.claim(first, last)
                     return True
         return False
@@ -273,7 +287,7 @@ class Reading:
 
     def tier(self, word):
         """From 1 for a rare word to 7 for one that is not rated; 0 if it does not count."""
-        if not word or word not in self.clf:
+        if not word or not self.knows(word):
             return 0
         if tiers := self.model.tiers:
             table, hashed = np.frombuffer(tiers.table, "<u4"), int(hashes([word])[0])
@@ -282,9 +296,14 @@ class Reading:
                     return entry & 7
         if word in self.listed:
             return 7
+        if self.is_quoted(word):
+            return 0
         if self.common is not None and len(word) <= 3 and word not in self.common:
             return 0
         return tiers.rest if tiers else 7
+
+    def is_quoted(self, word):
+        return self.model.quoted and in_bloom(self.model.quoted, word)
 
     def stem(self, word):
         while (found := re.match("([^']*)'([aehiouy\x80-\U0010ffff].*)", word)) and (
@@ -311,7 +330,9 @@ class Reading:
 
     def is_variant(self, given):
         word = self.stem(normalise(given))
-        plain = POINTING.sub("", word)
+        if self.rules.gender_signs:
+            word = re.sub(r"^((?:(?![*-:_]in).|^.)+?)[:*_](?=in)", r"\1", word, count=1)
+        plain = POINTING.sub("", word).translate(PLAIN_LETTERS)
         for old, new in OLD_FORMS.items():
             plain = plain.replace(old, new)
         forms = [word, plain]
@@ -319,7 +340,11 @@ class Reading:
         forms += [self.stem(normalise(given.replace("I", "ı")))] * self.rules.dotless
         if self.rules.compounds and (self.is_compound(word) or self.is_compound(plain)):
             return True
-        return any(map(self.tier, forms))
+        return any(map(self.tier, forms)) or self.has_endings(word)
+
+    def has_endings(self, word):
+        stems = (word.removesuffix(ending) for ending in self.rules.endings.split())
+        return any(self.tier(stem) or self.has_endings(stem) for stem in stems if stem != word)
 
     def judge(self, start, end):
         """The token's end, which a full stop may move, and its verdict."""
@@ -336,6 +361,8 @@ class Reading:
         number = re.fullmatch("[0-9]+(.*)", word)
         if short and number and number[1] in ["", *stages.NUMBER_ENDINGS.split()]:
             return end, Verdict.NO_LETTERS
+        if self.is_quoted(word) and is_capital(given[0]) and not is_capital(given[1:2] or "a"):
+            return end, Verdict.WORD
         if short and self.is_variant(given):
             return end, Verdict.WORD
         if stop and len(given) == 1 and is_capital(given):
@@ -351,8 +378,14 @@ class Reading:
             first, *others = run
             edges = [first, *(at for at in others if at in self.splits), first + len(others) + 1]
             spans += [[start, *self.judge(start, end)] for start, end in pairwise(edges) if inside]
+        spans = sorted(spans + self.segments)
         for run in zip(spans, spans[1:], spans[2:], strict=False):
-            letters = [self.text(start, end) for start, end, _ in run]
+            letters = [
+                self.given[start:end].decode()
+                if self.data[start] == RUN[0]
+                else self.text(start, end)
+                for start, end, _ in run
+            ]
             gaps = [self.data[one[1] : other[0]] for one, other in pairwise(run)]
             if all(
                 len(char) == len(normalise(char)) == 1 and is_letter(char) and char < "\u3000"

@@ -14,6 +14,7 @@ from wordclf_fast.model.stages.akimov import FAULTS
 from wordclf_fast.model.stages.ribbon import REJECT
 from wordclf_fast.verdict import Verdict
 
+_BY_RULE = "it is not listed, but the language's rules make it of listed words"
 _REASONS = {
     constants.MOSTLY_FOREIGN: "most of its letters are of a script that the model does not know",
     constants.DISGUISED: "a letter of another script poses as one of its own",
@@ -107,7 +108,7 @@ def _reason(verdict: Verdict, code: int, finding: int, parts: tuple[Part, ...]) 
     if verdict == Verdict.MISSING:
         return "it has no value"
     if verdict == Verdict.WORD:
-        return "it is in the dictionary"
+        return "it is in the dictionary" if code & 1 else _BY_RULE
     if code == constants.DENIED:
         return "it is on the deny list"
     if finding:

@@ -24,7 +24,7 @@ def load(model: StrPath = "en") -> Classifier:
     if model in BUNDLED:
         return _bundled(model)
     if isinstance(model, str) and (codes := codes_in(model)) and not os.path.isfile(model):
-        return _ready(codes)
+        return ready_model(codes)
     return _from_file(os.fspath(model))
 
 
@@ -39,8 +39,9 @@ def _bundled(name: str) -> Classifier:
 
 
 @BuiltOnce
-def _ready(codes: tuple[str, ...]) -> Classifier:
-    from wordclf_fast.languages.building import build
+def ready_model(codes: tuple[str, ...]) -> Classifier:
+    """The model of some ready languages, as ``codes_in`` gives them."""
+    from wordclf_fast.training.ready import build
 
     english = _bundled("en") if "en" in codes else None
     return english if english and len(codes) == 1 else build(codes, english)

@@ -10,12 +10,16 @@ from documents.tokens.fold cimport read_tokens
 from documents.tokens.marks cimport BLANK, Marks, bitmap, in_token
 from documents.tokens.tokenise cimport MOST_TOKENS, Tokens
 from documents.words.kinds cimport (
-    ADDRESS, CAPITALISED, CAPITALS, FOREIGN, INITIALS, LENGTHS, LIKELIHOODS, NUMBER, RARE,
-    RARE_NAME, SMALL, SPACED_OUT, UNKNOWN, UNLISTED, WITH_DIGITS,
+    ADDRESS, BROKEN, CAPITALISED, CAPITALS, FAMILIAR, FOREIGN, INITIALS, LENGTHS, LIKELIHOODS,
+    NUMBER, QUOTED, QUOTED_NAME, RARE, RARE_NAME, SEGMENT, SMALL, SPACED_OUT, UNKNOWN, UNLISTED,
+    UNLISTED_DOUBT, UNSEEN_BANDS, WITH_DIGITS,
 )
-from documents.words.lexicon cimport Lexicon, count_characters, rate_rows
+from documents.words.lexicon cimport Lexicon, count_characters, is_quoted, rate_rows
 from documents.words.rules cimport TextRules, among, occurs_in_words
-from documents.words.variants cimport Piece, places_of, rate_variants, rate_with_stop
+from documents.words.sequences cimport count_unseen
+from documents.words.variants cimport (
+    Piece, given_row, normal_row, places_of, rate_variants, rate_with_stop
+)
 from input.rows cimport Rows
 from junk.verdict cimport (
     JUNK, NO_LETTERS, OTHER_SCRIPT, PLAUSIBLE, WORD, Junk, Verdicts, give_verdicts
@@ -31,6 +35,7 @@ from text.normalise cimport Words
 cdef enum:
     RECORD_SEPARATOR = 0x1E  # ends each document: white space that no rule looks across
     WIDEST_SPACING = 8  # bytes between the letters of a word that was spaced out
+    SHORTEST_FAMILIAR = 5  # characters; a shorter token is no stem with an ending
 
 # The model, and the stages that tokens go through.
 cdef struct TokenStages:
@@ -85,9 +90,10 @@ cdef inline bint is_number(const TextRules* rules, Piece word) noexcept nogil:
 
 
 cdef inline int reconsider(
-    Tokens* tokens, const Lexicon* lexicon, Py_ssize_t token, Piece normal, Piece given
+    Tokens* tokens, const Lexicon* lexicon, Py_ssize_t token, Piece normal, Piece given,
+    uint64_t hash
 ) except -1 nogil:
-    """Try an unlisted token as a number, a variant of a word, an initial and an abbreviation.
+    """Try an unlisted token as a number, a word's variant, a name, an initial and an abbreviation.
 
     Return its kind if it counts as a word, else UNKNOWN. A number or an initial gets its shape.
     """
@@ -98,6 +104,8 @@ cdef inline int reconsider(
         return UNKNOWN
     if kind := rate_variants(lexicon, normal, given):
         return kind
+    if is_quoted(lexicon.rules, hash) and spelling_of(given) == CAPITALISED:
+        return RARE  # in a name or a title, or a German noun such as Not
     if end == tokens.marks.size or tokens.marks.text[end] != c"." or in_token(&tokens.marks, end):
         return UNKNOWN
     if decode(given.text, given.size).size == given.size and is_capital(given.text, given.size):
@@ -107,16 +115,39 @@ cdef inline int reconsider(
     return kind
 
 
-cdef inline Piece given_row(const Rows* rows, Py_ssize_t row) noexcept nogil:
-    return Piece(rows.raw + rows.given.start[row], rows.given.size[row])
-
-
-cdef inline int unlisted_kind(uint8_t verdict, float score, Piece given) except -1 nogil:
-    if verdict >= OTHER_SCRIPT:
-        return FOREIGN if verdict == OTHER_SCRIPT else NUMBER
+cdef inline int unlisted_kind(
+    const TokenStages* stages, const Rows* rows, Py_ssize_t row, uint8_t length, float score
+) except -1 nogil:
+    cdef const TextRules* rules = stages.lexicon.rules
+    cdef uint8_t verdict = stages.verdicts.verdict[row]
+    cdef Piece given = given_row(rows, row), normal = normal_row(stages.words, row)
+    cdef int unseen
+    if verdict == NO_LETTERS:
+        return NUMBER
+    if verdict == OTHER_SCRIPT and places_of(given, 0x80, 0xFF) & 1:
+        return FOREIGN
+    if verdict == OTHER_SCRIPT or is_quoted(rules, stages.found.hash[row]):
+        return QUOTED_NAME if is_capital(given.text, given.size) else QUOTED
+    cdef int spelling = spelling_of(given)
+    if rules.sequences.count and spelling <= CAPITALISED and length >= SHORTEST_FAMILIAR:
+        unseen = count_unseen(&rules.sequences, normal.text, normal.size)
+        if unseen < UNSEEN_BANDS and stages.found.evidence[row] < DENIED:
+            return FAMILIAR + UNSEEN_BANDS * spelling + unseen
     # Junk, then three classes that each hold about a third of the other unknown words.
     cdef int likelihood = (score >= 0) + (score >= 4) + (score >= 7)
-    return UNLISTED + LIKELIHOODS * spelling_of(given) + likelihood
+    return UNLISTED + LIKELIHOODS * spelling + likelihood
+
+
+cdef inline void accept_segments(
+    uint8_t* kinds, uint8_t* evidence, const uint8_t* shapes, int count
+) noexcept nogil:
+    """A segment keeps the kind that it was cut as, unless it is denied. It is not scored."""
+    cdef Py_ssize_t i
+    cdef bint settled
+    for i in range(rounded(count, 64)):
+        settled = (shapes[i] >= SEGMENT) & (evidence[i] != DENIED)
+        kinds[i] = shapes[i] if settled else kinds[i]
+        evidence[i] = ACCEPTED if settled else evidence[i]
 
 
 cdef inline uint8_t verdict_of_shape(uint8_t shape, uint8_t otherwise) noexcept nogil:
@@ -132,15 +163,19 @@ cdef inline int judge_block(
     cdef uint8_t* evidence = stages.found.evidence
     cdef uint8_t* kinds = judged.kinds + first
     cdef uint8_t* verdicts = judged.verdicts + first
+    cdef uint8_t* lengths = judged.lengths + first
     cdef const uint8_t* shapes = tokens.shapes + first
+    cdef bint segmented = stages.lexicon.rules.segmenter.scripts != NULL
     cdef uint32_t rows[ROOM]
     cdef Py_ssize_t i, row
     cdef float scores[ROOM]
     cdef Piece given
     read_tokens(stages.words, &judged.rows, tokens, first, count)
-    measure(judged.lengths + first, words)
-    rate_rows(kinds, stages.found, &stages.lexicon, words, judged.lengths + first)
+    measure(lengths, words)
+    rate_rows(kinds, stages.found, &stages.lexicon, words, lengths, shapes)
     memcpy(judged.hashes + first, stages.found.hash, sizeof(uint64_t) * ROWS)
+    if segmented:
+        accept_segments(kinds, evidence, shapes, count)
 
     for i in range(rows_between(rows, kinds, count, UNKNOWN, RARE)):
         row = rows[i]
@@ -149,8 +184,8 @@ cdef inline int judge_block(
         given = given_row(&judged.rows, row)
         if kinds[row] == UNKNOWN and not shapes[row]:
             kinds[row] = reconsider(
-                tokens, &stages.lexicon, first + row,
-                Piece(&words.text[words.word.start[row]], words.word.size[row]), given,
+                tokens, &stages.lexicon, first + row, normal_row(words, row), given,
+                stages.found.hash[row],
             )
         if kinds[row] == RARE:
             kinds[row] += (RARE_NAME - RARE) * is_capital(given.text, given.size)
@@ -163,12 +198,15 @@ cdef inline int judge_block(
     memcpy(verdicts, stages.verdicts.verdict, ROWS)
     for i in range(rows_between(rows, verdicts, count, PLAUSIBLE, NO_LETTERS)):
         row = rows[i]
-        kinds[row] = unlisted_kind(verdicts[row], scores[row], given_row(&judged.rows, row))
-    for i in range(rows_between(rows, shapes, count, 1, 255)):
+        kinds[row] = unlisted_kind(stages, &judged.rows, row, lengths[row], scores[row])
+    for i in range(rows_between(rows, shapes, count, 1, BROKEN)):
         row = rows[i]
         if evidence[row] != LISTED and evidence[row] != DENIED:
             verdicts[row] = verdict_of_shape(shapes[row], verdicts[row])
             kinds[row] = FOREIGN if verdicts[row] == OTHER_SCRIPT else shapes[row]
+    if segmented:
+        for i in range(rows_between(rows, kinds, count, SEGMENT + 2 * UNLISTED_DOUBT, 255)):
+            verdicts[rows[i]] = PLAUSIBLE
     return 0
 
 
@@ -184,7 +222,9 @@ cdef inline int is_spaced_out(const Marks* marks, const uint32_t* edges) except 
             return False
     for i in range(1, SPACED_OUT_RUN):
         start, end = edges[2 * i - 1], edges[2 * i]
-        if end - start > WIDEST_SPACING or next_bit(bitmap(marks, BLANK), False, start, end) < end:
+        if not 0 < end - start <= WIDEST_SPACING:
+            return False
+        if next_bit(bitmap(marks, BLANK), False, start, end) < end:
             return False
         if memchr(marks.text + start, RECORD_SEPARATOR, end - start):
             return False

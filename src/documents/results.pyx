@@ -17,7 +17,8 @@ cnp.import_array()
 
 cdef double quality(const int64_t* row) noexcept:
     """The chance that five characters in a row, which is about a word, are all right."""
-    cdef double right = max(1 - row[ERRORS] / (<double>ERROR_STEPS * row[CHARACTERS]), 0)
+    cdef double right = 1 - row[ERRORS] / (<double>ERROR_STEPS * row[CHARACTERS])
+    right = min(max(right, 0), 1)  # a text that is cleaner than usual has errors under 0
     return right * right * right * right * right
 
 

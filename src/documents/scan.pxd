@@ -16,6 +16,7 @@ from documents.listing cimport (
 from documents.tally cimport Repeats, forget_all, forget_document, tally, tally_marks
 from documents.tokens.cuts cimport SPACED_OUT_RUN, last_cut
 from documents.tokens.marks cimport point_at, starts_token
+from documents.tokens.segments cimport Segments
 from documents.tokens.tokenise cimport Tokens, tokenise, tokens_before
 from documents.words.lexicon cimport SingleLookup
 from input.column cimport Column, Text, holds_bytes, locate, write_utf8
@@ -25,12 +26,13 @@ from support.utf8 cimport continues
 
 
 cdef enum:
-    SEGMENT = 8192  # a buffer this full is judged; with its bitmaps it stays in L1
+    FULL_BUFFER = 8192  # a buffer this full is judged; with its bitmaps it stays in L1
     MOST_DOCUMENTS = 512
     LOOK_AHEAD = 512  # bytes left after a forced cut, for the rules that look past a token
 
 cdef struct Scanner:
     Tokens tokens
+    Segments segments
     JudgedTokens judged
     Repeats repeats
     Continuations continuations
@@ -115,7 +117,7 @@ cdef inline int flush(
         find_continuations(&scanner.continuations, scanner.buffer, stream.size)
     if cut == 0:
         carried = <uint8_t*>memcpy(scanner.untouched, scanner.buffer, stream.size)
-    tokenise(tokens, &stages.lexicon, scanner.buffer, cut or stream.size)
+    tokenise(tokens, &scanner.segments, &stages.lexicon, scanner.buffer, cut or stream.size)
     cdef Py_ssize_t first = stream.mid_token and tokens.count and tokens.edges[0] == 0
     stream.mid_token = False
     cut = stream.ends[stream.documents] = cut or force_cut(stream, tokens)
@@ -149,13 +151,13 @@ cdef inline int scan_rows(
         open_listing(&stream.listing, job.listing)
     forget_all(&scanner.repeats)
     while row < end:
-        locate(&text, column, row)  # anew each time: other threads run between segments
+        locate(&text, column, row)  # anew each time: other threads run between buffers
         if text.data == NULL:
             text.length = text.unit = 0
         if job.listing != NULL:
             stream.in_bytes[stream.documents] = text.data == NULL or holds_bytes(column, row)
         before = stream.size
-        take = min(text.length - position, SEGMENT // 4 if text.unit else SEGMENT)
+        take = min(text.length - position, FULL_BUFFER // 4 if text.unit else FULL_BUFFER)
         if take > 0:
             stream.size += write_utf8(scanner.buffer + stream.size, &text, position, take)
             position += take
@@ -168,7 +170,7 @@ cdef inline int scan_rows(
         else:
             cut = max(cut, <uint32_t>last_cut(scanner.buffer, before, stream.size))
         while stream.size and (
-            stream.size >= <uint32_t>(SEGMENT if cut else LONGEST_STRING)
+            stream.size >= <uint32_t>(FULL_BUFFER if cut else LONGEST_STRING)
             or stream.documents == MOST_DOCUMENTS
             or row == end
         ):

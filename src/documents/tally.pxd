@@ -1,6 +1,6 @@
 """JudgedTokens tokens to their document's row. Every column is a sum, so pieces add up."""
 
-from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from documents.columns cimport CHARACTERS, ERRORS, REPEATED
@@ -34,10 +34,11 @@ cdef inline void forget_document(Repeats* repeats) noexcept nogil:
 
 
 cdef inline void tally(
-    int64_t* row, Repeats* repeats, const uint64_t* costs, const JudgedTokens* judged,
+    int64_t* row, Repeats* repeats, const int64_t* costs, const JudgedTokens* judged,
     Py_ssize_t first, Py_ssize_t end,
 ) noexcept nogil:
-    cdef uint64_t inside, cost = 0, run = repeats.run
+    cdef uint64_t inside, run = repeats.run
+    cdef int64_t cost = 0
     cdef uint32_t slot, entry, document = repeats.document
     cdef Py_ssize_t at, repeated = 0, last_repeated = first - 1 - repeats.fresh
     cdef int verdict
@@ -55,8 +56,8 @@ cdef inline void tally(
             last_repeated = at
         repeats.seen[slot] = entry
     repeats.run, repeats.fresh = run, end - 1 - last_repeated
-    row[CHARACTERS] += cost >> 32
-    row[ERRORS] += <uint32_t>cost
+    row[CHARACTERS] += (cost - <int32_t>cost) >> 32
+    row[ERRORS] += <int32_t>cost
     row[REPEATED] += repeated
 
 

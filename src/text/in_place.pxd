@@ -57,14 +57,27 @@ cdef inline int fold_pairs(uint8_t* chunk, uint64_t* leads) except -1 nogil:
     return 0
 
 
+cdef inline uint64_t syllable_leads(const uint8_t* p) noexcept nogil:
+    """The first bytes of most Han characters, Hangul syllables and kana, which never change."""
+    return bytes_between(p + 2, 0x80, 0xBF) & (
+        bytes_between(p, 0xE4, 0xE9)
+        | bytes_between(p, 0xEB, 0xEC)
+        | bytes_between(p, 0xEA, 0xEA) & bytes_between(p + 1, 0xB0, 0xBF)
+        | bytes_between(p, 0xED, 0xED) & bytes_between(p + 1, 0x80, 0x9D)
+        | bytes_between(p, 0xE3, 0xE3) & bytes_between(p + 1, 0x81, 0x81)
+    )
+
+
 cdef inline int find_triples(Triples* found, const uint8_t* chunk, uint64_t among) except -1 nogil:
-    cdef uint64_t entry, lowest, plain = 0, stacking = 0
+    cdef uint64_t entry, lowest, plain, stacking = 0
     cdef uint32_t given
     # E2 starts punctuation and symbols, which come singly: this loop would not speed them up.
     among &= bytes_between(chunk, 0xE0, 0xEF) & ~bytes_between(chunk, 0xE2, 0xE2)
     among &= bytes_between(chunk + 1, 0x80, 0xBF) & ~(
         bytes_between(chunk, 0xED, 0xED) & bytes_between(chunk + 1, 0xA0, 0xBF)  # surrogates
     )
+    plain = among & syllable_leads(chunk)
+    among ^= plain
     while among:  # bytes that are not UTF-8 differ from the normal form that they seem to have
         given, lowest = load32(chunk + trailing_zeros(among)) & 0xFFFFFF, among & -among
         entry = character((given & 15) << 12 | (given >> 8 & 63) << 6 | given >> 16 & 63)

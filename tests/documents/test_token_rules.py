@@ -35,7 +35,7 @@ def test_documents_get_their_share(case):
     assert low <= clf.scan([case["text"]]).known_share[0] <= high
 
 
-@pytest.mark.parametrize("reader", range(4))
+@pytest.mark.parametrize("reader", range(6))
 def test_hard_text_agrees_with_the_reference(reader):
     rng, clf = random.Random(reader), readers()[reader]
     for text in [hard_text(rng, 20) for _ in range(100)]:
@@ -172,7 +172,6 @@ def test_a_language_picks_its_rules_and_the_file_keeps_them(language, words, rig
     clf = wf.Classifier.from_bytes(wf.train(words.split(), language=language).to_bytes())
     assert unknown(clf, f"{right} {wrong}") == wrong.split()
     assert unknown(wf.train(words.split()), right)
-    assert not clf.predict(right.split()).any()
 
 
 @pytest.mark.parametrize(

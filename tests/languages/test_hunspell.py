@@ -185,6 +185,16 @@ COMPOUNDS = {
         "arbeitszeit arbeitsarbeit",
         "arbeits arbeitzeit arbeitsarbeits",
     ),
+    "German, as hunspell(5) does it": Case(
+        "COMPOUNDBEGIN U;COMPOUNDMIDDLE V;COMPOUNDEND W;COMPOUNDPERMITFLAG P;ONLYINCOMPOUND X;"
+        "FORBIDDENWORD Z;SFX A Y 3;SFX A 0 s/UPX .;SFX A 0 s/VPDX .;SFX A 0 0/WXD .;"
+        "SFX B Y 2;SFX B 0 0/UPX .;SFX B 0 0/VWXDP .;SFX C Y 1;SFX C 0 n/WD .;"
+        "PFX D Y 2;PFX D A a/PX A;PFX D C c/PX C",
+        "Arbeit/A;Computer/BC;Arbeitsnehmer/Z",
+        "Computerarbeit Arbeitscomputer Arbeitscomputern Computerarbeitscomputer "
+        "Arbeitscomputerarbeit",
+        "Arbeits Arbeitcomputer Computerarbeitcomputer Arbeitscomputerarbeits Arbeitsnehmer",
+    ),
     "a prefix only at the start": Case(
         "COMPOUNDFLAG C;PFX U Y 1;PFX U 0 un .", "tie/CU;pin/C", "untiepin", "pinuntie"
     ),
@@ -204,11 +214,16 @@ COMPOUNDS = {
 
 
 @pytest.mark.parametrize("case", COMPOUNDS.values(), ids=COMPOUNDS)
-def test_compounds_in_running_text(case, tmp_path):
+def test_compounds_in_running_text_and_alone(case, tmp_path):
     clf = wf.load(write(tmp_path, case.aff, case.dic, name="de_DE"))
     words = f"{case.words} {case.others}".split()
     known = itertools.compress(words, clf.scan(words).known_share)
     assert " ".join(known) == case.words
+    assert " ".join(itertools.compress(words, clf.predict(words))) == case.words
+
+
+def test_a_form_that_normalisation_makes_too_long_is_left_out(tmp_path):
+    assert forms(write(tmp_path, "SET UTF-8", f"น้ำ;{'ทำ' * 20}")) == ["น้ำ"]
 
 
 @needs_hunspell

@@ -41,7 +41,7 @@ def reads(monkeypatch):
         return [Band(zipf, words.split()) for zipf, words in ZIPF[code].items()]
 
     monkeypatch.setattr(frequencies, "read_list", read)
-    monkeypatch.setattr(loading._ready, "built", {})
+    monkeypatch.setattr(loading.ready_model, "built", {})
     return codes
 
 
@@ -81,6 +81,7 @@ def test_debris_is_cut(reads):
     [
         ("sr", "ljubav ЉУБАВ џеп коњ web", "лјубав wеб"),
         ("hr", "ljubav", "љубав"),
+        ("ko", "학교 학교에서 공부하는", "학교공부"),
         ("ro", "și şi Ţară", "si"),
         ("fa", "کتاب\u200cها کتابها \u0643تابها", "کتاب"),
         ("he", 'צה"ל צה\u05f4ל', "צהל"),
@@ -154,7 +155,7 @@ def test_an_unknown_language_gets_the_codes(name):
 
 
 def test_without_wordfreq_the_error_says_what_to_install(monkeypatch):
-    monkeypatch.setattr(loading._ready, "built", {})
+    monkeypatch.setattr(loading.ready_model, "built", {})
     monkeypatch.setitem(sys.modules, "wordfreq", None)
     with pytest.raises(ImportError, match=r"pip install 'wordclf_fast\[languages\]'"):
         wf.load("fr")
@@ -176,10 +177,13 @@ def test_every_list_of_wordfreq_is_served():
         ("fa", "من کتاب\u200cها را نمی\u200cخواهم"),
         ("he", "שָׁלוֹם עֲלֵיכֶם"),
         ("hi", "मैं हिंदी में किताबें पढ़ता हूँ"),
+        ("ja", "学生は学校で日本語を勉強します"),
+        ("ko", "학생들이 학교에서 공부를 합니다"),
         ("sr", "Људи воле своју земљу"),
         ("ta", "நான் தமிழ் புத்தகம் படிக்கிறேன்"),
         ("tr", "IŞIK İstanbul'da KAPI"),
         ("vi", "Tôi đang học tiếng Việt"),
+        ("zh", "学生在学校学习，學生在學校學習"),
     ],
 )
 def test_real_text_in_each_script(code, text):

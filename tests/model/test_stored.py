@@ -10,6 +10,9 @@ from wordclf_fast.model.model import STAGES
 
 STORED = DATA / "stored"
 PINNED = json.loads((STORED / "answers.json").read_text("utf-8"))
+# A file's rules for one word, such as its dictionary's compounds, hold outside running text too.
+# The pinned answers are those of the dictionary alone.
+BY_RULE = {"v2-hunspell.wclf": ["counterresponse"]}
 
 pytestmark = pytest.mark.kernel
 
@@ -21,9 +24,13 @@ def digits(array):
 @pytest.mark.parametrize("name", PINNED["models"])
 def test_a_stored_model_gives_its_answers(name):
     clf, pinned, strings = wf.load(STORED / name), PINNED["models"][name], PINNED["strings"]
-    assert clf.predict(strings).tolist() == [verdict == "1" for verdict in pinned["verdicts"]]
+    by_rule = [string in BY_RULE.get(name, ()) for string in strings]
+    expected = [
+        verdict == "1" or rule for verdict, rule in zip(pinned["verdicts"], by_rule, strict=True)
+    ]
+    assert clf.predict(strings).tolist() == expected
     assert clf.probability(strings).sum(dtype=float) == pytest.approx(
-        pinned["probability"], abs=1e-3
+        pinned["probability"] + sum(by_rule), abs=1e-3
     )
     assert clf.scan([" ".join(strings)]).words[0] == pinned["words_in_text"]
 
@@ -46,6 +53,16 @@ def test_a_version_1_model_keeps_its_words_with_a_combining_dot():
     clf = wf.load(STORED / "v1-dotted.wclf").with_words([new])
     for copy in clf, wf.Classifier.from_bytes(clf.to_bytes()):
         assert copy.predict([trained, added, new, "İstanbul"]).all()
+
+
+@pytest.mark.parametrize("name", PINNED["documents"])
+def test_a_stored_model_cuts_and_rates_text_as_it_did(name):
+    clf, pinned = wf.load(STORED / name), PINNED["documents"][name]
+    text = pinned["text"]
+    words = [text[start:end] for start, end, verdict in clf.spans(text) if verdict == 1]
+    assert words == pinned["words"].split()
+    assert digits(clf.predict(text.split())) == pinned["alone"]
+    assert [clf.model.scale.gain, clf.model.scale.allowance] == pinned["scale"]
 
 
 def test_every_stage_has_a_version_2_file():

@@ -111,16 +111,29 @@ class RulesTable(NamedTuple):
     links: Buffer
     number_endings: Buffer
     domains: Buffer
+    endings: BloomTable | None
     any_enclitic: bool
     compounds: bool
     ligature: bool
     dotless: bool
+    pointing: bool
+    old_print: bool  # whether æ, œ and the like stand for today's letters
+    gender_signs: bool
+
+
+class SegmenterTable(NamedTuple):
+    """For src/documents/words/segmenter.pxd."""
+
+    scripts: Buffer  # by script_number: whether its text is cut
+    words: Buffer
+    added: Buffer | None
+    singles: Buffer  # SINGLE_POINTS of uint16, all 0; the kernel fills them
 
 
 class CostTable(NamedTuple):
     """The errors to expect in a document, in ERROR_STEPS, for src/documents/tally.pxd."""
 
-    by_token: Buffer  # by length and kind: characters << 32 | errors
+    by_token: Buffer  # by length and kind: (characters << 32) + errors, as int64
     stray_sign: int
     lone_sign: int
 
@@ -141,6 +154,7 @@ class Tables(NamedTuple):
     ribbon: Sequence[Buffer] = ()  # the planes, each followed by 8 spare bytes
     stem_rules: StemRulesTable | None = None
     votes: Buffer | None = None
+    word_rules: RulesTable | None = None  # these also use `members`
 
     # Could a person have meant it?
     junk: JunkTable | None = None
@@ -149,6 +163,9 @@ class Tables(NamedTuple):
     punctuation: str = ""  # the characters of the model's words that are no letter, mark or digit
     common: BloomTable | None = None
     members: BloomTable | None = None
+    quoted: BloomTable | None = None
     tiers: TiersTable | None = None
+    sequences: Buffer | None = None
+    segmenter: SegmenterTable | None = None
     rules: RulesTable | None = None
     costs: CostTable | None = None

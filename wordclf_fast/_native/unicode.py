@@ -64,6 +64,11 @@ def is_letter(char: str) -> bool:
     return char.isalpha() and unicodedata.category(char) != "Lm"
 
 
+def is_mark(char: str) -> bool:
+    """Whether a character that is no letter still belongs to the word that it follows."""
+    return unicodedata.category(char) in ("Lm", "Mc", "Me", "Mn") or char in "\u200c\u200d"
+
+
 def base_letter(char: str) -> str:
     """The ASCII letter that an accented Latin one is built on, or the empty string."""
     first = unicodedata.normalize("NFD", char)[0]
@@ -133,7 +138,7 @@ def describe(char: str) -> tuple[bytes, int, int, int]:
         base = ord(base_letter(normal[0]) or "\0")
     elif char.isdecimal():
         flags |= DIGIT
-    elif char.isalpha() or unicodedata.category(char)[0] == "M" or char in "\u200c\u200d":
+    elif char.isalpha() or is_mark(char):
         flags |= MARK
     utf8 = normal.encode() if len(normal.encode()) <= 4 else char.encode()
     return utf8, flags, base, script

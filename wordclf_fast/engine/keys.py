@@ -72,6 +72,13 @@ def code_points(keys: Packed) -> NDArray[np.uint32]:
     return np.frombuffer(text.encode("utf-32-le"), np.uint32)
 
 
+def lengths_of(keys: Packed) -> NDArray[np.int64]:
+    """In characters. No key may be empty."""
+    first, end = keys.offsets[0], keys.offsets[-1]
+    leads = (keys.data[first:end].view(np.int8) >= -64).view(np.uint8)  # all but 0x80 to 0xBF
+    return np.add.reduceat(leads, keys.offsets[:-1] - first, dtype=np.uint8).astype(np.int64)
+
+
 def symbols(engine: kernel.Engine, keys: Packed, form: int = SYMBOL_FORM) -> Packed:
     """Each key in the model's symbols, or in another form, followed by a boundary."""
     data, sizes, _ = engine.collect(source_of(keys), form)

@@ -20,6 +20,7 @@ bench/studies/languages.py fits these. They stop at 3, above which wordfreq vouc
 every language; in running text, a short word has a higher bar to clear anyway.
 """
 
+_LEAST_ZIPF_OF_SEGMENTS = {1: 3.0}  # two Chinese characters say as much as six letters
 _COMMON_ZIPF = 3.0
 
 
@@ -29,7 +30,7 @@ def word_frequencies(code: str, down_to: float = 0.0) -> tuple[Packed, NDArray[n
     The list is read no further than the Zipf value ``down_to``, and nothing of it is kept.
     """
     zipfs, parts = [], []
-    for zipf, words in read_bands(code):
+    for zipf, words in _read_bands(code):
         if zipf < down_to:
             break
         for respell in LANGUAGES[code].spellings:
@@ -39,9 +40,10 @@ def word_frequencies(code: str, down_to: float = 0.0) -> tuple[Packed, NDArray[n
     return concatenate(parts), np.repeat(zipfs, [len(part) for part in parts])
 
 
-def read_bands(code: str, least_zipf: dict[int, float] = LEAST_ZIPF) -> Iterator[Band]:
+def _read_bands(code: str) -> Iterator[Band]:
     """A language's words, commonest first, without numbers, symbols and other scripts."""
     language = LANGUAGES[code]
+    least_zipf = _LEAST_ZIPF_OF_SEGMENTS if language.segmented else LEAST_ZIPF
     letter = f"[{language.letters}]"
     plain = re.compile(f"{letter}+(?:['\u200c\u200d{language.punctuation}]{letter}+)*")
     common = re.compile(f"[1-9]?{plain.pattern}[1-9]?")  # 2e and mp3; longer numbers are zeroed

@@ -11,16 +11,18 @@ from numpy.typing import NDArray
 from wordclf_fast._native import kernel
 from wordclf_fast._native.constants import ACCEPTED, FIRST_GRADE, LISTED, NO_VALUE
 from wordclf_fast._native.tables import CostTable, Tables
+from wordclf_fast.engine.packed import concatenate
 from wordclf_fast.model.recipe import Recipe
 from wordclf_fast.model.stages.affixes import Key
 from wordclf_fast.model.stages.akimov import StemRules, Votes
 from wordclf_fast.model.stages.base import require
 from wordclf_fast.model.stages.junk import Junk, junk_table, other_scripts, scorers_of
 from wordclf_fast.model.stages.language import Language
-from wordclf_fast.model.stages.quality import fitted_costs
+from wordclf_fast.model.stages.quality import Scale, fitted_costs
 from wordclf_fast.model.stages.ribbon import Calibration, Grader, Ribbon
-from wordclf_fast.model.stages.text import Rules, Tiers
-from wordclf_fast.model.stages.words import Bloom, Common, Denied, Joined, Listed, Members
+from wordclf_fast.model.stages.segmenter import Segmenter
+from wordclf_fast.model.stages.text import Rules, Sequences, Tiers
+from wordclf_fast.model.stages.words import Bloom, Common, Denied, Joined, Listed, Members, Quoted
 
 # Each stage's class, by its name in a file.
 STAGES: dict[str, Any] = {
@@ -41,6 +43,10 @@ STAGES: dict[str, Any] = {
     "parts": Members,
     "tiers": Tiers,
     "rules": Rules,
+    "quoted": Quoted,
+    "sequences": Sequences,
+    "segmenter": Segmenter,
+    "scale": Scale,
 }
 # Model's field for each stage. Two stages keep an older name in files.
 _FIELDS = {name: name for name in STAGES} | {"shape": "stem_rules", "parts": "members"}
@@ -74,6 +80,10 @@ class Model:
     members: Members | None = None
     tiers: Tiers | None = None
     rules: Rules | None = None
+    quoted: Quoted | None = None
+    sequences: Sequences | None = None
+    segmenter: Segmenter | None = None
+    scale: Scale | None = None
 
     @classmethod
     def of(cls, stages: dict[str, Any]) -> Model:
@@ -90,7 +100,9 @@ class Model:
         return {name: stage for name in STAGES if (stage := getattr(self, _FIELDS[name]))}
 
     def engine(self, costs: CostTable | None = None) -> kernel.Engine:
-        language = self.language
+        language, rules = self.language, self.rules or Rules()
+        exact = [words.keys for words in (self.listed, self.denied) if words and self.segmenter]
+        added = concatenate(exact) if exact else None
         tables = Tables(
             keeps_dots=language.keeps_dots,
             alphabet=language.kernel_table(),
@@ -103,13 +115,17 @@ class Model:
             ribbon=self.ribbon.kernel_table() if self.ribbon else (),
             stem_rules=self.stem_rules.kernel_table(language) if self.stem_rules else None,
             votes=self.votes.bits if self.votes else None,
+            word_rules=rules.for_single_words(),
             junk=junk_table([*scorers_of(language, self.junk).values()]),
             punctuation=language.punctuation + (self.listed.punctuation if self.listed else ""),
             common=self.common.kernel_table() if self.common else None,
             members=self.members.kernel_table() if self.members else None,
+            quoted=self.quoted.kernel_table() if self.quoted else None,
             tiers=self.tiers.kernel_table() if self.tiers else None,
-            rules=(self.rules or Rules()).kernel_table(),
-            costs=costs or fitted_costs(),
+            sequences=self.sequences.bits if self.sequences else None,
+            segmenter=self.segmenter.kernel_table(added) if self.segmenter else None,
+            rules=rules.kernel_table(),
+            costs=costs or fitted_costs(self.scale),
         )
         return kernel.Engine(tables)
 

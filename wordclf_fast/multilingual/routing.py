@@ -11,7 +11,7 @@ from wordclf_fast._native import constants, detector, sources
 from wordclf_fast._native.sources import Source
 from wordclf_fast.classifier import Classifier
 from wordclf_fast.engine import batch
-from wordclf_fast.loading import _ready
+from wordclf_fast.loading import ready_model
 from wordclf_fast.multilingual.detection import detector_of
 from wordclf_fast.multilingual.evidence import COLUMN_CODES
 from wordclf_fast.multilingual.twins import stand_in
@@ -42,7 +42,7 @@ class Router:
         self._detector: detector.Detector | None = None
 
     def classifier(self, column: int) -> Classifier:
-        return _ready((self._model_codes[column],))
+        return ready_model((self._model_codes[column],))
 
     def run(
         self,

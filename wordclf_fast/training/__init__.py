@@ -4,22 +4,26 @@ from __future__ import annotations
 
 import operator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from wordclf_fast.classifier import Classifier
 from wordclf_fast.engine.inputs import Words, pack
 from wordclf_fast.engine.keys import distinct, hashes, keys_of, word_list
+from wordclf_fast.engine.packed import Packed
+from wordclf_fast.languages.rules import rules_for
 from wordclf_fast.model.model import Model
 from wordclf_fast.model.recipe import Recipe
-from wordclf_fast.training import commonness
+from wordclf_fast.training import commonness, coverage
 from wordclf_fast.training.bloom import LOWEST_ERROR_RATE, fit_bloom
 from wordclf_fast.training.budget.fit import fit_to_budget
 from wordclf_fast.training.budget.sample import Progress
 from wordclf_fast.training.language import fit_language
-from wordclf_fast.training.text_rules import rules_for
+from wordclf_fast.training.segmenting import fit_segmenter
 
+_ERROR_RATE = 1e-4
 _BUDGET_FOR_TIERS = 1 / 16  # they do nothing for `predict`, which is what a budget is spent on
 
 
@@ -44,7 +48,8 @@ def train(
 
     The rest concerns running text. ``counts`` says how often each word occurs, on any scale.
     ``common`` lists the words of up to three letters that count; by default ``counts`` decides.
-    ``language`` is a code such as "fr", which picks the rules for elision, compounds and the like.
+    ``language`` is a code such as "fr", which picks the rules for elision, compounds and the like;
+    some of those hold for single words too.
     """
     if budget is not None and error_rate is not None:
         raise ValueError("give an error rate or a budget, not both")
@@ -56,26 +61,59 @@ def train(
         )
     if recipe is not None and not isinstance(recipe, Recipe):
         raise TypeError(f"recipe must be a Recipe, not {type(recipe).__name__}")
+    if budget is None:
+        return Classifier(fit_model(words, error_rate or _ERROR_RATE, counts, common, language))
 
+    listed = _read_list(words, counts, common, language)
+    model = replace(listed.model, recipe=recipe or Recipe())
+    if listed.zipf is not None:
+        room = commonness.words_in(int(budget * _BUDGET_FOR_TIERS))
+        tiers = commonness.fit_tiers(listed.keys, listed.zipf, model.common, room)
+        model = replace(model, tiers=tiers)
+    rng = np.random.default_rng(seed)
+    report = progress or (lambda step, done: None)
+    size = operator.index(budget)
+    return fit_to_budget(model, listed.keys, listed.repeats, size, nonwords, rng, report)
+
+
+def fit_model(
+    words: Words,
+    error_rate: float = _ERROR_RATE,
+    counts: ArrayLike | None = None,
+    common: Words | None = None,
+    language: str | None = None,
+) -> Model:
+    """The stages of a model that has no budget."""
+    model, keys, _, zipf = _read_list(words, counts, common, language)
+    segmenter, segmented = fit_segmenter(model.language, keys, zipf)
+    model = replace(model, bloom=fit_bloom(hashes(keys), error_rate), segmenter=segmenter)
+    if zipf is None:
+        return model
+    if told := coverage.coverage_of(keys, zipf):
+        model = replace(model, scale=coverage.estimate_scale(told, 2 * len(segmented) > len(keys)))
+    if segmenter:  # it rates its own words
+        spaced = np.delete(np.arange(len(keys)), segmented)
+        keys, zipf = keys[spaced], zipf[spaced]
+    short = model.common or commonness.common_short_words(keys, zipf)
+    sequences = coverage.fit_sequences(keys, zipf) if coverage.is_short(zipf) else None
+    tiers = commonness.fit_tiers(keys, zipf, short)
+    return replace(model, common=short, tiers=tiers, sequences=sequences)
+
+
+class _WordList(NamedTuple):
+    model: Model  # with the stages that need no counts
+    keys: Packed
+    repeats: NDArray[np.int64]
+    zipf: NDArray[np.float64] | None
+
+
+def _read_list(
+    words: Words, counts: ArrayLike | None, common: Words | None, language: str | None
+) -> _WordList:
     rules = None if language is None else rules_for(language)
-
     words = pack(words)
     keys, repeats = distinct(word_list(words))
     short = None if common is None else commonness.short_words(keys_of(common))
-    tiers = None
-    if counts is not None:
-        zipf = commonness.zipf_values(keys, words, counts)
-        most_words = commonness.MOST_TIERED
-        if budget is not None:
-            most_words = min(most_words, commonness.words_in(int(budget * _BUDGET_FOR_TIERS)))
-        elif short is None:
-            short = commonness.common_short_words(keys, zipf)
-        tiers = commonness.fit_tiers(keys, zipf, short, most_words)
+    zipf = None if counts is None else commonness.zipf_values(keys, words, counts)
     del words  # the copy of a long list is large
-    model = Model(fit_language(keys), common=short, tiers=tiers, rules=rules)
-    if budget is not None:
-        model = replace(model, recipe=recipe or Recipe())
-        rng = np.random.default_rng(seed)
-        report = progress or (lambda step, done: None)
-        return fit_to_budget(model, keys, repeats, operator.index(budget), nonwords, rng, report)
-    return Classifier(replace(model, bloom=fit_bloom(hashes(keys), error_rate or 1e-4)))
+    return _WordList(Model(fit_language(keys), common=short, rules=rules), keys, repeats, zipf)

@@ -15,7 +15,7 @@ _ERROR_RATE = 1e-4  # far under the share of typos that really are a compound
 
 
 def with_parts(clf: Classifier, members: NDArray[np.uint64] | None) -> Classifier:
-    """Join only these members in running text, where the compound rule would join any words."""
+    """Join just these members, in any call. The rule for running text would join any words."""
     if members is None:
         return clf
     return Classifier(replace(clf.model, members=Members(**vars(fit_bloom(members, _ERROR_RATE)))))

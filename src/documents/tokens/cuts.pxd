@@ -1,14 +1,15 @@
 """Where a document can be cut, so that its pieces' counts add up to its own.
 
-Three rules look past white space: those for a hyphen at a line's end, for letters that stand
-alone, and for private characters that do. Any other chunk's end is a safe place.
+Four rules look past white space: those for a hyphen or a Chinese or Japanese letter at a line's
+end, for letters that stand alone, and for private characters that do. Any other chunk's end is a
+safe place.
 """
 
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from documents.tokens.marks cimport decode_before, is_hyphen, is_private
-from support.utf8 cimport Decoded
-from text.characters cimport DIGIT, LETTER, SPACE, character, flags, is_space
+from support.utf8 cimport Decoded, decode
+from text.characters cimport DIGIT, LETTER, MARK, SPACE, character, flags, is_space
 
 
 cdef enum:
@@ -26,11 +27,26 @@ cdef inline int may_be_spaced_out(uint32_t point) except -1 nogil:
     return point < FIRST_SYLLABLE and flags(character(point)) & LETTER != 0
 
 
+cdef inline bint breaks_anywhere(uint32_t point) noexcept nogil:
+    """Kana and Han characters, between which a line may end in the middle of a word."""
+    return 0x3040 <= point < 0xA000
+
+
+cdef inline int may_end_run(uint32_t point) except -1 nogil:
+    """Whether a character may be the last of a cluster whose normal form breaks anywhere."""
+    cdef uint64_t entry = character(point)
+    if flags(entry) & LETTER:
+        return breaks_anywhere(decode(<uint8_t*>&entry, 4).point)
+    return point >= FIRST_SYLLABLE and flags(entry) & MARK != 0
+
+
 cdef inline int ending_of(const uint8_t* text, Py_ssize_t end, Decoded last) except -1 nogil:
     if is_hyphen(last.point) or flags(character(last.point)) & SPACE:
         return UNSAFE
     if is_private(last.point):
         return PRIVATE
+    if text[end] in b"\r\n" and may_end_run(last.point):
+        return UNSAFE
     if may_be_spaced_out(last.point):
         if not flags(character(decode_before(text, end - last.size).point)) & (LETTER | DIGIT):
             return LONE_LETTER

@@ -11,7 +11,7 @@ from documents.words.kinds cimport BROKEN
 from documents.words.rules cimport TextRules, occurs_in_words
 from support.bitmap cimport bit_at, set_bits
 from support.block cimport RAW_BYTES
-from support.simd cimport bytes_between, low_bits, trailing_zeros
+from support.simd cimport bytes_between, load32, low_bits, trailing_zeros
 from support.utf8 cimport REPLACEMENT, Decoded, continues, decode
 from text.characters cimport (
     APOSTROPHE, DIGIT, HYPHEN, LETTER, MARK, SPACE, UPPER, character, flags, is_space, normal_size
@@ -28,6 +28,7 @@ cdef enum Bitmap:
     LONE_SIGNS  # any other punctuation with white space on both sides
     SPLIT  # where a token starts, even if another ends there
     SHAPED  # where `shapes` has an entry
+    RUNS  # letters of a script without spaces, which segments.pxd cuts
     EDGES  # where a run of TOKEN starts or ends
     # Only for `mark`.
     OTHERS  # neither printable ASCII nor white space
@@ -102,7 +103,12 @@ cdef inline int is_hyphen(uint32_t point) except -1 nogil:
 
 
 cdef inline uint32_t point_at(const Marks* marks, uint32_t at) noexcept nogil:
-    return decode(marks.text + at, marks.size - at).point if at < marks.size else c" "
+    """A run reads as white space, but as no plain space."""
+    if at >= marks.size:
+        return c" "
+    if bit_at(bitmap(marks, RUNS), at):
+        return c"\t"
+    return decode(marks.text + at, marks.size - at).point
 
 
 cdef inline Decoded decode_before(const uint8_t* text, Py_ssize_t end) noexcept nogil:
@@ -122,6 +128,8 @@ cdef inline int starts_token(uint32_t point) except -1 nogil:
 cdef inline int is_bullet(const Marks* marks, uint32_t at, uint32_t end) except -1 nogil:
     """Whether a private character that follows no token is a list's bullet, and no lost letter."""
     cdef uint32_t following = point_at(marks, end)
+    if at and bit_at(bitmap(marks, RUNS), at - 1):
+        return False
     if at and marks.text[at - 1] == c" " and is_private(decode_before(marks.text, at - 1).point):
         return False
     if following == c" ":
@@ -129,6 +137,56 @@ cdef inline int is_bullet(const Marks* marks, uint32_t at, uint32_t end) except 
     if flags(character(following)) & (UPPER | DIGIT):
         return True
     return not (starts_token(following) or is_private(following))
+
+
+cdef inline int keep_letters(
+    uint64_t* chosen, uint64_t* marks_among, const uint8_t* p, int size
+) except -1 nogil:
+    """Of the first bytes of some characters of one size, keep the letters', and give the marks'."""
+    cdef uint64_t lowest, leads = chosen[0], letters = 0, marks = 0
+    cdef uint32_t given, found
+    while leads:
+        given, lowest = load32(p + trailing_zeros(leads)), leads & -leads
+        if size == 2:
+            found = flags(character((given & 31) << 6 | given >> 8 & 63))
+        else:
+            found = flags(character((given & 15) << 12 | (given >> 8 & 63) << 6 | given >> 16 & 63))
+        letters |= lowest * (found & LETTER != 0)
+        marks |= lowest * (found & MARK != 0)
+        leads ^= lowest
+    chosen[0], marks_among[0] = letters, marks
+    return 0
+
+
+cdef inline int mark_letters(Marks* marks) except -1 nogil:
+    """Mark the other letters of two or three bytes, and their marks, with no branch on each."""
+    cdef uint64_t* others = bitmap(marks, OTHERS)
+    cdef uint64_t leads, pairs, triples, found, attached
+    cdef uint64_t pair_marks = 0, triple_marks = 0, carry = 0
+    cdef const uint8_t* p
+    cdef Py_ssize_t i
+    for i in range(marks.size // 64 + 1):
+        if not others[i]:
+            continue
+        p = marks.text + 64 * i
+        leads = others[i] & precedes(others, i) & bytes_between(p + 1, 0x80, 0xBF)
+        # Those that start with C2 or E2 are mostly punctuation, and come singly.
+        pairs = leads & bytes_between(p, 0xC3, 0xDF)
+        triples = leads & (others[i] >> 2 | others[i + 1] << 62) & bytes_between(p + 2, 0x80, 0xBF)
+        triples &= (
+            bytes_between(p, 0xE0, 0xE0) & bytes_between(p + 1, 0xA0, 0xBF)
+            | bytes_between(p, 0xE1, 0xE1) | bytes_between(p, 0xE3, 0xED)
+        )
+        keep_letters(&pairs, &pair_marks, p, 2)
+        keep_letters(&triples, &triple_marks, p, 3)
+        found, attached = 3 * pairs | 7 * triples | carry, 3 * pair_marks | 7 * triple_marks
+        # The carry of an addition runs from a letter through the marks that follow it.
+        attached &= (attached + (attached & found << 1)) ^ attached
+        pairs, triples = pairs | pair_marks & attached, triples | triple_marks & attached
+        carry = pairs >> 63 | triples >> 62 | triples >> 63
+        bitmap(marks, TOKEN)[i] |= found | attached
+        others[i] &= ~(found | attached)
+    return 0
 
 
 cdef inline int mark_others(Marks* marks, const TextRules* rules) except -1 nogil:
@@ -273,19 +331,33 @@ cdef inline void relate_tokens(Marks* marks, Py_ssize_t words) noexcept nogil:
         token[i] |= inner[i]
 
 
-cdef inline int mark(
+cdef inline bint begin_marks(
     Marks* marks, const TextRules* rules, uint8_t* text, uint32_t size
-) except -1 nogil:
+) noexcept nogil:
+    """Mark what vector compares can. Return whether there may be OTHERS left."""
     cdef Py_ssize_t which, words = size // 64 + 1
     marks.text, marks.size = text, size
     for which in range(<int>BITMAPS):
         marks.bits[which][MARGIN - 1] = marks.bits[which][MARGIN + words] = -(which == <int>BLANK)
     memset(bitmap(marks, SPLIT), 0, sizeof(uint64_t) * words)
     memset(bitmap(marks, SHAPED), 0, sizeof(uint64_t) * words)
+    memset(bitmap(marks, RUNS), 0, sizeof(uint64_t) * words)
     cdef bint others = mark_ascii(marks, rules, words)
     relate_ascii(marks, words)
     if others:
         mark_pairs(marks, words)
+    return others
+
+
+cdef inline int finish_marks(Marks* marks, const TextRules* rules, bint others) except -1 nogil:
+    if others:
+        mark_letters(marks)
         mark_others(marks, rules)
-    relate_tokens(marks, words)
+    relate_tokens(marks, marks.size // 64 + 1)
     return 0
+
+
+cdef inline int mark(
+    Marks* marks, const TextRules* rules, uint8_t* text, uint32_t size
+) except -1 nogil:
+    return finish_marks(marks, rules, begin_marks(marks, rules, text, size))

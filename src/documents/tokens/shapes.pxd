@@ -13,7 +13,8 @@ from documents.tokens.marks cimport (
 )
 from documents.words.kinds cimport ADDRESS, BROKEN, INITIALS
 from documents.words.rules cimport TextRules, among
-from support.bitmap cimport after_last_bit, clear_bits, next_bit, set_bits
+from documents.words.variants cimport is_gender_sign
+from support.bitmap cimport after_last_bit, bit_at, clear_bits, next_bit, set_bits
 from support.block cimport any_between
 from support.utf8 cimport Decoded, decode
 from text.characters cimport LETTER, UPPER, character, flags
@@ -291,6 +292,26 @@ cdef inline int claim_address_or_code(
     return last
 
 
+cdef inline bint is_feminine_ending(const Marks* marks, uint32_t at, uint32_t end) noexcept nogil:
+    """Whether "innen" or a final "in" starts here, perhaps with a capital."""
+    if marks.text[at] | 32 != c"i" or not after(marks.text, at + 1, end, b"n"):
+        return False
+    return after(marks.text, at + 2, end, b"nen") or not in_token(marks, at + 2)
+
+
+cdef inline void join_gender_signs(Marks* marks, uint32_t start, uint32_t end) noexcept nogil:
+    """Make one token of Lehrer:innen, and see nothing stray in LehrerInnen."""
+    cdef uint32_t at
+    for at in range(start + 1, end - 1):
+        if not in_token(marks, at - 1):
+            continue
+        if marks.text[at] == c"I" and is_feminine_ending(marks, at, end):
+            clear_bits(bitmap(marks, STRAY_SIGNS), at, at + 1)
+        elif is_gender_sign(marks.text[at]) and is_feminine_ending(marks, at + 1, end):
+            if not bit_at(bitmap(marks, SPLIT), at):  # no address or code ends here
+                set_bit(marks, TOKEN, at)
+
+
 cdef inline void mark_inner_punctuation(Marks* marks, uint32_t start, uint32_t end) noexcept nogil:
     """Mark punctuation inside a word as stray, unless it joins words or numbers."""
     cdef const uint8_t* text = marks.text
@@ -309,5 +330,7 @@ cdef inline int find_shapes(
         return 0
     while at < end:
         at = claim_address_or_code(marks, rules, at, end) + 1
+    if rules.gender_signs:
+        join_gender_signs(marks, start, end)
     mark_inner_punctuation(marks, start, end)
     return 0

@@ -2,7 +2,7 @@
 
 The tokens are the runs of a bitmap. Only the rare places that need more than marks.pxd gives are
 visited one by one: hyphens at the end of a line, punctuation that some word of the model holds,
-and chunks that may have a shape.
+and chunks that may have a shape. Text without spaces is cut apart from the rest, by segments.pxd.
 """
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
@@ -10,9 +10,10 @@ from libc.string cimport memset
 
 from documents.tokens.hyphens cimport rejoin
 from documents.tokens.marks cimport (
-    BITMAP_WORDS, BLANK, EDGES, HYPHENS, SHAPE_HINTS, SHAPED, SPLIT, TOKEN, WORD_PUNCTUATION, Marks,
-    bitmap, follows, in_token, mark,
+    BITMAP_WORDS, BLANK, EDGES, HYPHENS, RUNS, SHAPE_HINTS, SHAPED, SPLIT, TOKEN, WORD_PUNCTUATION,
+    Marks, begin_marks, bitmap, finish_marks, follows, in_token,
 )
+from documents.tokens.segments cimport Segments, cut_runs, restore_runs
 from documents.tokens.shapes cimport find_shapes
 from documents.words.lexicon cimport Lexicon, knows
 from documents.words.rules cimport occurs_in_words
@@ -31,7 +32,7 @@ cdef struct Tokens:
     Marks marks
     uint32_t edges[2 * MOST_TOKENS]  # where tokens start and end
     uint32_t edges_before[BITMAP_WORDS]  # how many of `edges` lie before each 64 bytes
-    uint8_t shapes[MOST_TOKENS]  # one of the shapes of kinds.pxd, or 0
+    uint8_t shapes[MOST_TOKENS]  # one of the shapes of kinds.pxd, a segment's kind, or 0
     Py_ssize_t count
 
 
@@ -138,16 +139,33 @@ cdef inline void list_shapes(Tokens* tokens) noexcept nogil:
         at += 1
 
 
+cdef inline void list_segments(Tokens* tokens) noexcept nogil:
+    cdef const Marks* marks = &tokens.marks
+    cdef uint32_t start
+    cdef Py_ssize_t token
+    for token in range(tokens.count):
+        start = tokens.edges[2 * token]
+        tokens.shapes[token] |= marks.shapes[start] * bit_at(bitmap(marks, RUNS), start)
+
+
 cdef inline int tokenise(
-    Tokens* tokens, const Lexicon* lexicon, uint8_t* text, uint32_t size
+    Tokens* tokens, Segments* segments, const Lexicon* lexicon, uint8_t* text, uint32_t size
 ) except -1 nogil:
     cdef Marks* marks = &tokens.marks
     cdef uint32_t at = 0
-    mark(marks, lexicon.rules, text, size)
+    cdef bint others = begin_marks(marks, lexicon.rules, text, size)
+    cdef bint segmented = others and lexicon.rules.segmenter.scripts != NULL
+    if segmented:
+        cut_runs(marks, segments, &lexicon.rules.segmenter)
+    finish_marks(marks, lexicon.rules, others)
     while (at := next_bit(bitmap(marks, HYPHENS), True, at, size)) < size:
         rejoin(marks, lexicon, at)
         at += 1
     visit_chunks(marks, lexicon)
+    if segmented:
+        restore_runs(marks)
     list_edges(tokens)
     list_shapes(tokens)
+    if segmented:
+        list_segments(tokens)
     return 0

@@ -12,7 +12,7 @@ from dictionary.xxh3 cimport hash_key
 from documents.words.kinds cimport RARE, UNRATED
 from documents.words.lexicon cimport Lexicon, count_characters, rate_key
 from documents.words.rules cimport among
-from support.simd cimport trailing_zeros
+from support.simd cimport leading_zeros, trailing_zeros
 from support.utf8 cimport continues
 
 
@@ -30,6 +30,7 @@ cdef enum:
     SHORTEST_MEMBER = 3  # a member of just this length must not be UNRATED,
     LONG_COMPOUND = 10  # and its compound must have this many letters
     LONGEST_LINK = 2
+    LONGEST_ENDING = 12  # bytes
 
 
 cdef inline bint has_role(
@@ -72,4 +73,22 @@ cdef inline int is_compound(
             starts |= 1ULL << end
             for link in range(1, 1 if by_role else min(size - end, LONGEST_LINK + 1u)):
                 starts |= <uint64_t>among(&lexicon.rules.links, text + end, link) << end + link
+    return False
+
+
+cdef inline int has_endings(
+    const Lexicon* lexicon, const uint8_t* text, uint32_t size
+) except -1 nogil:
+    """Whether a normal form of under 64 bytes is a word and then some of the language's endings."""
+    cdef uint64_t ends = 1ULL << size  # the places after which there are only endings
+    cdef uint32_t start, end
+    while ends:
+        end = 63 - leading_zeros(ends)
+        ends ^= 1ULL << end
+        if end < size and rate_key(lexicon, text, end):
+            return True
+        for start in range(max(end, LONGEST_ENDING + 1u) - LONGEST_ENDING, end):
+            if not continues(text[start]):
+                if bloom_has(&lexicon.rules.endings, hash_key(text + start, end - start)):
+                    ends |= 1ULL << start
     return False

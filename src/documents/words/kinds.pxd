@@ -18,10 +18,31 @@ cdef enum:
 
     FOREIGN = 15  # of another script
 
-    # The rest are UNLISTED + LIKELIHOODS * spelling + likelihood.
+    # Unlisted tokens are UNLISTED + LIKELIHOODS * spelling + likelihood, but for those below.
     UNLISTED = 16
     LIKELIHOODS = 4  # bands of the junk score
-    KINDS = 32
+
+    # A word of another language that clean prose quotes: English that the model's list holds only
+    # for that reason, or a Latin word among another script.
+    QUOTED = 32
+    QUOTED_NAME = 33  # one with a capital
+
+    # An unlisted token that is spelled like the list's words is FAMILIAR + UNSEEN_BANDS * spelling
+    # + its unseen sequences, if it is SMALL or CAPITALISED. See sequences.pxd.
+    FAMILIAR = 34
+    UNSEEN_BANDS = 3
+
+    # A word cut from text without spaces is SEGMENT + 2 * doubt, + 1 if it follows a fragment: a
+    # segment that is unlisted or has one character. Damage leaves fragments side by side.
+    SEGMENT = 40
+    KINDS = 62
+
+# A segment's doubt. From 0 to 7, it grows with how much more often its characters would meet by
+# chance than its word is used. A character that is common within words and rare alone has much.
+cdef enum:
+    UNRATED_DOUBT = 8  # the model has no counts
+    UNRATED_LETTERS_DOUBT = 9  # the same in an alphabet such as Thai, whose words are longer
+    UNLISTED_DOUBT = 10
 
 # Spellings.
 cdef enum:

@@ -10,10 +10,11 @@ from dictionary.bloom cimport block_start, bloom_has
 from dictionary.evidence cimport ACCEPTED, IMPOSSIBLE, LISTED, REJECTED
 from dictionary.lookup cimport Dictionary, Lookup, hash_ranges, is_known, look_up, probe_filters
 from dictionary.xxh3 cimport hash_key
-from documents.words.kinds cimport UNKNOWN, UNRATED
-from documents.words.rules cimport SHORT, TIER_MASK, TIER_WINDOW, TextRules, Tiers
+from documents.words.kinds cimport SEGMENT, UNKNOWN, UNRATED
+from documents.words.rules cimport SHORT, TIER_MASK, TextRules
+from documents.words.tagged cimport TaggedTable, find_payload, first_slot, payload_in
 from support.block cimport LONGEST_KEY, ROOM, rounded, rows_between
-from support.simd cimport bytes_between, find_tag, low_bits, popcount, prefetch
+from support.simd cimport bytes_between, low_bits, popcount, prefetch
 from text.normalise cimport Words
 
 
@@ -39,19 +40,12 @@ cdef inline uint32_t count_characters(const uint8_t* text, uint32_t size) noexce
     return size - popcount(bytes_between(text, 0x80, 0xBF) & low_bits(size))
 
 
-cdef inline uint32_t first_slot(const Tiers* tiers, uint64_t hash) noexcept nogil:
-    return (hash >> 32) * <uint32_t>tiers.windows >> 32
+cdef inline uint32_t find_tier(const TaggedTable* tiers, uint64_t hash) noexcept nogil:
+    return find_payload(tiers, hash, TIER_MASK)
 
 
-cdef inline uint32_t tier_in(uint32_t entry, uint64_t hash) noexcept nogil:
-    cdef uint32_t tier = entry ^ (<uint32_t>hash & ~TIER_MASK)
-    return tier if tier <= <uint32_t>TIER_MASK else UNKNOWN
-
-
-cdef inline uint32_t find_tier(const Tiers* tiers, uint64_t hash) noexcept nogil:
-    cdef const uint32_t* window = tiers.slots + first_slot(tiers, hash)
-    cdef uint32_t slot = find_tag(window, <uint32_t>hash & ~TIER_MASK, TIER_MASK)
-    return tier_in(window[min(slot, <uint32_t>TIER_WINDOW - 1)], hash)
+cdef inline bint is_quoted(const TextRules* rules, uint64_t hash) noexcept nogil:
+    return rules.quoted.blocks and bloom_has(&rules.quoted, hash)
 
 
 cdef inline bint holds_whole_words(const Dictionary* dictionary) noexcept nogil:
@@ -76,7 +70,9 @@ cdef inline uint8_t tier_of_other(
         return UNRATED
     if rules.common.blocks and length <= SHORT:
         evidence &= bloom_has(&rules.common, hash)
-    return rules.tiers.rest * (evidence & 1)
+    if rules.quoted.blocks:
+        evidence &= not bloom_has(&rules.quoted, hash)
+    return rules.other_tier * (evidence & 1)
 
 
 cdef inline uint8_t tier_of(
@@ -106,10 +102,11 @@ cdef inline int rate_key(const Lexicon* lexicon, const uint8_t* key, uint32_t si
 
 cdef inline void rate_by_tiers(
     uint8_t* tiers, Lookup* found, const Lexicon* lexicon, const Words* words,
-    const uint8_t* lengths
+    const uint8_t* lengths, const uint8_t* shapes
 ) noexcept nogil:
-    cdef Tiers table = lexicon.rules.tiers
+    cdef TaggedTable table = lexicon.rules.tiers
     cdef const Dictionary* dictionary = lexicon.dictionary
+    cdef uint32_t tier
     cdef uint32_t entries[ROOM]
     cdef uint32_t rows[ROOM]
     cdef Py_ssize_t i, row, count = words.count
@@ -119,7 +116,8 @@ cdef inline void rate_by_tiers(
     for i in range(count):  # plain loads beat the gather that a compiler would make of this
         (<volatile uint32_t*>entries)[i] = table.slots[entries[i]]
     for i in range(rounded(count, 64)):
-        tiers[i] = tier_in(entries[i], found.hash[i]) * (words.word.size[i] <= LONGEST_KEY)
+        tier = payload_in(entries[i], found.hash[i], TIER_MASK)
+        tiers[i] = tier * (words.word.size[i] <= LONGEST_KEY) | (shapes[i] >= SEGMENT)
         found.evidence[i] = ACCEPTED
     count = 0
     for i in range(rows_between(rows, tiers, words.count, UNKNOWN, UNKNOWN)):
@@ -159,13 +157,16 @@ cdef inline int rate_by_dictionary(
 
 cdef inline int rate_rows(
     uint8_t* tiers, Lookup* found, const Lexicon* lexicon, const Words* words,
-    const uint8_t* lengths
+    const uint8_t* lengths, const uint8_t* shapes
 ) except -1 nogil:
-    """Write each row's tier, hash and evidence. The evidence accepts just the rows with a tier."""
+    """Write each row's tier, hash and evidence. The evidence accepts just the rows with a tier.
+
+    A segment was looked up when it was cut, so of its row only the hash and DENIED are to be used.
+    """
     cdef Py_ssize_t i
     cdef uint8_t evidence
     if tiers_suffice(lexicon):
-        rate_by_tiers(tiers, found, lexicon, words, lengths)
+        rate_by_tiers(tiers, found, lexicon, words, lengths, shapes)
     else:
         rate_by_dictionary(tiers, found, lexicon, words, lengths)
     for i in range(rounded(words.count, 64)):

@@ -4,6 +4,9 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 from dictionary.bloom cimport Bloom, bind_bloom
 from documents.words.kinds cimport KINDS, LENGTHS, UNRATED
+from documents.words.segmenter cimport Segmenter, bind_segmenter
+from documents.words.sequences cimport Sequences, bind_sequences
+from documents.words.tagged cimport TaggedTable, bind_tagged
 from support.buffers cimport readable
 from support.simd cimport load64, low_bits
 
@@ -12,7 +15,6 @@ cdef enum:
     SHORT = 3  # a token of up to this many characters must also be common
     TIER_BITS = 3
     TIER_MASK = (1 << TIER_BITS) - 1
-    TIER_WINDOW = 16  # a word's entry is in one of this many slots
     PUNCTUATION_POINTS = 1 << 14  # all code points from here on share one flag
 
 # The characters, other than letters, marks and digits, that occur in the model's words.
@@ -20,11 +22,6 @@ cdef struct Punctuation:
     uint8_t in_words[PUNCTUATION_POINTS + 1]
     uint8_t lowest  # with `highest`, the range of those that are ASCII
     uint8_t highest
-
-cdef struct Tiers:
-    const uint32_t* slots  # the low half of a word's hash, with its tier as the lowest bits; or 0
-    uint64_t windows  # how many slots a window of TIER_WINDOW may start at
-    uint8_t rest  # the tier of the other words
 
 # A few strings of up to 8 bytes, each padded with 0xFF and held as a number.
 cdef struct Strings:
@@ -36,7 +33,12 @@ cdef struct TextRules:
     Punctuation punctuation
     Bloom common
     Bloom members
-    Tiers tiers
+    Bloom quoted
+    Bloom endings
+    TaggedTable tiers  # the payload is the tier
+    uint8_t other_tier  # of the words that `tiers` lacks
+    Sequences sequences
+    Segmenter segmenter
     Strings elided
     Strings enclitic
     Strings links
@@ -46,7 +48,10 @@ cdef struct TextRules:
     bint compounds
     bint ligature
     bint dotless
-    const uint64_t* costs  # [length][kind]: characters << 32 | expected errors
+    bint pointing
+    bint old_print
+    bint gender_signs
+    const int64_t* costs  # [length][kind]: (characters << 32) + expected errors, perhaps negative
     int64_t stray_sign_errors
     int64_t lone_sign_errors
 
@@ -79,24 +84,35 @@ cdef inline int bind_punctuation(Punctuation* punctuation, str characters) excep
     return 0
 
 
-cdef inline int bind_text_rules(TextRules* rules, tables) except -1:
-    bind_punctuation(&rules.punctuation, tables.punctuation)
-    bind_bloom(&rules.common, tables.common)
-    bind_bloom(&rules.members, tables.members)
-    rules.tiers.rest = UNRATED
-    if (table := tables.tiers) is not None:
-        rules.tiers.rest = table.rest
-        rules.tiers.slots = <uint32_t*>readable(table.slots, sizeof(uint32_t) * TIER_WINDOW)
-        rules.tiers.windows = len(table.slots) // sizeof(uint32_t) - (TIER_WINDOW - 1)
-    if (table := tables.rules) is not None:
+cdef inline int bind_variants(TextRules* rules, table, members) except -1:
+    """Bind only what variants.pxd needs: a RulesTable or None, and the members of compounds."""
+    rules.other_tier = UNRATED
+    bind_bloom(&rules.members, members)
+    if table is not None:
         bind_strings(&rules.elided, table.elided)
         bind_strings(&rules.enclitic, table.enclitic)
         bind_strings(&rules.links, table.links)
         bind_strings(&rules.number_endings, table.number_endings)
         bind_strings(&rules.domains, table.domains)
+        bind_bloom(&rules.endings, table.endings)
         rules.any_enclitic, rules.compounds = table.any_enclitic, table.compounds
         rules.ligature, rules.dotless = table.ligature, table.dotless
+        rules.pointing, rules.old_print = table.pointing, table.old_print
+        rules.gender_signs = table.gender_signs
+    return 0
+
+
+cdef inline int bind_text_rules(TextRules* rules, tables) except -1:
+    bind_variants(rules, tables.rules, tables.members)
+    bind_punctuation(&rules.punctuation, tables.punctuation)
+    bind_bloom(&rules.common, tables.common)
+    bind_bloom(&rules.quoted, tables.quoted)
+    bind_sequences(&rules.sequences, tables.sequences)
+    bind_segmenter(&rules.segmenter, tables.segmenter)
+    if (table := tables.tiers) is not None:
+        rules.other_tier = table.rest
+        bind_tagged(&rules.tiers, table.slots)
     if (table := tables.costs) is not None:
         rules.stray_sign_errors, rules.lone_sign_errors = table.stray_sign, table.lone_sign
-        rules.costs = <uint64_t*>readable(table.by_token, sizeof(uint64_t) * LENGTHS * KINDS)
+        rules.costs = <int64_t*>readable(table.by_token, sizeof(int64_t) * LENGTHS * KINDS)
     return 0

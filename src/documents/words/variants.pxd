@@ -3,10 +3,11 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memcpy
 
-from documents.words.compounds cimport is_compound
+from documents.words.compounds cimport has_endings, is_compound
 from documents.words.kinds cimport COMPOUND, UNKNOWN
 from documents.words.lexicon cimport Lexicon, knows, rate_key
 from documents.words.rules cimport TextRules, among
+from input.rows cimport Rows
 from support.block cimport SLACK
 from support.simd cimport bytes_between, leading_zeros, low_bits, trailing_zeros
 from support.utf8 cimport Decoded, decode, encode
@@ -19,6 +20,14 @@ cdef enum:
 cdef struct Piece:
     const uint8_t* text
     uint32_t size
+
+
+cdef inline Piece given_row(const Rows* rows, Py_ssize_t row) noexcept nogil:
+    return Piece(rows.raw + rows.given.start[row], rows.given.size[row])
+
+
+cdef inline Piece normal_row(const Words* words, Py_ssize_t row) noexcept nogil:
+    return Piece(&words.text[words.word.start[row]], words.word.size[row])
 
 
 cdef inline uint64_t places_of(Piece piece, uint8_t low, uint8_t high) noexcept nogil:
@@ -44,6 +53,22 @@ cdef inline Piece strip_clitics(const TextRules* rules, Piece word) noexcept nog
     return word
 
 
+cdef inline bint is_gender_sign(uint8_t byte) noexcept nogil:
+    return byte in b":*_"
+
+
+cdef inline Piece drop_gender_sign(uint8_t* out, Piece word) noexcept nogil:
+    """Lehrer:innen is a word if Lehrerinnen is."""
+    cdef uint64_t signs = places_of(word, c"*", c":") | places_of(word, c"_", c"_")
+    signs &= places_of(word, c"i", c"i") >> 1 & places_of(word, c"n", c"n") >> 2 & ~1ULL
+    if not signs or not is_gender_sign(word.text[trailing_zeros(signs)]):
+        return word
+    cdef uint32_t at = trailing_zeros(signs)
+    memcpy(out, word.text, at)
+    memcpy(out + at, word.text + at + 1, word.size - at - 1)
+    return Piece(out, word.size - 1)
+
+
 cdef inline bint is_pointing(uint32_t point) noexcept nogil:
     """The marks that word lists leave out: those of Hebrew and Arabic, stress, and joiners."""
     return (
@@ -54,21 +79,39 @@ cdef inline bint is_pointing(uint32_t point) noexcept nogil:
     )
 
 
-cdef inline uint32_t spell_plainly(uint8_t* out, Piece word) noexcept nogil:
-    """Drop pointing, and replace the forms of older print. The result is never longer."""
+cdef inline bint may_not_be_plain(Piece word) noexcept nogil:
+    """A quick test that passes over most words of the scripts that spell_plainly knows."""
+    cdef Piece second = Piece(word.text + 1, word.size)
+    cdef uint64_t letters = (
+        places_of(word, 0xC3, 0xC3) & ~places_of(second, 0xA6, 0xA6)  # Latin-1 but for æ
+        | places_of(word, 0xC4, 0xC4) | places_of(word, 0xCE, 0xD0) | places_of(word, 0xD8, 0xD8)
+        | places_of(word, 0xD1, 0xD1) & places_of(second, 0x80, 0x8F)  # Cyrillic
+        | places_of(word, 0xD7, 0xD7) & places_of(second, 0x90, 0xAA)  # Hebrew
+        | places_of(word, 0xD9, 0xD9) & places_of(second, 0x81, 0x8A)  # Arabic
+        | places_of(word, 0xE0, 0xE1)  # the scripts of India, and Vietnamese
+    )
+    return places_of(word, 0xC0, 0xFF) & ~letters != 0
+
+
+cdef inline uint32_t spell_plainly(uint8_t* out, Piece word, bint old_print) noexcept nogil:
+    """Drop pointing, and on request replace the forms of older print. It never lengthens a word."""
     cdef uint32_t at = 0, size = 0
     cdef Decoded found
     while at < word.size:
         found = decode(word.text + at, word.size - at)
         at += found.size
-        if found.point in (0xE6, 0x153):  # æ and œ
+        if old_print and found.point in (0xE6, 0x153):  # æ and œ
             out[size], out[size + 1] = c"a" if found.point == 0xE6 else c"o", c"e"
             size += 2
-        elif found.point == 0x364 and size and out[size - 1] in b"aou":  # a small e for an umlaut
+        elif old_print and found.point == 0x364 and size and out[size - 1] in b"aou":  # an umlaut
             found.point = 0xE4 if out[size - 1] == c"a" else 0xF6 if out[size - 1] == c"o" else 0xFC
             size += encode(out + size - 1, found.point) - 1
-        elif found.point in (0xA75B, 0x671):  # r rotunda, and alef wasla
-            size += encode(out + size, c"r" if found.point == 0xA75B else 0x627)
+        elif old_print and found.point == 0xA75B:  # r rotunda
+            size += encode(out + size, c"r")
+        elif found.point == 0x671:  # alef wasla
+            size += encode(out + size, 0x627)
+        elif found.point in (0x450, 0x45D):  # ѐ and ѝ, whose stress marks compose
+            size += encode(out + size, 0x435 if found.point == 0x450 else 0x438)
         elif not is_pointing(found.point):
             size += encode(out + size, found.point)
     return size
@@ -108,15 +151,19 @@ cdef inline int rate_variants(const Lexicon* lexicon, Piece normal, Piece given)
     """The kind of word that a token is a variant of, or UNKNOWN."""
     cdef const TextRules* rules = lexicon.rules
     cdef uint8_t respelled[LONGEST_VARIED + SLACK]
+    cdef uint8_t joined[LONGEST_VARIED + SLACK]
     cdef int tier = UNKNOWN
     cdef bint differs = False
     if normal.size > LONGEST_VARIED:
         return UNKNOWN
-    cdef Piece word = strip_clitics(rules, normal), plain = word
+    cdef Piece word = strip_clitics(rules, normal)
+    if rules.gender_signs:
+        word = drop_gender_sign(joined, word)
+    cdef Piece plain = word
     if word.size < normal.size:
         tier = rate_key(lexicon, word.text, word.size)
-    if not tier and places_of(word, 0x80, 0xFF):
-        plain = Piece(&respelled[0], spell_plainly(respelled, word))
+    if not tier and rules.pointing and places_of(word, 0x80, 0xFF) and may_not_be_plain(word):
+        plain = Piece(&respelled[0], spell_plainly(respelled, word, rules.old_print))
         differs = plain.size != word.size or memcmp(plain.text, word.text, word.size)
     if differs:
         tier = rate_key(lexicon, plain.text, plain.size)
@@ -124,6 +171,8 @@ cdef inline int rate_variants(const Lexicon* lexicon, Piece normal, Piece given)
         tier = rate_with_ligature(lexicon, word)
     if not tier and rules.dotless:
         tier = rate_dotless(lexicon, given)
+    if not tier and rules.endings.blocks and has_endings(lexicon, word.text, word.size):
+        return COMPOUND
     if not tier and (rules.compounds or rules.members.blocks):
         if is_compound(lexicon, word.text, word.size):
             return COMPOUND

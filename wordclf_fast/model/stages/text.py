@@ -1,4 +1,4 @@
-"""The stages that only running text uses: how common words are, and a language's rules."""
+"""How common words are and how they are spelled, for running text; and a language's rules."""
 
 from __future__ import annotations
 
@@ -8,9 +8,10 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from wordclf_fast._native.constants import RARE, TIER_WINDOW, UNRATED
+from wordclf_fast._native.constants import RARE, UNRATED, WINDOW_SLOTS
 from wordclf_fast._native.tables import RulesTable, TiersTable
 from wordclf_fast.model.stages.base import require
+from wordclf_fast.model.stages.words import small_filter
 
 _LONGEST_AFFIX = 8  # in bytes: the kernel compares each as one number
 _MOST_AFFIXES = 256
@@ -36,7 +37,7 @@ class Tiers:
     rest: int = RARE  # the tier of the words that the table lacks
 
     def __post_init__(self) -> None:
-        require(len(self.table) % 4 == 0 and len(self.table) >= 4 * TIER_WINDOW, "the tiers' size")
+        require(len(self.table) % 4 == 0 and len(self.table) >= 4 * WINDOW_SLOTS, "the tiers' size")
         require(RARE <= self.rest <= UNRATED, "the tier of the other words")
 
     def kernel_table(self) -> TiersTable:
@@ -44,8 +45,18 @@ class Tiers:
 
 
 @dataclass(frozen=True, repr=False)
+class Sequences:
+    """A bit for each four characters in a row in the list: src/documents/words/sequences.pxd."""
+
+    bits: bytes
+
+    def __post_init__(self) -> None:
+        require(self.bits, "the table of sequences")
+
+
+@dataclass(frozen=True, repr=False)
 class Rules:
-    """What else counts as a word in running text. Lists are separated by spaces."""
+    """What counts as a word besides the listed ones. Lists are separated by spaces."""
 
     language: str = ""  # as it was given; only the fields below have any effect
     elided: str = ""  # what may come before an apostrophe and a word, as in l'homme
@@ -55,6 +66,9 @@ class Rules:
     links: str = ""  # what may come between the members of a compound
     ligature: bool = False  # oe may stand for œ
     dotless: bool = False  # I is the capital of a dotless i
+    pointing: bool = False  # vowel points and stress marks may be added to a word
+    gender_signs: bool = False  # Lehrer:innen stands for Lehrerinnen
+    endings: str = ""  # any number of these may follow a word
 
     def __post_init__(self) -> None:
         for affixes in (self.elided.split(), self.enclitic.split(), self.links.split()):
@@ -62,16 +76,38 @@ class Rules:
             require(all(len(affix.encode()) <= _LONGEST_AFFIX for affix in affixes), "an affix")
 
     def kernel_table(self) -> RulesTable:
+        """For running text, where pointing and old print are read in every language."""
         return RulesTable(
             elided=_as_numbers(self.elided),
             enclitic=_as_numbers(self.enclitic),
             links=_as_numbers(self.links),
             number_endings=_as_numbers(NUMBER_ENDINGS),
             domains=_as_numbers(DOMAINS),
+            endings=small_filter(self.endings.split()) if self.endings else None,
             any_enclitic=self.any_enclitic,
             compounds=self.compounds,
             ligature=self.ligature,
             dotless=self.dotless,
+            pointing=True,
+            old_print=True,
+            gender_signs=self.gender_signs,
+        )
+
+    def for_single_words(self) -> RulesTable | None:
+        """The rules that also hold for a string alone, or None if none does.
+
+        The others only make allowances in text: they would pass soeur, or any two words joined.
+        """
+        enclitic = "" if self.enclitic == Rules.enclitic else self.enclitic
+        switches = self.any_enclitic, self.dotless, self.pointing, self.gender_signs
+        if not (self.elided or enclitic or self.endings or any(switches)):
+            return None
+        return self.kernel_table()._replace(
+            enclitic=_as_numbers(enclitic),
+            compounds=False,
+            ligature=False,
+            pointing=self.pointing,
+            old_print=False,
         )
 
 

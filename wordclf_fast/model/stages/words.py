@@ -11,6 +11,7 @@ from wordclf_fast._native import kernel
 from wordclf_fast._native.constants import LONGEST_KEY
 from wordclf_fast._native.tables import BloomTable, WordSetTable
 from wordclf_fast._native.unicode import punctuation_of
+from wordclf_fast.engine.inputs import Words
 from wordclf_fast.engine.keys import distinct, hashes
 from wordclf_fast.engine.packed import Packed, concatenate, from_sizes
 from wordclf_fast.model.stages.base import aligned, aligned_zeros, require
@@ -34,14 +35,16 @@ class Bloom:
         return BloomTable(bits=aligned(self.bits), block_words=self.block_words)
 
 
-@dataclass(frozen=True, repr=False)
 class Joined(Bloom):
     """A second filter, for another language's words: a full filter cannot be made larger."""
 
 
-@dataclass(frozen=True, repr=False)
 class Members(Bloom):
     """The forms that join in compounds. src/documents/words/compounds.pxd reads the filter."""
+
+
+class Quoted(Bloom):
+    """Listed words that are mostly another language's, and so do not count in running text."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,7 +67,6 @@ class _Keys:
         return from_sizes(self.data, np.frombuffer(self.sizes, np.uint8))
 
 
-@dataclass(frozen=True, repr=False)
 class _ExactSet(_Keys):
     def kernel_table(self) -> WordSetTable:
         keys = self.keys
@@ -80,7 +82,6 @@ class _ExactSet(_Keys):
         return cls.of(kept) if len(kept) else None
 
 
-@dataclass(frozen=True, repr=False)
 class Listed(_ExactSet):
     """Words that are accepted, whatever the filter says."""
 
@@ -89,17 +90,20 @@ class Listed(_ExactSet):
         return punctuation_of(self.data.decode())
 
 
-@dataclass(frozen=True, repr=False)
 class Denied(_ExactSet):
     """Strings that are junk, whatever the filter and the score say."""
 
 
-@dataclass(frozen=True, repr=False)
 class Common(_Keys):
     """The short words that count in running text."""
 
     def kernel_table(self) -> BloomTable:
-        blocks = len(self.sizes) // 2 + 1  # two keys a block: under one false match in a million
-        words = aligned_zeros(32 * blocks)
-        kernel.fill_bloom(words, blocks, 8, hashes(self.keys))
-        return BloomTable(bits=words, block_words=8)
+        return small_filter(self.keys)
+
+
+def small_filter(keys: Words) -> BloomTable:
+    hashed = hashes(keys)
+    blocks = len(hashed) // 2 + 1  # two keys a block: under one false match in a million
+    words = aligned_zeros(32 * blocks)
+    kernel.fill_bloom(words, blocks, 8, hashed)
+    return BloomTable(bits=words, block_words=8)

@@ -6,9 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordclf_fast._native.affixing import Expander
-from wordclf_fast._native.constants import FIRST_MEMBER, LAST_MEMBER, MIDDLE_MEMBER, NO_COMPOUND
+from wordclf_fast._native.constants import (
+    FIRST_MEMBER,
+    LAST_MEMBER,
+    LONGEST_KEY,
+    MIDDLE_MEMBER,
+    NO_COMPOUND,
+)
 from wordclf_fast._native.numbering import Numbering
-from wordclf_fast.engine.keys import hashes
+from wordclf_fast.engine.keys import hashes, normal_forms
 from wordclf_fast.engine.packed import Packed, from_sizes, in_characters
 from wordclf_fast.readers.hunspell.affixes import Flags, Grammar, Rule
 from wordclf_fast.readers.hunspell.stems import Stem
@@ -44,20 +50,23 @@ class Forms:
         highest = np.maximum.accumulate(np.insert(seen.add(spellings), 0, len(banned) - 1))
         del seen, spellings
         new = highest[1:] > highest[:-1]
-        return self._packed(data[np.repeat(new, sizes)], sizes[new])
+        return _without_overlong(self._packed(data[np.repeat(new, sizes)], sizes[new]))
 
     def parts(self) -> NDArray[np.uint64] | None:
         """The hashes that src/documents/words/compounds.pxd looks for, or None if no words join."""
         grammar = self._grammar
         if not grammar.last_parts:
             return None
-        # An affix needs a permit to stand inside a compound, and a linking one cannot end it.
+        # An affix needs a permit to stand inside a compound, and a linking one cannot end it,
+        # unless it adds nothing.
         usable = [rule for rule in grammar.rules if not rule.continuation & grammar.stops_compound]
         prefixes = [rule for rule in usable if not rule.is_suffix]
         suffixes = [rule for rule in usable if rule.is_suffix]
         inner_prefixes = [rule for rule in prefixes if rule.continuation & grammar.permits]
         inner_suffixes = [rule for rule in suffixes if rule.continuation & grammar.permits]
-        endings = [rule for rule in suffixes if not rule.continuation & grammar.bound]
+        endings = [
+            rule for rule in suffixes if not (rule.add and rule.continuation & grammar.bound)
+        ]
         roles = (
             (FIRST_MEMBER, grammar.first_parts, prefixes + inner_suffixes),
             (MIDDLE_MEMBER, grammar.middle_parts, inner_prefixes + inner_suffixes),
@@ -86,3 +95,10 @@ class Forms:
         if self._grammar.mirrored:
             return from_sizes(data.tobytes().decode()[::-1].encode(), sizes[::-1])
         return from_sizes(data, sizes)
+
+
+def _without_overlong(words: Packed) -> Packed:
+    """Normalisation can take a form past the limit for a word, as it does some Thai titles."""
+    long = np.flatnonzero(np.diff(words.offsets) > LONGEST_KEY // 4)
+    overlong = long[np.diff(normal_forms(words[long])[0].offsets) > LONGEST_KEY]
+    return words[np.delete(np.arange(len(words)), overlong)] if len(overlong) else words

@@ -1,0 +1,41 @@
+"""Find the English that another language's list holds only because its texts quote English."""
+
+from __future__ import annotations
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordclf_fast.engine.keys import hashes
+from wordclf_fast.engine.packed import Packed
+from wordclf_fast.languages.frequencies import word_frequencies
+
+# Common in English, and rare or absent in every other ready language.
+_MARKERS = "the and that with this you from they which would their what about there been"
+# A word of the language's own comes at least so many times as often as quoted English explains.
+# Titles and slogans hold some words a few times as often as English prose does.
+_OWN_WORD_EXCESS = 4
+_LEAST_ENGLISH_ZIPF = 3.0  # quotations of a rarer word do not reach the end of any list
+
+
+def quoted_english(words: Packed, zipf: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """Which words are mostly quoted. The markers tell how much of the list's text is English."""
+    english, english_zipf = _english()
+    hashed = hashes(words)
+    rows = np.flatnonzero(np.isin(hashed, english))
+    in_english = english_zipf[np.searchsorted(english, hashed[rows])]
+    markers = np.isin(hashed[rows], hashes(_MARKERS.split()))
+    quoted = np.zeros(len(words), bool)
+    if markers.any():
+        share = (10 ** zipf[rows][markers]).sum() / (10 ** in_english[markers]).sum()
+        quoted[rows] = zipf[rows] < in_english + np.log10(_OWN_WORD_EXCESS * share)
+    return quoted
+
+
+@cache
+def _english() -> tuple[NDArray[np.uint64], NDArray[np.float64]]:
+    """The hashes of the commoner English words in order, and their Zipf values."""
+    words, zipf = word_frequencies("en", _LEAST_ENGLISH_ZIPF)
+    hashed, rows = np.unique(hashes(words), return_index=True)
+    return hashed, zipf[rows]
