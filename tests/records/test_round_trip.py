@@ -16,6 +16,7 @@ from wordclf_fast.cli import main
 from wordclf_fast.readers import streams
 
 COUNT = 300
+VIEW = pa.string_view() if int(pa.__version__.split(".")[0]) > 21 else pa.string()  # in Parquet
 WORDS = ["the", "quick", "brown", "café", "xkqzvbwp", "zzxqk", "12"]
 MARKS = [*'",;\t|\n\\{}', "\r\n", '""', "😀", "\u2028", '"score":', "=1+1"]
 JSON_VALUES = [
@@ -119,7 +120,7 @@ def hard_table(rng):
         ("price", column(pa.decimal128(30, 2), decimal.Decimal("1" * 25 + ".10"))),
         ("raw", column(pa.binary(), b"\xff\0")),
         ("label", column(pa.string(), "a", "b").dictionary_encode()),
-        ("view", column(pa.string_view(), "a", "b" * 20)),
+        ("view", column(VIEW, "a", "b" * 20)),
         ("nested", column(pa.struct({"at": pa.list_(pa.timestamp("ns"))}), {"at": [1, None]}, {})),
         ("pairs", column(pa.map_(pa.string(), pa.float64()), [("a", float("nan"))], [])),
     ]
