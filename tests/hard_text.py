@@ -64,7 +64,7 @@ def readers():
         counts=[10 ** (at % 7) for at in range(len(mixed))],
         language="de+ko",
     )
-    quoted = Quoted(**vars(fit_bloom(hashes(["not", "well", "the"]), 1e-7)))
+    quoted = Quoted(**vars(fit_bloom(hashes([word for word in mixed if word.isascii()]), 1e-7)))
     return [
         wf.load().with_words(["C++", "e-mail", "node.js", "kubectl"]),
         wf.load("en-64k"),

@@ -296,14 +296,13 @@ class Reading:
                     return entry & 7
         if word in self.listed:
             return 7
-        if self.is_quoted(word):
-            return 0
         if self.common is not None and len(word) <= 3 and word not in self.common:
             return 0
         return tiers.rest if tiers else 7
 
     def is_quoted(self, word):
-        return self.model.quoted and in_bloom(self.model.quoted, word)
+        quoted = self.model.quoted and in_bloom(self.model.quoted, word)
+        return quoted and self.tier(word) <= self.model.tiers.rest
 
     def stem(self, word):
         while (found := re.match("([^']*)'([aehiouy\x80-\U0010ffff].*)", word)) and (
@@ -340,6 +339,7 @@ class Reading:
         forms += [self.stem(normalise(given.replace("I", "ı")))] * self.rules.dotless
         if self.rules.compounds and (self.is_compound(word) or self.is_compound(plain)):
             return True
+        forms = [form for form in forms if form != normalise(given)]
         return any(map(self.tier, forms)) or self.has_endings(word)
 
     def has_endings(self, word):
@@ -353,7 +353,7 @@ class Reading:
         shape = max((self.shapes.get(at, 0) for at in range(start, end)), default=0)
         stop = self.data[end : end + 1] == b"." and not self.inside[end]
         short = len(word.encode()) < 64
-        if word in self.listed or (self.tier(word) and not shape):
+        if word in self.listed or (self.tier(word) and not shape and not self.is_quoted(word)):
             return end, Verdict.WORD
         if shape:
             foreign = shape == Verdict.WORD and verdict == Verdict.OTHER_SCRIPT

@@ -3,7 +3,7 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcpy
 
-from dictionary.evidence cimport ACCEPTED, DENIED, LISTED
+from dictionary.evidence cimport ACCEPTED, DENIED, LISTED, REJECTED
 from dictionary.lookup cimport Lookup
 from documents.tokens.cuts cimport SPACED_OUT_RUN, may_be_spaced_out
 from documents.tokens.fold cimport read_tokens
@@ -165,7 +165,9 @@ cdef inline int judge_block(
     cdef uint8_t* verdicts = judged.verdicts + first
     cdef uint8_t* lengths = judged.lengths + first
     cdef const uint8_t* shapes = tokens.shapes + first
-    cdef bint segmented = stages.lexicon.rules.segmenter.scripts != NULL
+    cdef const TextRules* rules = stages.lexicon.rules
+    cdef bint segmented = rules.segmenter.scripts != NULL
+    cdef uint8_t highest = rules.other_tier if rules.quoted.blocks else RARE  # to look at again
     cdef uint32_t rows[ROOM]
     cdef Py_ssize_t i, row
     cdef float scores[ROOM]
@@ -177,10 +179,12 @@ cdef inline int judge_block(
     if segmented:
         accept_segments(kinds, evidence, shapes, count)
 
-    for i in range(rows_between(rows, kinds, count, UNKNOWN, RARE)):
+    for i in range(rows_between(rows, kinds, count, UNKNOWN, highest)):
         row = rows[i]
         if evidence[row] == DENIED:
             continue
+        if kinds[row] and is_quoted(rules, stages.found.hash[row]) and evidence[row] != LISTED:
+            kinds[row], evidence[row] = UNKNOWN, REJECTED
         given = given_row(&judged.rows, row)
         if kinds[row] == UNKNOWN and not shapes[row]:
             kinds[row] = reconsider(

@@ -76,7 +76,7 @@ cdef inline int find_triples(Triples* found, const uint8_t* chunk, uint64_t amon
     among &= bytes_between(chunk + 1, 0x80, 0xBF) & ~(
         bytes_between(chunk, 0xED, 0xED) & bytes_between(chunk + 1, 0xA0, 0xBF)  # surrogates
     )
-    plain = among & syllable_leads(chunk)
+    plain = among & syllable_leads(chunk) if among else 0
     among ^= plain
     while among:  # bytes that are not UTF-8 differ from the normal form that they seem to have
         given, lowest = load32(chunk + trailing_zeros(among)) & 0xFFFFFF, among & -among

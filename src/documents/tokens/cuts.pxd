@@ -27,6 +27,13 @@ cdef inline int may_be_spaced_out(uint32_t point) except -1 nogil:
     return point < FIRST_SYLLABLE and flags(character(point)) & LETTER != 0
 
 
+cdef inline bint may_be_in_run(uint32_t point) noexcept nogil:
+    """Whether a letter is of a script that some model cuts, so that a token may end after it."""
+    if point < 0x1100:
+        return 0xE00 <= point < 0xF00 or 0x1000 <= point < 0x10A0  # Thai and Lao; Burmese
+    return point < 0x1200 or 0x1780 <= point < 0x1800 or point >= FIRST_SYLLABLE  # jamo; Khmer
+
+
 cdef inline bint breaks_anywhere(uint32_t point) noexcept nogil:
     """Kana and Han characters, between which a line may end in the middle of a word."""
     return 0x3040 <= point < 0xA000
@@ -41,6 +48,7 @@ cdef inline int may_end_run(uint32_t point) except -1 nogil:
 
 
 cdef inline int ending_of(const uint8_t* text, Py_ssize_t end, Decoded last) except -1 nogil:
+    cdef uint32_t before
     if is_hyphen(last.point) or flags(character(last.point)) & SPACE:
         return UNSAFE
     if is_private(last.point):
@@ -48,7 +56,8 @@ cdef inline int ending_of(const uint8_t* text, Py_ssize_t end, Decoded last) exc
     if text[end] in b"\r\n" and may_end_run(last.point):
         return UNSAFE
     if may_be_spaced_out(last.point):
-        if not flags(character(decode_before(text, end - last.size).point)) & (LETTER | DIGIT):
+        before = decode_before(text, end - last.size).point
+        if not flags(character(before)) & (LETTER | DIGIT) or may_be_in_run(before):
             return LONE_LETTER
     return SAFE
 

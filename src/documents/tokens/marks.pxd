@@ -166,11 +166,11 @@ cdef inline int mark_letters(Marks* marks) except -1 nogil:
     cdef const uint8_t* p
     cdef Py_ssize_t i
     for i in range(marks.size // 64 + 1):
-        if not others[i]:
-            continue
         p = marks.text + 64 * i
-        leads = others[i] & precedes(others, i) & bytes_between(p + 1, 0x80, 0xBF)
         # Those that start with C2 or E2 are mostly punctuation, and come singly.
+        if not (carry | others[i] & bytes_between(p, 0xC3, 0xED) & ~bytes_between(p, 0xE2, 0xE2)):
+            continue
+        leads = others[i] & precedes(others, i) & bytes_between(p + 1, 0x80, 0xBF)
         pairs = leads & bytes_between(p, 0xC3, 0xDF)
         triples = leads & (others[i] >> 2 | others[i + 1] << 62) & bytes_between(p + 2, 0x80, 0xBF)
         triples &= (

@@ -70,8 +70,6 @@ cdef inline uint8_t tier_of_other(
         return UNRATED
     if rules.common.blocks and length <= SHORT:
         evidence &= bloom_has(&rules.common, hash)
-    if rules.quoted.blocks:
-        evidence &= not bloom_has(&rules.quoted, hash)
     return rules.other_tier * (evidence & 1)
 
 

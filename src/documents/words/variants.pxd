@@ -147,21 +147,19 @@ cdef inline int rate_dotless(const Lexicon* lexicon, Piece given) except -1 nogi
     return rate_key(lexicon, word.text, word.size)
 
 
-cdef inline int rate_variants(const Lexicon* lexicon, Piece normal, Piece given) except -1 nogil:
-    """The kind of word that a token is a variant of, or UNKNOWN."""
+cdef inline int rate_respelled(const Lexicon* lexicon, Piece word, Piece given) except -1 nogil:
+    """The rest of rate_variants, for a token without its clitics."""
     cdef const TextRules* rules = lexicon.rules
     cdef uint8_t respelled[LONGEST_VARIED + SLACK]
     cdef uint8_t joined[LONGEST_VARIED + SLACK]
+    cdef uint32_t size = word.size
     cdef int tier = UNKNOWN
     cdef bint differs = False
-    if normal.size > LONGEST_VARIED:
-        return UNKNOWN
-    cdef Piece word = strip_clitics(rules, normal)
     if rules.gender_signs:
         word = drop_gender_sign(joined, word)
-    cdef Piece plain = word
-    if word.size < normal.size:
+    if word.size < size:
         tier = rate_key(lexicon, word.text, word.size)
+    cdef Piece plain = word
     if not tier and rules.pointing and places_of(word, 0x80, 0xFF) and may_not_be_plain(word):
         plain = Piece(&respelled[0], spell_plainly(respelled, word, rules.old_print))
         differs = plain.size != word.size or memcmp(plain.text, word.text, word.size)
@@ -179,6 +177,17 @@ cdef inline int rate_variants(const Lexicon* lexicon, Piece normal, Piece given)
         if differs and is_compound(lexicon, plain.text, plain.size):
             return COMPOUND
     return tier
+
+
+cdef inline int rate_variants(const Lexicon* lexicon, Piece normal, Piece given) except -1 nogil:
+    """The kind of word that a token is a variant of, or UNKNOWN."""
+    cdef int tier
+    if normal.size > LONGEST_VARIED:
+        return UNKNOWN
+    cdef Piece word = strip_clitics(lexicon.rules, normal)
+    if word.size < normal.size and (tier := rate_key(lexicon, word.text, word.size)):
+        return tier
+    return rate_respelled(lexicon, word, given)
 
 
 cdef inline int rate_with_stop(const Lexicon* lexicon, Piece normal) except -1 nogil:
