@@ -38,6 +38,7 @@ ERRORS_A_WORD = 1.3  # in a wrong word, as fit_quality.py finds for a plausible 
 PRIOR_TOKENS = 10  # so that a kind with few tokens costs little
 SHORTENED = {"spaced": ["cs", "de", "es", "fi", "he", "ru"], "segmented": ["ja", "zh"]}
 LIST_ENDS = (2.0, 3.0, 3.5)  # the Zipf values at which those lists are cut short
+MOST_GAIN = 3  # a list without counts tells little, and more would mostly enlarge its mistakes
 UNLISTED_RATE = 0.5  # a character that no word covers is as bad as one of another script
 
 KINDS = np.arange(c.KINDS)
@@ -104,8 +105,7 @@ def fit_segments(
     errors[kinds] = blame(observed)[kinds]
     clean, slope = np.mean([pages.figures(errors) for pages in observed], axis=0)
     english_clean, english_slope = english.figures(errors)
-    # Without counts a list tells little, and a large gain would mostly enlarge its mistakes.
-    gain = min(english_slope / slope, 3)
+    gain = min(english_slope / slope, MOST_GAIN)
     errors[kinds] = (gain * errors - (gain * clean - english_clean) * CHARACTERS)[kinds]
 
 

@@ -23,8 +23,9 @@ def quoted_english(words: Packed, zipf: NDArray[np.float64]) -> NDArray[np.bool_
     """Which words are mostly quoted. The markers tell how much of the list's text is English."""
     english, english_zipf = _english()
     hashed = hashes(words)
-    rows = np.flatnonzero(np.isin(hashed, english))
-    in_english = english_zipf[np.searchsorted(english, hashed[rows])]
+    places = np.searchsorted(english[:-1], hashed)
+    rows = np.flatnonzero(english[places] == hashed)
+    in_english = english_zipf[places[rows]]
     markers = np.isin(hashed[rows], hashes(_MARKERS.split()))
     quoted = np.zeros(len(words), bool)
     if markers.any():

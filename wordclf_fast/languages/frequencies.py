@@ -45,10 +45,10 @@ def _read_bands(code: str) -> Iterator[Band]:
     language = LANGUAGES[code]
     least_zipf = _LEAST_ZIPF_OF_SEGMENTS if language.segmented else LEAST_ZIPF
     letter = f"[{language.letters}]"
-    plain = re.compile(f"{letter}+(?:['\u200c\u200d{language.punctuation}]{letter}+)*")
-    common = re.compile(f"[1-9]?{plain.pattern}[1-9]?")  # 2e and mp3; longer numbers are zeroed
+    plain = f"{letter}+(?:['\u200c\u200d{language.punctuation}]{letter}+)*"
+    common = f"[1-9]?{plain}[1-9]?"  # 2e and mp3; longer numbers are zeroed
     for zipf, entries in read_list(language.shared_list or code):
         shortest = max((size + 1 for size, least in least_zipf.items() if zipf < least), default=1)
-        is_word = (common if zipf >= _COMMON_ZIPF else plain).fullmatch
-        if words := [word for word in entries if len(word) >= shortest and is_word(word)]:
+        pattern = f"(?m)^(?=.{{{shortest}}}){common if zipf >= _COMMON_ZIPF else plain}$"
+        if words := re.findall(pattern, "\n".join(entries)):
             yield Band(zipf, words)

@@ -41,7 +41,7 @@ def build(codes: tuple[str, ...], english: Classifier | None) -> Classifier:
     # Each language has its own short words, however many others its counts are mixed with.
     common = concatenate([_short_words(each, english) for each in lists])
     model = fit_model(words, counts=10**zipf, common=common, language="+".join(codes))
-    model = replace(model, quoted=_quoted(words, zipf), scale=coverage.ready_scale(codes))
+    model = replace(model, quoted=_quoted(lists), scale=coverage.ready_scale(codes))
     # A long list beside a short one would hide that it is short.
     short = [each for each in lists if not each.segmented and coverage.is_short(each.zipf)]
     if short and len(lists) > 1:
@@ -75,10 +75,11 @@ def _short_words(listed: WordList, english: Classifier | None) -> Packed:
     return common_short_words(listed.words, listed.zipf).keys
 
 
-def _quoted(words: Packed, zipf: NDArray[np.float64]) -> Quoted | None:
+def _quoted(lists: list[WordList]) -> Quoted | None:
     """The words that no language of the model has as its own."""
-    hashed, own = hashes(words), np.isfinite(zipf)
-    quoted = np.setdiff1d(hashed[~own], hashed[own]) if not own.all() else hashed[:0]
+    quoted = np.concatenate([hashes(each.words[np.isinf(each.zipf)]) for each in lists])
+    for each in lists if len(lists) > 1 else ():
+        quoted = np.setdiff1d(quoted, hashes(each.words)[np.isfinite(each.zipf)])
     return Quoted(**vars(fit_bloom(quoted, _ERROR_RATE))) if len(quoted) else None
 
 
