@@ -62,7 +62,7 @@ cdef inline int bind_model(Model* model, tables) except -1:
     """Point a zeroed model at the Tables of _native/tables.py, which the caller keeps alive."""
     bind_dictionary(&model.dictionary, tables)
     bind_variants(&model.word_rules, tables.word_rules, tables.members)
-    model.has_word_rules = tables.word_rules is not None or tables.members is not None
+    model.has_word_rules = tables.word_rules is not None
     if tables.junk is not None:
         bind_junk(&model.junk, tables.junk)
     return bind_text_rules(&model.rules, tables)

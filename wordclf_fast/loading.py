@@ -51,11 +51,11 @@ def _from_file(path: str) -> Classifier:
     if path.lower().endswith(".dic"):
         from wordclf_fast.readers.hunspell import is_hunspell, read_hunspell
         from wordclf_fast.training import train
-        from wordclf_fast.training.compounds import with_parts
+        from wordclf_fast.training.compounds import with_members
 
         if is_hunspell(path):
-            words, language, parts = read_hunspell(path)
-            return with_parts(train(words, language=language), parts)
+            words, language, members = read_hunspell(path)
+            return with_members(train(words, language=language), members)
     try:
         return Classifier.from_bytes(FRAME.read(path))
     except FileNotFoundError:

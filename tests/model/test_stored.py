@@ -10,9 +10,6 @@ from wordclf_fast.model.model import STAGES
 
 STORED = DATA / "stored"
 PINNED = json.loads((STORED / "answers.json").read_text("utf-8"))
-# A file's rules for one word, such as its dictionary's compounds, hold outside running text too.
-# The pinned answers are those of the dictionary alone.
-BY_RULE = {"v2-hunspell.wclf": ["counterresponse"]}
 
 pytestmark = pytest.mark.kernel
 
@@ -24,13 +21,9 @@ def digits(array):
 @pytest.mark.parametrize("name", PINNED["models"])
 def test_a_stored_model_gives_its_answers(name):
     clf, pinned, strings = wf.load(STORED / name), PINNED["models"][name], PINNED["strings"]
-    by_rule = [string in BY_RULE.get(name, ()) for string in strings]
-    expected = [
-        verdict == "1" or rule for verdict, rule in zip(pinned["verdicts"], by_rule, strict=True)
-    ]
-    assert clf.predict(strings).tolist() == expected
+    assert clf.predict(strings).tolist() == [verdict == "1" for verdict in pinned["verdicts"]]
     assert clf.probability(strings).sum(dtype=float) == pytest.approx(
-        pinned["probability"] + sum(by_rule), abs=1e-3
+        pinned["probability"], abs=1e-3
     )
     assert clf.scan([" ".join(strings)]).words[0] == pinned["words_in_text"]
 

@@ -5,7 +5,7 @@ import argparse
 import wordclf_fast as wf
 from wordclf_fast.cli.shared import add_options, check_output, read_recipe, show_progress, size
 from wordclf_fast.cli.shared.lists import read_lists
-from wordclf_fast.training.compounds import with_parts
+from wordclf_fast.training.compounds import with_members
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     check_output(options.output, *options.words, options.nonwords, options.common, options.recipe)
-    words, counts, language, parts = read_lists(options.words, options)
+    words, counts, language, members = read_lists(options.words, options)
     if counts is not None and counts.min() == counts.max():  # a set, saved as an object of ones
         counts = None
     nonwords, common = (
@@ -54,6 +54,6 @@ def run(options: argparse.Namespace) -> int:
             progress=progress,
         )
     if options.budget is None:
-        clf = with_parts(clf, parts)
+        clf = with_members(clf, members)
     clf.save(options.output)
     return 0

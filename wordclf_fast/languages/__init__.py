@@ -112,6 +112,6 @@ _ALIASES = {"no": "nb", "tl": "fil"}
 
 
 def codes_in(name: str) -> tuple[str, ...]:
-    """The languages of a name such as "en+fr", sorted; or none, if any part is no language."""
-    codes = {_ALIASES.get(part, part) for part in name.lower().split("+")}
+    """The languages of a name such as "en+fr", sorted; or none, if any of them is no language."""
+    codes = {_ALIASES.get(code, code) for code in name.lower().split("+")}
     return tuple(sorted(codes)) if codes <= LANGUAGES.keys() else ()

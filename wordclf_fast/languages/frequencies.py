@@ -29,15 +29,15 @@ def word_frequencies(code: str, down_to: float = 0.0) -> tuple[Packed, NDArray[n
 
     The list is read no further than the Zipf value ``down_to``, and nothing of it is kept.
     """
-    zipfs, parts = [], []
+    zipfs, bands = [], []
     for zipf, words in _read_bands(code):
         if zipf < down_to:
             break
         for respell in LANGUAGES[code].spellings:
             words += respell(words)
         zipfs.append(zipf)
-        parts.append(pack(words))
-    return concatenate(parts), np.repeat(zipfs, [len(part) for part in parts])
+        bands.append(pack(words))
+    return concatenate(bands), np.repeat(zipfs, [len(band) for band in bands])
 
 
 def _read_bands(code: str) -> Iterator[Band]:

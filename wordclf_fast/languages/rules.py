@@ -55,7 +55,8 @@ def rules_for(language: str) -> Rules:
         field.name: _union([getattr(rules, field.name) for rules in chosen])
         for field in fields(Rules)
     }
-    return replace(Rules(**merged), language=language)
+    rules = Rules(**merged)
+    return replace(rules, language=language, alone=rules.concern_single_words)
 
 
 def _union(values: list[Any]) -> Any:

@@ -49,10 +49,10 @@ def codec_name(encoding: str) -> str:
 
 def encode_again(text: str, encoder: codecs.IncrementalEncoder) -> bytes:
     """The bytes that some text of an Input was read from, even those that were not valid."""
-    parts = re.split("([\udc00-\udcff])", text)
+    runs = re.split("([\udc00-\udcff])", text)
     return b"".join(
-        bytes([ord(part) - _ESCAPE]) if is_escape % 2 else encoder.encode(part)
-        for is_escape, part in enumerate(parts)
+        bytes([ord(run) - _ESCAPE]) if is_escape % 2 else encoder.encode(run)
+        for is_escape, run in enumerate(runs)
     )
 
 

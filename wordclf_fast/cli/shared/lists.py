@@ -48,6 +48,6 @@ def read_lists(
             [np.zeros(len(words)) if given is None else given for words, given, *_ in lists]
         )
     language = next((found.language for found in lists if found.language), None)
-    parts = [found.parts for found in lists if found.parts is not None]
+    members = [found.members for found in lists if found.members is not None]
     words = concatenate([found.words for found in lists])
-    return WordList(words, counts, language, np.concatenate(parts) if parts else None)
+    return WordList(words, counts, language, np.concatenate(members) if members else None)

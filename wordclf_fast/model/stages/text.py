@@ -69,6 +69,7 @@ class Rules:
     pointing: bool = False  # vowel points and stress marks may be added to a word
     gender_signs: bool = False  # Lehrer:innen stands for Lehrerinnen
     endings: str = ""  # any number of these may follow a word
+    alone: bool = False  # whether those for one word, and any members, hold outside running text
 
     def __post_init__(self) -> None:
         for affixes in (self.elided.split(), self.enclitic.split(), self.links.split()):
@@ -93,17 +94,22 @@ class Rules:
             gender_signs=self.gender_signs,
         )
 
-    def for_single_words(self) -> RulesTable | None:
-        """The rules that also hold for a string alone, or None if none does.
+    @property
+    def _own_enclitic(self) -> str:
+        return "" if self.enclitic == Rules.enclitic else self.enclitic
 
-        The others only make allowances in text: they would pass soeur, or any two words joined.
-        """
-        enclitic = "" if self.enclitic == Rules.enclitic else self.enclitic
+    @property
+    def concern_single_words(self) -> bool:
+        """The others only make allowances in text: they would pass soeur, or any words joined."""
         switches = self.any_enclitic, self.dotless, self.pointing, self.gender_signs
-        if not (self.elided or enclitic or self.endings or any(switches)):
+        return bool(self.elided or self._own_enclitic or self.endings or any(switches))
+
+    def for_single_words(self) -> RulesTable | None:
+        """The rules that also hold for a string alone, or None if none does."""
+        if not self.alone:
             return None
         return self.kernel_table()._replace(
-            enclitic=_as_numbers(enclitic),
+            enclitic=_as_numbers(self._own_enclitic),
             compounds=False,
             ligature=False,
             pointing=self.pointing,

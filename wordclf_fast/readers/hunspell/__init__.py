@@ -21,11 +21,11 @@ _LOCALE = re.compile(r"([a-z]{2,3})(?:[-_].*)?")
 
 
 class Dictionary(NamedTuple):
-    """Every form of every stem, the ``language`` to train with, and the parts of compounds."""
+    """Every form of every stem, the ``language`` to train with, and the members of compounds."""
 
     words: Packed
     language: str | None
-    parts: NDArray[np.uint64] | None
+    members: NDArray[np.uint64] | None
 
 
 def is_hunspell(path: StrPath) -> bool:
@@ -55,7 +55,7 @@ def read_hunspell(path: StrPath) -> Dictionary:
         )
     forms = Forms(stems, grammar)
     try:
-        words, parts = forms.words(), forms.parts()
+        words, members = forms.words(), forms.members()
     except OverflowError as limit:
         raise ValueError(
             f"{dic} expands past the limit of {limit}; "
@@ -63,7 +63,7 @@ def read_hunspell(path: StrPath) -> Dictionary:
         ) from None
     if not len(words):
         raise ValueError(f"{dic} is empty: it holds no words")
-    return Dictionary(words, _language(grammar.language or dic.stem, parts is not None), parts)
+    return Dictionary(words, _language(grammar.language or dic.stem, members is not None), members)
 
 
 def _aff_beside(dic: Path) -> Path:

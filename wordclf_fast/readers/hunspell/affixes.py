@@ -73,9 +73,9 @@ class Grammar:
         if self._lines[b"FORBIDWARN"]:
             self.forbidding |= self._special(b"WARN")
         self.bound = self._special(b"ONLYINCOMPOUND")
-        self.first_parts = self._special(b"COMPOUNDFLAG", b"COMPOUNDBEGIN")
-        self.middle_parts = self._special(b"COMPOUNDFLAG", b"COMPOUNDMIDDLE")
-        self.last_parts = self._special(b"COMPOUNDFLAG", b"COMPOUNDEND", b"COMPOUNDLAST")
+        self.first_members = self._special(b"COMPOUNDFLAG", b"COMPOUNDBEGIN")
+        self.middle_members = self._special(b"COMPOUNDFLAG", b"COMPOUNDMIDDLE")
+        self.last_members = self._special(b"COMPOUNDFLAG", b"COMPOUNDEND", b"COMPOUNDLAST")
         self.permits = self._special(b"COMPOUNDPERMITFLAG")
         self.stops_compound = self._special(b"COMPOUNDFORBIDFLAG")
         self.defines_flags = any(

@@ -52,10 +52,10 @@ class Forms:
         new = highest[1:] > highest[:-1]
         return _without_overlong(self._packed(data[np.repeat(new, sizes)], sizes[new]))
 
-    def parts(self) -> NDArray[np.uint64] | None:
+    def members(self) -> NDArray[np.uint64] | None:
         """The hashes that src/documents/words/compounds.pxd looks for, or None if no words join."""
         grammar = self._grammar
-        if not grammar.last_parts:
+        if not grammar.last_members:
             return None
         # An affix needs a permit to stand inside a compound, and a linking one cannot end it,
         # unless it adds nothing.
@@ -68,9 +68,9 @@ class Forms:
             rule for rule in suffixes if not (rule.add and rule.continuation & grammar.bound)
         ]
         roles = (
-            (FIRST_MEMBER, grammar.first_parts, prefixes + inner_suffixes),
-            (MIDDLE_MEMBER, grammar.middle_parts, inner_prefixes + inner_suffixes),
-            (LAST_MEMBER, grammar.last_parts, inner_prefixes + endings),
+            (FIRST_MEMBER, grammar.first_members, prefixes + inner_suffixes),
+            (MIDDLE_MEMBER, grammar.middle_members, inner_prefixes + inner_suffixes),
+            (LAST_MEMBER, grammar.last_members, inner_prefixes + endings),
         )
         first, middle, last = (self._hashes(self._allowed, *role) for role in roles)
         if not len(first) or not len(last):

@@ -26,7 +26,7 @@ class WordList(NamedTuple):
     words: Packed
     counts: NDArray[np.float64] | None = None
     language: str | None = None
-    parts: NDArray[np.uint64] | None = None  # of compounds, from a Hunspell dictionary
+    members: NDArray[np.uint64] | None = None  # of compounds, from a Hunspell dictionary
 
 
 def read_words(
@@ -63,7 +63,7 @@ def read_word_list(
 
         if is_hunspell(path):
             dictionary = read_hunspell(path)
-            return WordList(dictionary.words, None, dictionary.language, dictionary.parts)
+            return WordList(dictionary.words, None, dictionary.language, dictionary.members)
     if column is None and (delimiter or count_column is not None):
         raise ValueError(f"a delimiter or a column of counts is for a table: {USE_COLUMN}")
     name, text = name_of(path), read_text(path, encoding, LONGEST_JSON_LINE)
