@@ -7,12 +7,13 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pytest
 from processes import posix_only
 
 import wordclf_fast as wf
 from wordclf_fast import loading
-from wordclf_fast.languages import LANGUAGES, frequencies
+from wordclf_fast.languages import LANGUAGES, english, frequencies
 from wordclf_fast.languages.wordfreq_files import Band
 
 ZIPF = {
@@ -42,6 +43,7 @@ def reads(monkeypatch):
 
     monkeypatch.setattr(frequencies, "read_list", read)
     monkeypatch.setattr(loading.ready_model, "built", {})
+    monkeypatch.setattr(english, "_english", lambda: (np.zeros(0, np.uint64), np.zeros(0)))
     return codes
 
 
