@@ -13,6 +13,7 @@ from processes import posix_only
 
 import wordclf_fast as wf
 from wordclf_fast import loading
+from wordclf_fast.engine.keys import hashes
 from wordclf_fast.languages import LANGUAGES, english, frequencies
 from wordclf_fast.languages.wordfreq_files import Band
 
@@ -43,7 +44,7 @@ def reads(monkeypatch):
 
     monkeypatch.setattr(frequencies, "read_list", read)
     monkeypatch.setattr(loading.ready_model, "built", {})
-    monkeypatch.setattr(english, "_english", lambda: (np.zeros(0, np.uint64), np.zeros(0)))
+    monkeypatch.setattr(english, "_english", lambda: (hashes(["the"]), np.array([7.0])))
     return codes
 
 
