@@ -16,12 +16,12 @@ from wordclf_fast.engine.keys import keys_of
 from wordclf_fast.model.file import decode, encode
 from wordclf_fast.model.frame import VERSION, StrPath, version_of, write_atomically
 from wordclf_fast.model.model import Model
-from wordclf_fast.model.recipe import Recipe
 from wordclf_fast.model.stages.words import Denied, Listed
 from wordclf_fast.scanning import Scan, Span, Tokens, spans_of, tokens_of
 
 if TYPE_CHECKING:
     from wordclf_fast.explanation import Explanation
+    from wordclf_fast.model.recipe import Recipe
 
 
 def check_threshold(junk_below: float | None) -> None:

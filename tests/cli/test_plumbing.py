@@ -144,3 +144,10 @@ def test_a_terminal_is_shown_progress_and_a_tally():
     shown = os.read(ours, 4096)
     assert b"B/s" in shown
     assert b"1,978 documents read, 1,978 kept, 0 broken" in shown
+
+
+def test_numpy_is_not_imported_before_its_threads_are_limited():
+    assert (
+        run_python("import sys, wordclf_fast.cli; print('numpy' in sys.modules)").stdout
+        == "False\n"
+    )

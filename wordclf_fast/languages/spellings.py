@@ -8,8 +8,6 @@ from functools import cache
 from itertools import product
 from operator import methodcaller
 
-from wordclf_fast.languages.wordfreq_files import read_simplified
-
 Respelling = Callable[[list[str]], list[str]]
 """From some words, their other spellings."""
 
@@ -32,6 +30,8 @@ def _in_cyrillic(word: str) -> str:
 @cache
 def _traditional_forms() -> dict[str, str]:
     """For each simplified character, those that a traditional text may have in its place."""
+    from wordclf_fast.languages.wordfreq_files import read_simplified
+
     forms: dict[str, str] = defaultdict(str)
     for traditional, simplified in read_simplified().items():
         forms[simplified] += traditional

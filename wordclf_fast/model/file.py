@@ -12,7 +12,7 @@ from typing import Any
 
 from wordclf_fast.model.frame import VERSION, Frame, ModelError, too_new, version_of
 from wordclf_fast.model.migration import Header, migrate
-from wordclf_fast.model.model import STAGES, Model
+from wordclf_fast.model.model import STAGES, Model, stage_class
 from wordclf_fast.model.stages.base import require
 
 FRAME = Frame("model", b"WORDCLF\0", 1 << 30)
@@ -108,7 +108,7 @@ def _read_header(body: memoryview, version: int) -> Header:
 def _stage(name: str, values: dict[str, Any]) -> Any:
     if name not in STAGES:
         raise too_new(f"a stage named {name!r}")
-    known = {field.name: field for field in fields(STAGES[name])}
+    known = {field.name: field for field in fields(stage_class(name))}
     for field, value in values.items():
         if field not in known:
             raise too_new(f"a field named {field!r} in its {name} stage")
@@ -119,4 +119,4 @@ def _stage(name: str, values: dict[str, Any]) -> Any:
     for field in known.keys() - values.keys():
         if known[field].default is MISSING:
             raise ValueError(f"its {name} stage lacks {field}")
-    return STAGES[name](**values)
+    return stage_class(name)(**values)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,41 +13,43 @@ from wordclf_fast._native import kernel
 from wordclf_fast._native.constants import ACCEPTED, FIRST_GRADE, LISTED, NO_VALUE
 from wordclf_fast._native.tables import CostTable, Tables
 from wordclf_fast.engine.packed import concatenate
-from wordclf_fast.model.recipe import Recipe
-from wordclf_fast.model.stages.affixes import Key
-from wordclf_fast.model.stages.akimov import StemRules, Votes
 from wordclf_fast.model.stages.base import require
 from wordclf_fast.model.stages.junk import Junk, junk_table, other_scripts, scorers_of
 from wordclf_fast.model.stages.language import Language
 from wordclf_fast.model.stages.quality import Scale, fitted_costs
-from wordclf_fast.model.stages.ribbon import Calibration, Grader, Ribbon
-from wordclf_fast.model.stages.segmenter import Segmenter
 from wordclf_fast.model.stages.text import Rules, Sequences, Tiers
 from wordclf_fast.model.stages.words import Bloom, Common, Denied, Joined, Listed, Members, Quoted
 
-# Each stage's class, by its name in a file.
-STAGES: dict[str, Any] = {
-    "language": Language,
-    "bloom": Bloom,
-    "joined": Joined,
-    "key": Key,
-    "grader": Grader,
-    "ribbon": Ribbon,
-    "shape": StemRules,
-    "votes": Votes,
-    "calibration": Calibration,
-    "recipe": Recipe,
-    "listed": Listed,
-    "denied": Denied,
-    "junk": Junk,
-    "common": Common,
-    "parts": Members,
-    "tiers": Tiers,
-    "rules": Rules,
-    "quoted": Quoted,
-    "sequences": Sequences,
-    "segmenter": Segmenter,
-    "scale": Scale,
+if TYPE_CHECKING:
+    from wordclf_fast.model.recipe import Recipe
+    from wordclf_fast.model.stages.affixes import Key
+    from wordclf_fast.model.stages.akimov import StemRules, Votes
+    from wordclf_fast.model.stages.ribbon import Calibration, Grader, Ribbon
+    from wordclf_fast.model.stages.segmenter import Segmenter
+
+# Each stage's class, by its name in a file. Importing them all would slow every start by 4%.
+STAGES = {
+    "language": "stages.language.Language",
+    "bloom": "stages.words.Bloom",
+    "joined": "stages.words.Joined",
+    "key": "stages.affixes.Key",
+    "grader": "stages.ribbon.Grader",
+    "ribbon": "stages.ribbon.Ribbon",
+    "shape": "stages.akimov.StemRules",
+    "votes": "stages.akimov.Votes",
+    "calibration": "stages.ribbon.Calibration",
+    "recipe": "recipe.Recipe",
+    "listed": "stages.words.Listed",
+    "denied": "stages.words.Denied",
+    "junk": "stages.junk.Junk",
+    "common": "stages.words.Common",
+    "parts": "stages.words.Members",
+    "tiers": "stages.text.Tiers",
+    "rules": "stages.text.Rules",
+    "quoted": "stages.words.Quoted",
+    "sequences": "stages.text.Sequences",
+    "segmenter": "stages.segmenter.Segmenter",
+    "scale": "stages.quality.Scale",
 }
 # Model's field for each stage. Two stages keep an older name in files.
 _FIELDS = {name: name for name in STAGES} | {"shape": "stem_rules", "parts": "members"}
@@ -57,6 +60,11 @@ _DESIGNS = (
     {"key", "shape", "votes", "calibration"},
 )
 _DICTIONARY = {"listed", "denied"}.union(*_DESIGNS)
+
+
+def stage_class(name: str) -> Any:
+    module, _, class_name = STAGES[name].rpartition(".")
+    return getattr(import_module(f"wordclf_fast.model.{module}"), class_name)
 
 
 @dataclass(frozen=True, repr=False)

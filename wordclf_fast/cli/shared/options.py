@@ -8,7 +8,6 @@ import re
 from typing import Any
 
 import wordclf_fast as wf
-from wordclf_fast.languages import LANGUAGES
 
 DEFAULT_MEMORY = 128 << 20
 _UNITS = {"": 1, "k": 1000, "m": 1000**2, "g": 1000**3, "ki": 1 << 10, "mi": 1 << 20, "gi": 1 << 30}
@@ -18,7 +17,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "default": "en",
         "metavar": "NAME|PATH",
         "help": "en (default), en-64k, a saved model, a Hunspell .dic, or a language, alone or "
-        f"joined as in en+fr: {' '.join(LANGUAGES)}. For scan, auto or auto:de,fr gives each "
+        "joined as in en+fr: {languages}. For scan, auto or auto:de,fr gives each "
         "document its own language's model",
     },
     "--json": {"action": "store_true", "help": "print JSON, one record a line"},
@@ -47,8 +46,11 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 
 
 def add_options(parser: argparse._ActionsContainer, *names: str) -> None:
+    from wordclf_fast.languages import LANGUAGES  # it needs NumPy, which `main` sets up first
+
     for name in names:
-        parser.add_argument(*["-o"] * (name == "--output"), name, **_OPTIONS[name])
+        option = parser.add_argument(*["-o"] * (name == "--output"), name, **_OPTIONS[name])
+        option.help = _OPTIONS[name]["help"].format(languages=" ".join(LANGUAGES))
     if "--learn" in names:
         parser.add_argument(
             "--memory",
