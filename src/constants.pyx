@@ -17,6 +17,7 @@ cimport input.job as job
 cimport input.rows as rows
 cimport junk.features as features
 cimport junk.letters as letters
+cimport junk.reasons as reasons
 cimport junk.verdict as verdict
 cimport support.block as block
 cimport text.bigram as bigram
@@ -130,6 +131,18 @@ JUNK = verdict.JUNK
 OTHER_SCRIPT = verdict.OTHER_SCRIPT
 NO_LETTERS = verdict.NO_LETTERS
 
+NO_REASON = <int>reasons.NO_REASON
+GIBBERISH = <int>reasons.GIBBERISH
+REPETITION = <int>reasons.REPETITION
+ENCODING = <int>reasons.ENCODING
+PLACEHOLDER = <int>reasons.PLACEHOLDER
+LOOK_ALIKE = <int>reasons.LOOK_ALIKE
+ON_DENY_LIST = <int>reasons.ON_DENY_LIST
+UNKNOWN_WORDS = <int>reasons.UNKNOWN_WORDS
+SPACING = <int>reasons.SPACING
+OTHER_LANGUAGE = <int>reasons.OTHER_LANGUAGE
+NO_TEXT = <int>reasons.NO_TEXT
+
 FIRST_MEMBER = compounds.FIRST_MEMBER
 MIDDLE_MEMBER = compounds.MIDDLE_MEMBER
 LAST_MEMBER = compounds.LAST_MEMBER
@@ -172,6 +185,10 @@ ERROR_STEPS = kinds.ERROR_STEPS
 
 COUNTS = columns.COUNTS
 ERRORS = columns.ERRORS
+SPACED_STOPS = columns.SPACED_STOPS
+PASSED_OVER = columns.PASSED_OVER
+LOOPED = columns.LOOPED
+MOJIBAKE = columns.MOJIBAKE
 
 cdef Trace example
 TRACE_DTYPE = np.asarray(<Trace[:1]>&example).dtype

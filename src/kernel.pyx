@@ -8,6 +8,7 @@ from libc.string cimport memcpy, memset
 
 from dictionary.bloom cimport Bloom, bloom_add
 from dictionary.lookup cimport has_filter, look_up_plain
+from documents.markup.breaks cimport last_break
 from documents.tokens.cuts cimport last_cut as find_last_cut
 from input.column cimport OBJECTS, Column, Text, column_of, holds_objects, locate_short_ascii
 from input.job cimport (
@@ -177,8 +178,12 @@ cdef class EngineHolder:
 
 
 def last_cut(data):
-    """The last place at which a document may be cut with no token changed; or 0."""
-    return find_last_cut(<uint8_t*>readable(data, len(data)), 0, len(data))
+    """The last place at which a document may be cut with no token changed; or 0.
+
+    In a long text it is between paragraphs or lines, and outside a fence, so as to split no markup.
+    """
+    cdef const uint8_t* text = <uint8_t*>readable(data, len(data))
+    return find_last_cut(text, 0, last_break(text, len(data)))
 
 
 def fill_bloom(words, uint32_t blocks, uint32_t block_words, hashes):

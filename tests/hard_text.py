@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache
 
 import wordclf_fast as wf
-from wordclf_fast._native import kernel
+from wordclf_fast._native import constants, kernel
 from wordclf_fast.engine.keys import hashes
 from wordclf_fast.model.stages.words import Quoted
 from wordclf_fast.training.bloom import fit_bloom
@@ -76,7 +76,14 @@ def readers():
 
 
 def adds_up(clf, data, end):
-    """Whether a text, cut at its last safe place before ``end``, gives the sums of the whole."""
+    """Whether a text, cut at its last safe place before ``end``, gives the sums of the whole.
+
+    Only in a long text does the cut keep clear of markup, so one that has any is not held to this.
+    A piece also cannot see that a line ends just after it.
+    """
     cut = kernel.last_cut(data[:end])
     whole, first, second = clf.scan([data, data[:cut], data[cut:]])._counts[:, :-1]  # not repeats
-    return (whole == first + second).all()
+    has_markup = any(counts[constants.PASSED_OVER] for counts in (whole, first, second))
+    lost = whole - first - second
+    lost[constants.SPACED_STOPS] *= not data[cut:].startswith((b"\n", b"\r", b"\v", b"\f"))
+    return has_markup or not lost.any()

@@ -158,6 +158,11 @@ def passes_stem_rules(model, spelled):
     )
 
 
+def is_letter(char):
+    """A modifier letter is a mark, and so is a letter whose normal form starts with one."""
+    return char.isalpha() and unicodedata.category(normalise(char)[0]) in ("Ll", "Lo", "Lt", "Lu")
+
+
 def is_word(model, text):
     word = normalise(text, model.language.keeps_dots)
     if not 0 < len(word.encode()) <= 128:

@@ -9,7 +9,8 @@ import unicodedata
 from itertools import groupby, pairwise
 
 import numpy as np
-from reference import in_bloom, is_word, normalise
+from reference import in_bloom, is_letter, is_word, normalise
+from reference_markup import Prose
 from reference_segments import RUN, cut_runs
 
 from wordclf_fast import Verdict
@@ -42,11 +43,6 @@ STRETCH = re.compile(rb"(?:%s|[-._+/\\~@:%%=?&#])*" % W)
 URL = re.compile(rb"(?<![A-Za-z])(?:[A-Za-z]+:///?|www\.|WWW\.)%s" % W)
 DOT = rb"(?<=%s)\.(?=[A-Za-z\x80])" % W
 SLASH = rb"[/\\](?=%s)" % W
-
-
-def is_letter(char):
-    """A modifier letter is a mark, and so is a letter whose normal form starts with one."""
-    return char.isalpha() and unicodedata.category(normalise(char)[0]) in ("Ll", "Lo", "Lt", "Lu")
 
 
 def is_capital(char):
@@ -112,7 +108,8 @@ class Reading:
         self.punctuation = set(self.model.language.punctuation).union(
             char for word in self.listed for char in word if not char.isalnum()
         )
-        self.given = text.encode()
+        self.given = Prose(text.encode()).data
+        text = self.given.decode()
         self.segments, text = cut_runs(self.model, text)
         self.run_ends = {end for _, end, _ in self.segments}
         self.data = bytearray(text.encode())

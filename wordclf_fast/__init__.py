@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from wordclf_fast.scanning import Scan, Span, Tokens
     from wordclf_fast.training import train
     from wordclf_fast.training.cases import Cases, contest_cases
-    from wordclf_fast.verdict import Verdict
+    from wordclf_fast.verdict import Reason, Verdict
 
 __version__ = "0.2.0"
 
@@ -38,6 +38,7 @@ __all__ = [
     "ModelError",
     "Multilingual",
     "Packed",
+    "Reason",
     "Recipe",
     "Scan",
     "Span",
@@ -73,7 +74,7 @@ _MODULES = {
     "scanning": "Scan Span Tokens",
     "training": "train",
     "training.cases": "Cases contest_cases",
-    "verdict": "Verdict",
+    "verdict": "Reason Verdict",
 }
 
 if not TYPE_CHECKING:

@@ -2,8 +2,10 @@
 
     python bench/studies/documents.py ranks OCR.jsonl.gz   # and what thresholds keep of it
     python bench/studies/documents.py kinds                # what they keep of other text
+    python bench/studies/documents.py pages PAGES.jsonl.gz # and of real pages, clean and damaged
 
-Each record has `set`, `language`, `ocr`, its transcript `truth`, and the error rate `cer`.
+Each record has `set` and `language`. A page has its `text`. A record of OCR has `ocr`, its
+transcript `truth`, and the error rate `cer`.
 """
 
 import base64
@@ -18,15 +20,22 @@ import pandas as pd
 import wordclf_fast as wf
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
+sys.path.insert(0, str(Path(__file__).parents[2] / "data"))
 from corpora import manual, prose
+from ocr_noise import replace_letters
 
 THRESHOLDS = (0.95, 0.9, 0.85, 0.8, 0.7, 0.6, 0.5)
+LEAST = {"markdown": 0.7, "latex": 0.7, "pdf": 0.8, "prose-vi": 0.9}  # by the start of a set's name
 PAGE = 1500  # characters
 
 
-def scored(path):
+def records(path):
     with gzip.open(path, "rt", encoding="utf-8") as file:
-        pages = pd.DataFrame(map(json.loads, file)).astype({"cer": float})
+        return pd.DataFrame(map(json.loads, file))
+
+
+def scored(path):
+    pages = records(path).astype({"cer": float})
     for language, rows in pages.groupby("language"):
         clf = wf.load(language)
         for column, prefix in (("ocr", ""), ("truth", "true_")):
@@ -94,5 +103,29 @@ def kinds():
         )
 
 
+def real_pages(path):
+    """The even pages of each set guided the rules for markup, so the odd ones are given apart."""
+    rng, table, mojibake = random.Random(1), {}, {}
+    for (name, language), rows in records(path).groupby(["set", "language"]):
+        if least := next((least for start, least in LEAST.items() if name.startswith(start)), 0):
+            scan = (clf := wf.load(language)).scan(rows.text)
+            damaged = clf.scan([replace_letters(text, 0.1, rng) for text in [*rows.text] * 4])
+            table[name] = {
+                "pages": len(rows),
+                "least": least,
+                "kept": 100 * (scan.quality >= least).mean(),
+                "of the odd pages": 100 * (scan.quality >= least)[1::2].mean(),
+                "damaged": 100 * (damaged.quality >= least).mean(),
+                "median prose_share": float(pd.Series(scan.prose_share).median()),
+            }
+        if name.startswith("prose") and language in wf.Multilingual().languages:
+            garbled = [text.encode().decode("cp1252", "replace") for text in rows.text]
+            scan = wf.load(language).scan(garbled)
+            is_caught = (scan.quality < 0.7) & (scan.reason == wf.Reason.ENCODING)
+            mojibake[language] = round(100 * is_caught.mean())
+    print(pd.DataFrame(table).T.round(2).to_string())
+    print(f"\nper cent under 0.7 for ENCODING, once read as Windows-1252: {mojibake}")
+
+
 if __name__ == "__main__":
-    {"ranks": ranks, "kinds": kinds}[sys.argv[1]](*sys.argv[2:])
+    {"ranks": ranks, "kinds": kinds, "pages": real_pages}[sys.argv[1]](*sys.argv[2:])

@@ -5,6 +5,7 @@ from libc.string cimport memchr, memcpy
 
 from dictionary.evidence cimport ACCEPTED, DENIED, LISTED, REJECTED
 from dictionary.lookup cimport Lookup
+from documents.markup.reading cimport SEPARATOR
 from documents.tokens.cuts cimport SPACED_OUT_RUN, may_be_spaced_out
 from documents.tokens.fold cimport read_tokens
 from documents.tokens.marks cimport BLANK, Marks, bitmap, in_token
@@ -33,7 +34,6 @@ from text.normalise cimport Words
 
 
 cdef enum:
-    RECORD_SEPARATOR = 0x1E  # ends each document: white space that no rule looks across
     WIDEST_SPACING = 8  # bytes between the letters of a word that was spaced out
     SHORTEST_FAMILIAR = 5  # characters; a shorter token is no stem with an ending
 
@@ -230,7 +230,7 @@ cdef inline int is_spaced_out(const Marks* marks, const uint32_t* edges) except 
             return False
         if next_bit(bitmap(marks, BLANK), False, start, end) < end:
             return False
-        if memchr(marks.text + start, RECORD_SEPARATOR, end - start):
+        if memchr(marks.text + start, SEPARATOR, end - start):
             return False
     return True
 

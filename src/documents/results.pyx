@@ -4,8 +4,8 @@ cimport numpy as cnp
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int64_t, uint8_t
 
-from documents.columns cimport CHARACTERS, COUNTS, ERRORS, REPEATED
-from documents.words.kinds cimport ERROR_STEPS
+from documents.columns cimport ALL_CHARACTERS, COUNTS, PASSED_OVER, REPEATED
+from documents.scores cimport Factors, factors_of, has_letters, reason_of
 from junk.verdict cimport NO_LETTERS, WORD
 from support.buffers cimport readable
 
@@ -15,28 +15,29 @@ cdef extern from "Python.h":
 cnp.import_array()
 
 
-cdef double quality(const int64_t* row) noexcept:
-    """The chance that five characters in a row, which is about a word, are all right."""
-    cdef double right = 1 - row[ERRORS] / (<double>ERROR_STEPS * row[CHARACTERS])
-    right = min(max(right, 0), 1)  # a text that is cleaner than usual has errors under 0
-    return right * right * right * right * right
-
-
-def shares(counts):
-    """known_share, quality and repeated_share, from the rows of counts that a scan writes."""
+def scores(counts):
+    """known_share, quality, repeated_share, prose_share and reason, from a scan's counts."""
     cdef cnp.npy_intp i, count = len(counts)
     cdef const int64_t* row = <const int64_t*>readable(counts, sizeof(int64_t) * COUNTS * count)
+    cdef Factors factors
     known = cnp.PyArray_ZEROS(1, &count, cnp.NPY_FLOAT64, False)
     qualities = cnp.PyArray_ZEROS(1, &count, cnp.NPY_FLOAT32, False)
     repeated = cnp.PyArray_ZEROS(1, &count, cnp.NPY_FLOAT32, False)
+    prose = cnp.PyArray_ZEROS(1, &count, cnp.NPY_FLOAT32, False)
+    reasons = cnp.PyArray_ZEROS(1, &count, cnp.NPY_UINT8, False)
     for i in range(count):
-        if row[0] > row[NO_LETTERS]:
+        factors = factors_of(row)
+        (<float*>cnp.PyArray_DATA(qualities))[i] = factors.words * factors.encoding * factors.loops
+        (<uint8_t*>cnp.PyArray_DATA(reasons))[i] = reason_of(row, factors)
+        if has_letters(row):
             (<double*>cnp.PyArray_DATA(known))[i] = <double>row[WORD] / (row[0] - row[NO_LETTERS])
-            (<float*>cnp.PyArray_DATA(qualities))[i] = quality(row)
         if row[0]:
             (<float*>cnp.PyArray_DATA(repeated))[i] = <double>row[REPEATED] / row[0]
+            (<float*>cnp.PyArray_DATA(prose))[i] = (
+                1 - <double>row[PASSED_OVER] / max(row[ALL_CHARACTERS], 1)
+            )
         row += COUNTS
-    return known, qualities, repeated
+    return known, qualities, repeated, prose, reasons
 
 
 def make_spans(starts, ends, codes, type span, tuple verdicts not None):

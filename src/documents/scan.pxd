@@ -1,18 +1,20 @@
 """Documents to a row of counts each, and on request to a listing of their tokens.
 
-Documents stream through one small buffer, each followed by a separator. The buffer is cut after a
-chunk, what precedes the cut is tokenised and judged, and the rest is carried over.
+Documents stream through one small buffer, each followed by a separator. prose.pxd passes over what
+is no prose. The buffer is cut after a chunk, what precedes the cut is tokenised and judged, and the
+rest is carried over.
 """
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy, memmove, memset
 
 from documents.columns cimport COUNTS
-from documents.judge cimport RECORD_SEPARATOR, JudgedTokens, TokenStages, judge
+from documents.judge cimport JudgedTokens, TokenStages, judge
 from documents.listing cimport (
     Continuations, Listing, find_continuations, grow, list_places, list_unknown, move_last_end,
     open_listing, place,
 )
+from documents.prose cimport Prose, drop_text, given_text, open_prose, take_text
 from documents.tally cimport Repeats, forget_all, forget_document, tally, tally_marks
 from documents.tokens.cuts cimport SPACED_OUT_RUN, last_cut
 from documents.tokens.marks cimport point_at, starts_token
@@ -31,6 +33,7 @@ cdef enum:
     LOOK_AHEAD = 512  # bytes left after a forced cut, for the rules that look past a token
 
 cdef struct Scanner:
+    Prose prose
     Tokens tokens
     Segments segments
     JudgedTokens judged
@@ -45,7 +48,7 @@ cdef struct Stream:
     uint32_t ends[MOST_DOCUMENTS + 1]  # of the documents in the buffer
     uint8_t in_bytes[MOST_DOCUMENTS + 1]  # whether each one's places count bytes, not characters
     uint32_t documents
-    uint32_t size
+    uint32_t size  # of what is settled; more may have been read
     int64_t offset  # of the buffer within its first document
     bint mid_token  # the buffer starts within a token that was too long for it
     Listing listing
@@ -66,7 +69,7 @@ cdef inline int force_cut(Stream* stream, Tokens* tokens) except -1 nogil:
         if not continues(tokens.marks.text[at]) and starts_token(point_at(&tokens.marks, at)):
             cut = at
             break
-    tokens.edges[1] = cut
+    tokens.edges[1], tokens.count = cut, 1  # what follows is read again with the next buffer
     return cut
 
 
@@ -88,8 +91,11 @@ cdef inline int report(
         if start == stream.ends[document]:
             break
         end = tokens_before(tokens, stream.ends[document])
-        tally(row, &scanner.repeats, stages.lexicon.rules.costs, &scanner.judged, first, end)
-        tally_marks(row, stages.lexicon.rules, &tokens.marks, start, stream.ends[document])
+        tally(row, &scanner.repeats, stages.lexicon.rules, tokens, &scanner.judged, first, end)
+        tally_marks(
+            row, stages.lexicon.rules, &tokens.marks, given_text(&scanner.prose), start,
+            stream.ends[document],
+        )
         if listing.owner != NULL and listing.of_places:
             wide = &scanner.continuations
             if stream.in_bytes[document] or not wide.any:
@@ -114,9 +120,9 @@ cdef inline int flush(
     cdef Tokens* tokens = &scanner.tokens
     cdef bint listed = stream.listing.owner != NULL
     if listed:
-        find_continuations(&scanner.continuations, scanner.buffer, stream.size)
+        find_continuations(&scanner.continuations, given_text(&scanner.prose), stream.size)
     if cut == 0:
-        carried = <uint8_t*>memcpy(scanner.untouched, scanner.buffer, stream.size)
+        carried = <uint8_t*>memcpy(scanner.untouched, scanner.buffer, scanner.prose.read)
     tokenise(tokens, &scanner.segments, &stages.lexicon, scanner.buffer, cut or stream.size)
     cdef Py_ssize_t first = stream.mid_token and tokens.count and tokens.edges[0] == 0
     stream.mid_token = False
@@ -127,7 +133,8 @@ cdef inline int flush(
     report(stream, scanner, stages, first)
     if listed and not stream.listing.of_places:
         list_unknown(&stream.listing, stages.words, tokens, &scanner.judged, first, count)
-    memmove(scanner.buffer, carried + cut, stream.size - cut)
+    memmove(scanner.buffer, carried + cut, scanner.prose.read - cut)
+    drop_text(&scanner.prose, cut)
     stream.counts += COUNTS * stream.documents
     stream.in_bytes[0] = stream.in_bytes[stream.documents]
     stream.documents = 0
@@ -141,7 +148,8 @@ cdef inline int scan_rows(
 ) except -1 nogil:
     cdef Stream stream
     cdef Text text
-    cdef Py_ssize_t take, position = 0
+    cdef Prose* prose = &scanner.prose
+    cdef Py_ssize_t take, size, position = 0
     cdef uint32_t before, cut = 0
     stream.counts = <int64_t*>memset(counts, 0, sizeof(int64_t) * COUNTS * (end - row))
     stream.documents = stream.size = stream.offset = stream.mid_token = 0
@@ -150,6 +158,7 @@ cdef inline int scan_rows(
     if job.listing != NULL:
         open_listing(&stream.listing, job.listing)
     forget_all(&scanner.repeats)
+    open_prose(prose, scanner.buffer, &stages.lexicon.rules.markup_names)
     while row < end:
         locate(&text, column, row)  # anew each time: other threads run between buffers
         if text.data == NULL:
@@ -158,12 +167,13 @@ cdef inline int scan_rows(
             stream.in_bytes[stream.documents] = text.data == NULL or holds_bytes(column, row)
         before = stream.size
         take = min(text.length - position, FULL_BUFFER // 4 if text.unit else FULL_BUFFER)
+        size = 0
         if take > 0:
-            stream.size += write_utf8(scanner.buffer + stream.size, &text, position, take)
+            size = write_utf8(given_text(prose) + prose.read, &text, position, take)
             position += take
+        take_text(prose, stream.counts + COUNTS * stream.documents, size, position >= text.length)
+        stream.size = prose.settled
         if position >= text.length:
-            scanner.buffer[stream.size] = RECORD_SEPARATOR
-            stream.size += 1
             cut = stream.ends[stream.documents] = stream.size
             stream.documents += 1
             row, position = row + 1, 0

@@ -21,6 +21,8 @@ cdef extern from "support/simd.h" nogil:
     uint64_t fold_product(uint64_t a, uint64_t b)
     # Bit i says whether low <= p[i] <= high, for 64 bytes.
     uint64_t bytes_between(const uint8_t* p, uint8_t low, uint8_t high)
+    # The same for the bytes of a string literal, of up to 32 ASCII characters.
+    uint64_t bytes_among(const uint8_t* p, const char* set)
     # Bit i is the top bit of p[i], for 32 bytes. May read 64.
     uint32_t high_bits32(const uint8_t* p)
     # Copy 64 or 32 bytes, adding delta to those from low to high.

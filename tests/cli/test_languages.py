@@ -57,7 +57,7 @@ def test_documents_are_kept_by_language_and_annotated(scan):
 
 def test_a_long_file_has_one_language(scan, monkeypatch, tmp_path):
     monkeypatch.setattr("wordclf_fast.readers.batches.text.PIECE", 1000)
-    text = f"{TEXTS['de']} Blorfq " * 60 + "walked"
+    text = "".join(f"{TEXTS['de']} Blorfq {number} " for number in range(60)) + "walked"
     (tmp_path / "long.txt").write_text(text, "utf-8")
     (line,), _ = scan("--model", "auto", "--json", "long.txt")
     expected = wf.load("de").scan([text])

@@ -36,8 +36,8 @@ def tokens(clf, text):
     [
         ("“Don’t,” she said—twice.", ["Don’t", "she", "said", "twice"]),
         (
-            "'quoted' well-known snake_case 3.14",
-            ["quoted", "well", "known", "snake", "case", "3", "14"],
+            "'quoted' well-known Snake_case 3.14",
+            ["quoted", "well", "known", "Snake", "case", "3", "14"],
         ),
         ("cafe\u0301s\xa0hy\xadphen 🙂\ufe0f हिन्दी", ["cafe\u0301s", "hy\xadphen", "हिन्दी"]),
         (
@@ -148,6 +148,8 @@ def test_columns_feed_a_data_frame(en):
         "known_share",
         "quality",
         "repeated_share",
+        "prose_share",
+        "reason",
     ]
     assert frame.iloc[0].tolist()[:7] == [5, 1, 1, 1, 1, 1, 0.25]
     assert frame.tokens.tolist() == [5, 0, 0, 1]

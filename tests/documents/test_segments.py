@@ -109,3 +109,9 @@ def test_a_long_run_that_no_word_covers_loses_nothing(clf, unit):
     spans = clf.spans(text)
     assert (spans[0][0], spans[-1][1]) == (0, len(text))
     assert {text[one[1] : other[0]] for one, other in pairwise(spans)} <= {"", "\n"}
+
+
+@pytest.mark.parametrize("start", ["a", "aa", "aaa"])
+def test_a_buffer_may_end_within_a_character_of_a_token_that_fills_it(clf, start):
+    data = (start + "ヿ" * 50_000).encode()
+    assert clf.spans(data)[-1].end == len(data)

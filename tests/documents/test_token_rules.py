@@ -78,13 +78,13 @@ def test_a_run_of_lone_characters_can_be_cut(en, unit):
     ],
 )
 @pytest.mark.parametrize(
-    "context", ["see {} now", "see ({}). Now", 'see "{}", now', "[see]({}) now"]
+    "context", ["see {} now", "see ({}). Now", 'see "{}", now', "[see] ({}) now"]
 )
 def test_an_address_is_one_plausible_token(en, address, context):
     assert judged(en, context.format(address))[1:-1] == [(address, "PLAUSIBLE")]
 
 
-@pytest.mark.parametrize("text", ["and/or", "he/she/they", "12/03/2024", "end.Start", "get_user"])
+@pytest.mark.parametrize("text", ["and/or", "he/she/they", "12/03/2024", "end.Start", "Get_user"])
 def test_other_slashes_and_stops_split(en, text):
     assert len(en.spans(text)) > 1
 

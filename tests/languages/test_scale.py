@@ -70,8 +70,8 @@ def test_a_users_short_list_is_scaled_by_its_counts():
 
 
 def test_the_counts_of_pieces_add_up_under_a_scale():
-    first, second = PROSE["hu"], damaged(PROSE["hu"], 3)
-    counts = wf.load("hu").scan([f"{first} {second}", first, second])._counts[:, :-1]
+    first, second = PROSE["hu"], " " + damaged(PROSE["hu"], 3)
+    counts = wf.load("hu").scan([first + second, first, second])._counts[:, :-1]
     assert counts[0].tolist() == (counts[1] + counts[2]).tolist()
 
 

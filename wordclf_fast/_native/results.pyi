@@ -5,9 +5,15 @@ from numpy.typing import NDArray
 
 _Span = TypeVar("_Span")
 
-def shares(
+def scores(
     counts: NDArray[np.int64],
-) -> tuple[NDArray[np.float64], NDArray[np.float32], NDArray[np.float32]]: ...
+) -> tuple[
+    NDArray[np.float64],
+    NDArray[np.float32],
+    NDArray[np.float32],
+    NDArray[np.float32],
+    NDArray[np.uint8],
+]: ...
 def make_spans(
     starts: NDArray[np.int64],
     ends: NDArray[np.int64],

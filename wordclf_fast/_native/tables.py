@@ -130,12 +130,24 @@ class SegmenterTable(NamedTuple):
     singles: Buffer  # SINGLE_POINTS of uint16, all 0; the kernel fills them
 
 
+class MarkupTable(NamedTuple):
+    """Names for src/documents/markup/, each as in RulesTable."""
+
+    bare_commands: Buffer
+    keyed_commands: Buffer
+    opaque_environments: Buffer
+    entities: Buffer
+    entity_points: Buffer  # the code point of each, as uint32
+
+
 class CostTable(NamedTuple):
     """The errors to expect in a document, in ERROR_STEPS, for src/documents/tally.pxd."""
 
     by_token: Buffer  # by length and kind: (characters << 32) + errors, as int64
     stray_sign: int
     lone_sign: int
+    foreign_words: BloomTable  # common words of many languages, which tell the errors' cause
+    markup_names: MarkupTable  # for what costs nothing, since it is no prose
 
 
 class Tables(NamedTuple):

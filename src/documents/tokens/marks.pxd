@@ -30,6 +30,7 @@ cdef enum Bitmap:
     SHAPED  # where `shapes` has an entry
     RUNS  # letters of a script without spaces, which segments.pxd cuts
     EDGES  # where a run of TOKEN starts or ends
+    STOPS  # full stops and commas
     # Only for `mark`.
     OTHERS  # neither printable ASCII nor white space
     SMALL_LETTERS
@@ -37,7 +38,6 @@ cdef enum Bitmap:
     DIGITS
     SIGNS
     APOSTROPHES
-    STOPS  # full stops and commas
     QUESTION_MARKS
     SYMBOLS  # those that prose has no use for
     BITMAPS

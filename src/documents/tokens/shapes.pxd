@@ -313,12 +313,12 @@ cdef inline void join_gender_signs(Marks* marks, uint32_t start, uint32_t end) n
 
 
 cdef inline void mark_inner_punctuation(Marks* marks, uint32_t start, uint32_t end) noexcept nogil:
-    """Mark punctuation inside a word as stray, unless it joins words or numbers."""
+    """Mark punctuation inside a word as stray, unless it joins words or leads to a number."""
     cdef const uint8_t* text = marks.text
     cdef uint32_t at = start
     while (at := next_bit(bitmap(marks, TOKEN), False, at + 1, end)) < end:
         if in_token(marks, at - 1) and in_token(marks, at + 1) and text[at] not in b"-/_&":
-            if not (is_digit(text[at - 1]) and is_digit(text[at + 1])):
+            if not ((is_digit(text[at - 1]) or text[at] == c":") and is_digit(text[at + 1])):
                 set_bit(marks, STRAY_SIGNS, at)
 
 

@@ -28,6 +28,14 @@ cdef struct Strings:
     const uint64_t* items
     Py_ssize_t count
 
+# model/stages/markup.py explains the fields.
+cdef struct MarkupNames:
+    Strings bare_commands
+    Strings keyed_commands
+    Strings opaque_environments
+    Strings entities
+    const uint32_t* entity_points
+
 # model/stages/text.py explains the fields.
 cdef struct TextRules:
     Punctuation punctuation
@@ -35,6 +43,8 @@ cdef struct TextRules:
     Bloom members
     Bloom quoted
     Bloom endings
+    Bloom foreign_words
+    MarkupNames markup_names
     TaggedTable tiers  # the payload is the tier
     uint8_t other_tier  # of the words that `tiers` lacks
     Sequences sequences
@@ -72,6 +82,15 @@ cdef inline bint occurs_in_words(const TextRules* rules, uint32_t point) noexcep
 cdef inline int bind_strings(Strings* strings, numbers) except -1:
     strings.count = len(numbers)
     strings.items = <uint64_t*>readable(numbers, sizeof(uint64_t) * strings.count)
+    return 0
+
+
+cdef inline int bind_markup_names(MarkupNames* names, table) except -1:
+    bind_strings(&names.bare_commands, table.bare_commands)
+    bind_strings(&names.keyed_commands, table.keyed_commands)
+    bind_strings(&names.opaque_environments, table.opaque_environments)
+    bind_strings(&names.entities, table.entities)
+    names.entity_points = <uint32_t*>readable(table.entity_points, 4 * names.entities.count)
     return 0
 
 
@@ -113,6 +132,8 @@ cdef inline int bind_text_rules(TextRules* rules, tables) except -1:
         rules.other_tier = table.rest
         bind_tagged(&rules.tiers, table.slots)
     if (table := tables.costs) is not None:
+        bind_bloom(&rules.foreign_words, table.foreign_words)
+        bind_markup_names(&rules.markup_names, table.markup_names)
         rules.stray_sign_errors, rules.lone_sign_errors = table.stray_sign, table.lone_sign
         rules.costs = <int64_t*>readable(table.by_token, sizeof(int64_t) * LENGTHS * KINDS)
     return 0

@@ -24,6 +24,41 @@ PRIMITIVE uint64_t bytes_between(const uint8_t *p, uint8_t low, uint8_t high) {
 #endif
 }
 
+PRIMITIVE uint64_t bytes_among(const uint8_t *p, const char *set) {
+    uint8_t hits[64] __attribute__((aligned(64)));
+#if WIDTH > 16 || defined(__aarch64__)
+    /* A byte's low half picks an entry, and its high half a bit of that. The compiler makes the table. */
+    uint64_t first = 0, second = 0;
+    _Pragma("GCC unroll 32") for (size_t i = 0; i < __builtin_strlen(set); i++) {
+        uint64_t bit = 1ULL << (8 * (set[i] & 7) + (set[i] >> 4));
+        first |= set[i] & 8 ? 0 : bit;
+        second |= set[i] & 8 ? bit : 0;
+    }
+    const uint64_t bits = 0x8040201008040201;
+#endif
+#if WIDTH == 64
+    (void)hits;
+    __m512i v = _mm512_loadu_si512(p), table = _mm512_set4_epi64(second, first, second, first);
+    __m512i high = _mm512_srli_epi16(v, 4) & _mm512_set1_epi8(7);
+    return _mm512_test_epi8_mask(_mm512_shuffle_epi8(table, v), _mm512_shuffle_epi8(_mm512_set1_epi64(bits), high));
+#else
+    EACH(i, WIDTH, 64) {
+        bytes_t v = *(bytes_t *)(p + i), found = {0};
+#if WIDTH == 32
+        found = (bytes_t)(_mm256_shuffle_epi8(_mm256_set_epi64x(second, first, second, first), (__m256i)v) &
+                          _mm256_shuffle_epi8(_mm256_set1_epi64x(bits), (__m256i)(v >> 4)));
+#elif defined(__aarch64__)
+        found = (bytes_t)(vqtbl1q_u8((uint8x16_t)(uint64x2_t){first, second}, (uint8x16_t)(v & 15)) &
+                          vqtbl1q_u8((uint8x16_t)(uint64x2_t){bits, 0}, (uint8x16_t)(v >> 4)));
+#else
+        _Pragma("GCC unroll 32") for (size_t j = 0; j < __builtin_strlen(set); j++) found |= (bytes_t)(v == (uint8_t)set[j]);
+#endif
+        *(bytes_t *)(hits + i) = found;
+    }
+    return ~bytes_between(hits, 0, 0);
+#endif
+}
+
 PRIMITIVE uint32_t high_bits32(const uint8_t *p) {
 #if WIDTH >= 32
     return _mm256_movemask_epi8(*(__m256i_u *)p);

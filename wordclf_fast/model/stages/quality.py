@@ -14,6 +14,8 @@ from numpy.typing import ArrayLike, NDArray
 from wordclf_fast._native import constants as c
 from wordclf_fast._native.tables import CostTable
 from wordclf_fast.model.stages.base import require
+from wordclf_fast.model.stages.foreign import foreign_words_table
+from wordclf_fast.model.stages.markup import markup_table
 
 FITTED = os.path.join(os.path.dirname(__file__), "..", "..", "models", "quality.json")
 """Written by data/fit_quality.py, and from FAMILIAR on by data/fit_scales.py."""
@@ -53,6 +55,8 @@ def cost_table(
         by_token=np.ascontiguousarray((characters.astype(np.int64) << 32) + steps),
         stray_sign=round(stray_sign * c.ERROR_STEPS),
         lone_sign=round(lone_sign * c.ERROR_STEPS),
+        foreign_words=foreign_words_table(),
+        markup_names=markup_table(),
     )
 
 

@@ -79,11 +79,11 @@ class Rules:
     def kernel_table(self) -> RulesTable:
         """For running text, where pointing and old print are read in every language."""
         return RulesTable(
-            elided=_as_numbers(self.elided),
-            enclitic=_as_numbers(self.enclitic),
-            links=_as_numbers(self.links),
-            number_endings=_as_numbers(NUMBER_ENDINGS),
-            domains=_as_numbers(DOMAINS),
+            elided=as_numbers(self.elided),
+            enclitic=as_numbers(self.enclitic),
+            links=as_numbers(self.links),
+            number_endings=as_numbers(NUMBER_ENDINGS),
+            domains=as_numbers(DOMAINS),
             endings=small_filter(self.endings.split()) if self.endings else None,
             any_enclitic=self.any_enclitic,
             compounds=self.compounds,
@@ -109,7 +109,7 @@ class Rules:
         if not self.alone:
             return None
         return self.kernel_table()._replace(
-            enclitic=_as_numbers(self._own_enclitic),
+            enclitic=as_numbers(self._own_enclitic),
             compounds=False,
             ligature=False,
             pointing=self.pointing,
@@ -118,6 +118,6 @@ class Rules:
 
 
 @lru_cache(64)
-def _as_numbers(affixes: str) -> NDArray[np.uint64]:
+def as_numbers(affixes: str) -> NDArray[np.uint64]:
     padded = (affix.encode().ljust(_LONGEST_AFFIX, b"\xff") for affix in affixes.split())
     return np.frombuffer(b"".join(padded), np.uint64)
