@@ -112,10 +112,8 @@ def _language(code: str, model: wf.Classifier | wf.Multilingual) -> str:
     """A code that the model never gives would drop every document in silence."""
     if isinstance(model, wf.Classifier):
         raise ValueError("--keep-language needs --model auto")
-    given, known = (
-        "+".join(codes_in(code.strip())) or code.strip().lower(),
-        (*model.languages, "und"),
-    )
+    given = "+".join(codes_in(code.strip())) or code.strip().lower()
+    known = (*model.languages, "und")
     if given not in known:
         raise ValueError(
             f"--keep-language has {code!r}, but the model names only {' '.join(known)}"

@@ -97,7 +97,7 @@ class Driver:
                 ends = [partial(sink.end_file, source) for sink in self._sinks]
             except (OSError, ValueError, ImportError) as error:
                 ends = [partial(self._on_error, error)]
-            yield partial(partial, _call_each, ends)
+            yield _in_turn(partial(_call_each, ends))
 
     def _work(self, batch: Batch) -> Finish:
         batch.parse()
@@ -125,6 +125,11 @@ class Driver:
                 self._room.notify()
 
         return finish
+
+
+def _in_turn(step: Finish) -> Task:
+    """A task that only takes a step, once all earlier tasks are finished."""
+    return lambda: step
 
 
 def _call_each(steps: Iterable[Finish]) -> None:
