@@ -11,6 +11,7 @@ import pytest
 from conftest import DATA, ROOT, error_line, wordclf
 from processes import errors, records
 
+import wordclf_fast as wf
 from examples import run_page
 from wordclf_fast.cli import main
 from wordclf_fast.readers.batches.text import PIECE
@@ -22,6 +23,7 @@ BAD = b'{"id": 2, "text": "xq zzkw fox blorf blorf"}\n'
 
 def scores_of(scan):
     columns = {key: column.tolist() for key, column in scan.to_dict().items()}
+    columns["reason"] = wf.Reason.names(scan.reason).tolist()
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
@@ -84,7 +86,7 @@ def test_good_records_come_out_after_any_number_of_broken_ones(tmp_path):
     options = ["--field", "text", "--min-known", "0.9", "--rejected", tmp_path / "rest.gz"]
     done = wordclf("scan", *options, stdin=b"{oops\n" * 50 + GOOD + BAD)
     assert done.stdout == GOOD
-    assert errors(done)[-1] == "wordclf: 52 documents read, 1 kept, 1 dropped, 50 broken"
+    assert errors(done)[-1].startswith("wordclf: 52 documents read, 1 kept, 1 dropped, 50 broken;")
     assert gzip.decompress((tmp_path / "rest.gz").read_bytes()) == b"{oops\n" * 50 + BAD
 
 
@@ -225,3 +227,15 @@ def test_a_document_must_reach_both_thresholds(en):
         kept = (scan.known_share >= known) & (scan.quality >= quality)
         assert done.stdout.decode().splitlines() == np.compress(kept, texts).tolist()
         assert 0 < kept.sum() < len(texts)
+
+
+def test_the_tally_counts_the_dropped_by_reason():
+    texts = ["The quick brown fox", "12 34", "56", "Tlie qnick brovvn fox"]
+    options = ["scan", "--lines", "--min-quality", "0.9"]
+    assert wordclf(*options, stdin="\n".join(texts).encode()).stderr.decode().splitlines() == [
+        "wordclf: 4 documents read, 1 kept, 3 dropped, 0 broken; "
+        "dropped: 2 NO_TEXT, 1 UNKNOWN_WORDS"
+    ]
+    tally = wordclf(*options, stdin="\n".join([*texts, "孩子们早上去了海边"]).encode()).stderr
+    assert b"1 OTHER_LANGUAGE" in tally
+    assert b"--model auto" in tally

@@ -50,7 +50,9 @@ def test_documents_are_kept_by_language_and_annotated(scan):
     assert [json.loads(line)["wordclf"]["language"] for line in lines] == ["de", "fr"]
     rest = pq.read_table("rest.parquet")["wordclf"].to_pylist()
     assert [scores["language"] for scores in rest] == ["en", "und", "und"]
-    assert tally == ["wordclf: 5 documents read, 2 kept, 3 dropped, 0 broken"]
+    assert tally[0].startswith("wordclf: 5 documents read, 2 kept, 3 dropped, 0 broken; dropped: ")
+    assert "1 with no fault" in tally[0]
+    assert "--model auto" not in tally[0]
     lines, _ = scan("--model", "auto", "--lines", "--keep-language", "und", "a.txt")
     assert lines == [TEXTS["und"]]
 

@@ -14,10 +14,11 @@ from wordclf_fast.languages import codes_in
 from wordclf_fast.readers.batches import text
 from wordclf_fast.records.driver import Judge, Reader
 from wordclf_fast.records.judges import DocumentJudge
-from wordclf_fast.records.sinks import Scores
+from wordclf_fast.records.sinks import DropReasons, Scores
 from wordclf_fast.records.unknown import UnknownTokens
 
 _ANNOTATION = "wordclf"
+_MANY = 0.2  # of the dropped documents. Fewer in another language are likely strays in the corpus.
 _RECORD_OPTIONS = "--min-known, --min-quality, --keep-language or --annotate"
 
 
@@ -80,7 +81,6 @@ def run(options: argparse.Namespace) -> int:
     model = _model(options.model)
     languages = [_language(code, model) for code in options.keep_language or []]
     with Run(options, "documents") as corpus:
-        corpus.tells_dropped = is_filtered
         reader = _reader(options, corpus, prints_records)
         if options.unknown:
             tokens = UnknownTokens(corpus.output, options.json, model)
@@ -95,8 +95,21 @@ def run(options: argparse.Namespace) -> int:
         else:
             unit = "page" if options.pages else "line" if options.lines or options.field else "file"
             sinks = [Scores(corpus.output, options.json, unit)]
+        if is_filtered:
+            sinks.append(reasons := DropReasons())
+            corpus.why_dropped = partial(_why_dropped, reasons, isinstance(model, wf.Classifier))
         corpus.process(reader, DocumentJudge(model, least, languages), sinks, options.workers)
     return corpus.status
+
+
+def _why_dropped(reasons: DropReasons, has_one_model: bool) -> str:
+    """A sound document may still miss a strict threshold, or be in a language that is not kept."""
+    counts = dict(reasons.most_common())
+    named = (f"{n:,} {reason.name if reason else 'with no fault'}" for reason, n in counts.items())
+    text = f"; dropped: {', '.join(named)}" if counts else ""
+    if has_one_model and counts.get(wf.Reason.OTHER_LANGUAGE, 0) > _MANY * sum(counts.values()):
+        text += "; to judge each in its own language, give --model auto"
+    return text
 
 
 def _model(name: str) -> wf.Classifier | wf.Multilingual:

@@ -17,7 +17,7 @@ from wordclf_fast.readers.batches.batch import Batch, Format
 from wordclf_fast.readers.batches.columns import Columns, Named, Rounded, free_names
 from wordclf_fast.records.driver import Judge, Results
 from wordclf_fast.scanning import Scan
-from wordclf_fast.verdict import Verdict
+from wordclf_fast.verdict import Reason, Verdict
 
 if TYPE_CHECKING:
     from wordclf_fast.learner import StreamLearner
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from wordclf_fast.readers.batches.text import Piece
 
 _VERDICT_NAMES = [verdict.name for verdict in Verdict]
+_REASON_NAMES = [reason.name for reason in Reason]
 
 
 def classifier_for(model: Classifier | Multilingual, text: bytes | None) -> tuple[str, Classifier]:
@@ -65,7 +66,7 @@ class DocumentJudge(Judge):
 
     def _results(self, batch: Batch, scan: Scan) -> Results:
         columns: Columns = scan.to_dict()
-        kept = batch.is_judged
+        columns["reason"], kept = Named(scan.reason, _REASON_NAMES), batch.is_judged
         for name, least in self._least.items():
             kept = kept & (columns[name] >= least)
         if "language" in columns:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
@@ -15,6 +16,7 @@ from wordclf_fast.readers.files import Input
 from wordclf_fast.records.console import printable
 from wordclf_fast.records.driver import Results, Sink
 from wordclf_fast.records.output import Output
+from wordclf_fast.verdict import Reason
 
 
 class Records(Sink):
@@ -85,6 +87,21 @@ class Scores(Sink):
         if batch.first:
             place[self._unit] = batch.numbers
         return self._output.prepare_results(place | scores, rows)
+
+
+class DropReasons(Sink):
+    """Counts the documents that were dropped, by their reason."""
+
+    def __init__(self) -> None:
+        self._counts = np.zeros(len(Reason), np.int64)
+
+    def prepare(self, batch: Batch, results: Results) -> Finish:
+        reasons = results.columns["reason"].codes[batch.is_judged & ~results.kept]
+        counts = np.bincount(reasons, minlength=len(Reason))
+        return partial(np.add, self._counts, counts, out=self._counts)
+
+    def most_common(self) -> list[tuple[Reason, int]]:
+        return (+Counter(dict(zip(Reason, self._counts.tolist(), strict=True)))).most_common()
 
 
 class KeptCounts(Sink):

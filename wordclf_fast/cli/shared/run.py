@@ -32,7 +32,8 @@ _LONG_AMONG_RESULTS, _LONG_IN_A_LOG = 1, 30  # seconds before a run is worth a b
 class Run:
     """The files and outputs that the options name, with progress, errors and a closing tally."""
 
-    tells_dropped = False  # whether the tally says how many were dropped, and is always printed
+    why_dropped: Callable[[], str] | None = None
+    """If it is set, the tally is always printed, with how many were dropped and then this text."""
 
     def __init__(self, options: argparse.Namespace, items: str, *other_files: str | None) -> None:
         self.files = files_in(options.files or [STANDARD_INPUT])
@@ -69,12 +70,14 @@ class Run:
                 self._bar.close()
         is_long = time.monotonic() - self._started >= self._long
         if not failure and (
-            (self.tells_dropped and has_results) or is_long or self._errors > _MOST_MESSAGES
+            (self.why_dropped and has_results) or is_long or self._errors > _MOST_MESSAGES
         ):
             items = self._items.removesuffix("s") if read == 1 else self._items
-            dropped = f" {self.driver.dropped:,} dropped," * self.tells_dropped
+            dropped = f" {self.driver.dropped:,} dropped," * bool(self.why_dropped)
             tally = f"{read:,} {items} read, {kept:,} kept,{dropped} {broken:,} broken"
-            print(f"wordclf: {tally}", file=sys.stderr)
+            print(
+                f"wordclf: {tally}{self.why_dropped() if self.why_dropped else ''}", file=sys.stderr
+            )
 
     @property
     def status(self) -> int:
