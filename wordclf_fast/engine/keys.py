@@ -52,11 +52,16 @@ def keys_of(words: Words, *, strict: bool = True, keeps_dots: bool = False) -> P
     return keys if kept.all() else keys[kept]
 
 
+def run_starts(values: NDArray[np.uint64]) -> NDArray[np.intp]:
+    """Where each run of equal values starts."""
+    return np.flatnonzero(np.append(len(values) > 0, values[1:] != values[:-1]))
+
+
 def distinct(keys: Packed) -> tuple[Packed, NDArray[np.int64]]:
     """Each key once, and how often it came. The order depends only on the set of keys."""
     hashed = hashes(keys)
     order = np.argsort(hashed)
-    starts = np.flatnonzero(np.diff(hashed[order], prepend=~hashed[order[:1]]))
+    starts = run_starts(hashed[order])
     return keys[order[starts]], np.diff(starts, append=len(order))
 
 

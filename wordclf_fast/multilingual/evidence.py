@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 from wordclf_fast._native import detector
 from wordclf_fast._native.unicode import base_letter
 from wordclf_fast.engine.inputs import pack
+from wordclf_fast.engine.keys import run_starts
 from wordclf_fast.engine.packed import Packed, concatenate, source_of
 from wordclf_fast.languages import LANGUAGES
 from wordclf_fast.languages.frequencies import word_frequencies
 from wordclf_fast.multilingual import twins
-from wordclf_fast.multilingual.table import EMPTY, run_starts
+from wordclf_fast.multilingual.table import EMPTY
 
 LEAST_ZIPF = 3.0
 """Half of wordfreq's lists end here. Rarer words would favour the others."""

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from wordclf_fast._native import detector
+from wordclf_fast.engine.keys import run_starts
 
 MOST_WEIGHT = 127
 """So that the sum over a window fits in 16 bits."""
@@ -84,11 +85,6 @@ def _shared_rows(
     cells = np.repeat(rows[is_example], sizes[is_example]), kept >> _WEIGHT_BITS
     weights[cells] = kept & MOST_WEIGHT
     return rows, weights
-
-
-def run_starts(values: NDArray[np.uint64]) -> NDArray[np.intp]:
-    """Where each run of equal values starts."""
-    return np.flatnonzero(np.append(len(values) > 0, values[1:] != values[:-1]))
 
 
 def _in_cache_lines(rows: int, dtype: DTypeLike) -> NDArray[Any]:

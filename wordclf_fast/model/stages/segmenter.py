@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from wordclf_fast._native import constants as c
 from wordclf_fast._native.tables import SegmenterTable
 from wordclf_fast._native.unicode import is_letter, is_mark, script_name, script_number
-from wordclf_fast.engine.keys import code_points, lengths_of
+from wordclf_fast.engine.keys import code_points, lengths_of, run_starts
 from wordclf_fast.engine.packed import Packed
 from wordclf_fast.model.stages.base import require
 
@@ -84,20 +84,15 @@ class Segmenter:
         return SegmenterTable(scripts=scripts, words=self.table, added=table, singles=singles)
 
 
-def _firsts(ordered: NDArray[np.uint64]) -> NDArray[np.intp]:
-    """Where each distinct value starts."""
-    return np.flatnonzero(np.diff(ordered, prepend=~ordered[:1]))
-
-
 def _sorted_once(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
     ordered = np.sort(values)
-    return ordered[_firsts(ordered)]
+    return ordered[run_starts(ordered)]
 
 
 def _tagged_table(hashed: NDArray[np.uint64], payloads: NDArray[np.uint16]) -> bytes:
     """In the order of their hashes, entries take the first free slots of their windows."""
     order = np.argsort(hashed)
-    firsts = _firsts(hashed := hashed[order])
+    firsts = run_starts(hashed := hashed[order])
     hashed, payloads = hashed[firsts], np.bitwise_or.reduceat(payloads[order], firsts)
     windows, ranks = int(len(hashed) / _LOAD) + 1, np.arange(len(hashed))
     homes = ((hashed >> 32) * windows >> 32).astype(np.intp)
