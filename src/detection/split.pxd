@@ -16,7 +16,7 @@ from documents.tokens.marks cimport (
 from documents.tokens.tokenise cimport Tokens, list_edges
 from documents.words.rules cimport TextRules
 from support.bitmap cimport bit_at
-from support.simd cimport bytes_between, unlikely
+from support.simd cimport bytes_between, bytes_equal, unlikely
 
 
 cdef enum:
@@ -28,10 +28,6 @@ cdef struct Splitter:
     Tokens tokens
     uint64_t by_code[BITMAP_WORDS]  # the places just before and after a sign of code
     const TextRules* rules  # all zeros: no punctuation belongs to a word
-
-
-cdef inline uint64_t bytes_equal(const uint8_t* p, uint8_t value) noexcept nogil:
-    return bytes_between(p, value, value)
 
 
 cdef inline uint64_t code_signs(const uint8_t* p) noexcept nogil:

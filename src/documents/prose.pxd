@@ -11,12 +11,12 @@ from libc.string cimport memmove, memset
 from documents.columns cimport ALL_CHARACTERS, LOOPED, MOJIBAKE, PASSED_OVER
 from documents.faults.loops cimport LONGEST_PERIOD, LOOK_BACK, Loops, count_looped
 from documents.faults.mojibake cimport count_mojibake
-from documents.markup.reading cimport REACH, SEPARATOR, Markup, bytes_equal, count_characters
+from documents.markup.reading cimport REACH, SEPARATOR, Markup, count_characters
 from documents.markup.rules cimport read_markup
 from documents.words.rules cimport MarkupNames
 from support.block cimport RAW_BYTES, SLACK
 from support.simd cimport (
-    WIDTH, Bytes, all_bytes, bytes_between, load_bytes, low_bits, popcount, store_bytes
+    WIDTH, Bytes, all_bytes, bytes_between, bytes_equal, load_bytes, low_bits, popcount, store_bytes
 )
 
 

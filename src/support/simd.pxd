@@ -96,3 +96,7 @@ cdef extern from "support/simd.h" nogil:
     # out[i] = add_clamped(tables[a[i]], tables[256 + b[i]]). `sums` must hold the same at
     # a[i] << 8 | b[i].
     void map_sums(uint8_t* out, Bytes a, Bytes b, const uint8_t* tables, const uint8_t* sums)
+
+
+cdef inline uint64_t bytes_equal(const uint8_t* p, uint8_t value) noexcept nogil:
+    return bytes_between(p, value, value)

@@ -9,11 +9,10 @@ from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcmp
 
 from documents.markup.reading cimport (
-    ALPHANUMERIC, BLANK, LETTER, WIDE, bytes_equal, count_between, count_characters, holds, is_a,
-    skip,
+    ALPHANUMERIC, BLANK, LETTER, WIDE, count_between, count_characters, holds, is_a, skip
 )
 from support.simd cimport (
-    WIDTH, all_bytes, load64, load_bytes, store_bytes, trailing_zeros, unlikely
+    WIDTH, all_bytes, bytes_equal, load64, load_bytes, store_bytes, trailing_zeros, unlikely
 )
 
 

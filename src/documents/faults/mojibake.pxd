@@ -7,8 +7,8 @@ count only in a certain context.
 
 from libc.stdint cimport uint8_t, uint64_t
 
-from documents.markup.reading cimport CAPITAL, LETTER, SMALL, WIDE, bytes_equal, is_a, within
-from support.simd cimport bytes_between, low_bits, trailing_zeros
+from documents.markup.reading cimport CAPITAL, LETTER, SMALL, WIDE, is_a, within
+from support.simd cimport bytes_between, bytes_equal, low_bits, trailing_zeros
 from support.utf8 cimport Decoded, decode
 
 

@@ -10,7 +10,7 @@ from libc.string cimport memcmp, strlen
 
 from documents.words.rules cimport MarkupNames
 from support.simd cimport (
-    bytes_among, bytes_between, leading_zeros, low_bits, popcount, trailing_zeros
+    bytes_among, bytes_between, bytes_equal, leading_zeros, low_bits, popcount, trailing_zeros
 )
 
 
@@ -69,10 +69,6 @@ cdef inline bint is_a(uint8_t byte, int classes) noexcept nogil:
         or classes & BLANK and (within(byte, 9, 13) or within(byte, 28, 32))
         or classes & LINE_END and byte in b"\n\r\f\x1e"
     )
-
-
-cdef inline uint64_t bytes_equal(const uint8_t* p, uint8_t byte) noexcept nogil:
-    return bytes_between(p, byte, byte)
 
 
 cdef inline uint64_t bytes_of(const uint8_t* p, int classes) noexcept nogil:

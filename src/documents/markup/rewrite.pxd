@@ -4,11 +4,11 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from documents.markup.reading cimport (
-    ALPHANUMERIC, BLANK, DIGIT, IN_CHUNK, LETTER, SEPARATOR, WIDE, Markup, bytes_equal,
-    follows_glyph, is_a, skip, skip_back, starts_with, within,
+    ALPHANUMERIC, BLANK, DIGIT, IN_CHUNK, LETTER, SEPARATOR, WIDE, Markup, follows_glyph, is_a,
+    skip, skip_back, starts_with, within
 )
 from documents.tokens.marks cimport is_private, is_unreadable
-from support.simd cimport bytes_between, low_bits, trailing_zeros
+from support.simd cimport bytes_between, bytes_equal, low_bits, trailing_zeros
 from support.utf8 cimport CODE_POINTS, continues, decode, encode
 from text.characters cimport LETTER as ANY_LETTER
 from text.characters cimport character, flags

@@ -14,12 +14,14 @@ from documents.markup.figures cimport degrees, mask, rate, times_sign
 from documents.markup.latex cimport backslash, brace, dollars, tie
 from documents.markup.markdown cimport cell_border, fence, inline_code, link_target, list_mark, rule
 from documents.markup.reading cimport (
-    IN_CHUNK, LETTER, SEPARATOR, Markup, bytes_equal, bytes_of, follows_glyph, skip
+    IN_CHUNK, LETTER, SEPARATOR, Markup, bytes_of, follows_glyph, skip
 )
 from documents.markup.sentences cimport math_symbols
 from documents.markup.web cimport entity, mention, tag, whole_url
 from documents.tokens.shapes cimport LONGEST_PLACEHOLDER
-from support.simd cimport bytes_among, bytes_between, low_bits, trailing_zeros, unlikely
+from support.simd cimport (
+    bytes_among, bytes_between, bytes_equal, low_bits, trailing_zeros, unlikely
+)
 
 
 cdef enum:

@@ -6,9 +6,9 @@ Only the form of a word counts here, so that a misread word is as much one as a 
 from libc.stdint cimport uint8_t, uint64_t
 
 from documents.markup.reading cimport (
-    BLANK, IN_CHUNK, LETTER, SMALL, bytes_equal, bytes_of, count_between, find, holds, skip
+    BLANK, IN_CHUNK, LETTER, SMALL, bytes_of, count_between, find, holds, skip
 )
-from support.simd cimport bytes_among, bytes_between, low_bits, popcount
+from support.simd cimport bytes_among, bytes_between, bytes_equal, low_bits, popcount
 
 
 cdef enum:
