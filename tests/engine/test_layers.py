@@ -9,6 +9,7 @@ from conftest import ROOT
 PYTHON = [
     "__init__ __main__",
     "cli",
+    "report",
     "records",
     "lab sklearn",
     "multilingual",
@@ -16,7 +17,7 @@ PYTHON = [
     "training learner",
     "languages",
     "classifier",
-    "explanation",
+    "explanation highlighting",
     "scanning junk",
     "verdict readers",
     "model",
@@ -26,6 +27,7 @@ PYTHON = [
 CYTHON = [
     "kernel constants commands",
     "pipeline detection",
+    "fields",
     "documents training learner",
     "junk",
     "dictionary",

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -17,22 +16,12 @@ from wordclf_fast._native.tables import JunkTable, ScorerTable
 from wordclf_fast._native.unicode import script_name, script_number
 from wordclf_fast.model.frame import too_new
 from wordclf_fast.model.stages.base import ALREADY_MAPPED, require
+from wordclf_fast.model.stages.junk_letters import GROUPS, letter_groups, unicode_scripts
 from wordclf_fast.model.stages.language import Language
 
 OTHER = "OTHER"
 """Stands for all of a model's scripts that have no tables of their own."""
 
-# The letters that each symbol stands for, with their accented forms. There is room for 28 groups,
-# so Cyrillic letters share one where they share a key or a sound.
-GROUPS = {
-    "LATIN": " ".join("abcdefghijklmnopqrstuvwxyz"),
-    "CYRILLIC": "аә б в гґғ д еєэ ж зѕ иј кқ лљ м нњң оө п р с т уүұ ф хһ ц чћђџ шщ ыі ьъ ю я",
-    "GREEK": "α β γ δ ε ζ η θ ι κ λ μ ν ξ ο π ρ σς τ υ φ χ ψ ω",
-}
-_ACCENTED = {
-    "CYRILLIC": range(0x400, 0x500),
-    "GREEK": [*range(0x370, 0x400), *range(0x1F00, 0x2000)],
-}
 _WEIGHT_COUNTS = {c.FEATURE_SET: c.WEIGHTS}  # for each feature set that the kernel computes
 _UNIGRAM_SHARE = 0.1  # of plain letter frequencies, mixed in since names have pairs that lists lack
 
@@ -70,16 +59,6 @@ def shipped_weights(script: str) -> bytes:
         return file.read()
 
 
-@cache
-def letter_groups(script: str) -> list[str]:
-    groups = GROUPS[script].split()
-    place = {letter: at for at, group in enumerate(groups) for letter in group}
-    for char in map(chr, _ACCENTED.get(script, ())):
-        if char not in place and (base := unicodedata.normalize("NFD", char)[0]) in place:
-            groups[place[base]] += char
-    return groups
-
-
 def other_scripts(language: Language) -> list[str]:
     return [name for name in language.scripts.split() if name not in GROUPS]
 
@@ -87,7 +66,10 @@ def other_scripts(language: Language) -> list[str]:
 def scorers_of(language: Language, fitted: Junk | None) -> dict[str, Scorer]:
     """One for each of the model's scripts, Latin first. A list with no letters gets Latin's."""
     own = [script for script in GROUPS if script in language.scripts.split()]
-    scorers = {name: Scorer([name], letter_groups(name), shipped_weights(name)) for name in own}
+    scorers = {
+        name: Scorer(unicode_scripts(name), letter_groups(name), shipped_weights(name))
+        for name in own
+    }
     if other_scripts(language):
         scorers[OTHER] = _scorer_from_bigrams(language)
     if fitted and fitted.script in scorers:
