@@ -11,13 +11,14 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
-from noise import Masher
 from real import Writer
 
 import wordclf_fast as wf
 from wordclf_fast._native import constants as c
 from wordclf_fast._native.junk_fit import Examples
 from wordclf_fast.junk.descent import Floats, Rates, codes_of, descend, in_nats
+from wordclf_fast.junk.keyboards import KEYBOARDS
+from wordclf_fast.junk.noise import Masher, generated_junk
 from wordclf_fast.model.stages.junk import GROUPS, OTHER, Scorer, letter_groups
 
 MODELS = Path(wf.__file__).parent / "models"
@@ -36,7 +37,7 @@ def draw(makers: dict[Callable[[], str], float], count: int, rng: Random) -> lis
 def examples(script: str, count: int, seed: int) -> tuple[list[str], list[str]]:
     """Real strings and junk."""
     rng = Random(seed)
-    writer, masher = Writer(script, rng), Masher(script, rng)
+    writer, masher = Writer(script, rng), Masher(KEYBOARDS[script][0], rng)
 
     def beside(text: str, token: str) -> str:
         parts = text.split()
@@ -57,7 +58,7 @@ def examples(script: str, count: int, seed: int) -> tuple[list[str], list[str]]:
     real = draw(writer.makers(), count - mixed, rng) + draw(
         {sentence_with_an_odd_token: 1}, mixed, rng
     )
-    return real, draw(masher.makers(), count - mixed, rng) + draw({half_mash: 1}, mixed, rng)
+    return real, generated_junk(script, count - mixed, seed + 1) + draw({half_mash: 1}, mixed, rng)
 
 
 def bigram_log_odds(codes: wf.Packed) -> Floats:

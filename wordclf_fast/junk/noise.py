@@ -8,42 +8,37 @@ from collections.abc import Callable
 from itertools import cycle
 from random import Random
 
-# Rows of keys from the top, and how often each layout is used.
-LAYOUTS = {
-    "LATIN": {
-        "1234567890- qwertyuiop[ asdfghjkl;' zxcvbnm,./": 17,
-        "1234567890- qwertzuiopü asdfghjklöä yxcvbnm,.-": 1,
-        "1234567890- azertyuiop^ qsdfghjklmù wxcvbn,;:!": 1,
-    },
-    "CYRILLIC": {
-        "1234567890- йцукенгшщзх фывапролджэ ячсмитьбю.": 3,
-        "1234567890- йцукенгшщзх фівапролджє ячсмитьбю.": 2,
-    },
-    "GREEK": {"1234567890- ;ςερτυθιοπ[ ασδφγηξκλ΄' ζχψωβνμ,./": 1},
-}
-_STAGGER = (-0.75, -0.25, 0, 0.5)  # of each row, in keys
-_HOME_ROW = 2
+from wordclf_fast.junk.keyboards import HOME_ROW, KEYBOARDS, STAGGER, Keyboard, types_letter
+
+
+def generated_junk(script: str, count: int, seed: int) -> list[str]:
+    """Junk of every sort from the script's keyboards, in the shares that the shipped tables saw."""
+    rng = Random(seed)
+    shares = {
+        (keyboard.typed, make): keyboard.share * share
+        for keyboard in KEYBOARDS[script]
+        for make, share in Masher(keyboard, rng).makers(script).items()
+    }
+    return [typed(make()) for typed, make in rng.choices([*shares], [*shares.values()], k=count)]
 
 
 class Masher:
-    """Each method without an underscore returns one sort of junk."""
+    """Each method without an underscore returns the keys pressed for one sort of junk."""
 
-    def __init__(self, script: str, rng: Random) -> None:
-        self.rng, self.latin = rng, script == "LATIN"
-        self.layouts = [keys.split() for keys, n in LAYOUTS[script].items() for _ in range(n)]
-        self.letters = [char for char in "".join(self.layouts[0]) if char.isalpha()]
+    def __init__(self, keyboard: Keyboard, rng: Random) -> None:
+        self.rng, self.rows, self.letters = rng, keyboard.rows, keyboard.letters()
 
     def _size(self, median: float, least: int = 3) -> int:
         return min(max(round(self.rng.lognormvariate(math.log(median), 0.55)), least), 60)
 
     def _cased(self, text: str) -> str:
         """Phones put a capital first."""
-        return self.rng.choices([str, str.capitalize, str.upper], [15, 3, 2])[0](text)
+        return self.rng.choices([text, text.capitalize(), text.upper()], [15, 3, 2])[0]
 
     def _hand(self, rows: list[str], column: float, spread: float) -> Callable[[], str]:
         """A Gaussian over the keys near where the hand rests. Its fingers may fall in turn."""
         rng = self.rng
-        x, y = rng.gauss(column, 0.8 * spread), rng.gauss(_HOME_ROW - 0.1, 0.4 * spread)
+        x, y = rng.gauss(column, 0.8 * spread), rng.gauss(HOME_ROW - 0.1, 0.4 * spread)
         width, height = spread * rng.uniform(0.8, 1.5), spread * rng.uniform(0.3, 0.7)
         rolling, drumming = rng.choice([0, 0, 0.3, 0.5]), rng.choice([0, 0, 0, 0.6, 0.8])
         first = min(max(round(x - 1.5), 0), 6)
@@ -55,16 +50,17 @@ class Masher:
             while True:
                 row = round(rng.gauss(y, height))
                 if 0 <= row < len(rows):
-                    at = round(rng.gauss(x, width) - _STAGGER[row])
-                    if 0 <= at < len(rows[row]) and (rows[row][at].isalpha() or rng.random() < 0.2):
+                    at = round(rng.gauss(x, width) - STAGGER[row])
+                    on_row = 0 <= at < len(rows[row])
+                    if on_row and (types_letter(rows[row][at]) or rng.random() < 0.2):
                         keys = rows[row][at :: rng.choice([1, 1, -1])]
                         return keys[: rng.randint(2, 3) if rng.random() < rolling else 1]
 
         return press
 
     def _mash(self, size: int, spaces: float) -> str:
-        rng, rows = self.rng, self.rng.choice(self.layouts)
-        columns = rng.choice([[1.5], [2.5], [3.5], [4.5], [6], *[[2.2, 6.3]] * 5])
+        rng, rows = self.rng, self.rows
+        columns = rng.choice([[1.5], [2.5], [3.5], [4.5], [6.0], *[[2.2, 6.3]] * 5])
         spread = rng.choice([0.8, 1, 1, 1.4])
         hands = [self._hand(rows, column, spread) for column in columns]
         switch = rng.choice([0.25, 0.4, 0.6, 0.95])  # two thumbs take turns
@@ -87,7 +83,7 @@ class Masher:
 
     def rolls(self) -> str:
         """Fingers rolled along the rows."""
-        rng, rows = self.rng, self.rng.choice(self.layouts)
+        rng, rows = self.rng, self.rows
         size, text = self._size(8, 4), ""
         while len(text) < size:
             row = rng.choices(rows, [0.3, 3, 5, 2])[0][:: rng.choice([1, 1, 1, -1])]
@@ -131,7 +127,8 @@ class Masher:
     def hexadecimal(self) -> str:
         if self.rng.random() < 0.1:
             return str(uuid.UUID(int=self.rng.getrandbits(128)))
-        return self.rng.choice([str, str, str, str.upper])(self._drawn("0123456789abcdef", 13, 8))
+        digits = self._drawn("0123456789abcdef", 13, 8)
+        return digits.upper() if self.rng.random() < 0.25 else digits
 
     def encoded(self) -> str:
         size = self._size(14, 6)
@@ -146,8 +143,8 @@ class Masher:
             text += self.rng.choice(makers)().replace(" ", "")
         return text[:size]
 
-    def makers(self) -> dict[Callable[[], str], float]:
-        shares = {
+    def makers(self, script: str) -> dict[Callable[[], str], float]:
+        shares: dict[Callable[[], str], float] = {
             self.mash: 62,
             self.spaced_mash: 30,
             self.rolls: 6,
@@ -157,4 +154,4 @@ class Masher:
             self.random_case: 30,
             self.random_characters: 4,
         }
-        return shares | ({self.hexadecimal: 3, self.encoded: 2} if self.latin else {})
+        return shares | ({self.hexadecimal: 3, self.encoded: 2} if script == "LATIN" else {})
