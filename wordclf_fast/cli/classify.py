@@ -17,13 +17,21 @@ _NAMES = [verdict.name for verdict in wf.Verdict]
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="*", metavar="FILE", help="default: standard input")
-    add_options(parser.add_mutually_exclusive_group(), "--column", "--lines")
+    unit = parser.add_mutually_exclusive_group()
+    unit.add_argument(
+        "--column",
+        action="append",
+        default=[],
+        help="to judge: its name, or its number from 1 if there is no header; may be repeated",
+    )
+    add_options(unit, "--lines")
     parser.add_argument(
         "--only",
         type=_verdicts,
         action="extend",
         metavar="VERDICT",
-        help="print only the rows with this verdict, or with one of several, as WORD,PLAUSIBLE",
+        help="print only the rows with this verdict, or with one of several, as WORD,PLAUSIBLE; "
+        "a row is JUNK if any of its columns is",
     )
     parser.add_argument(
         "--junk-below", type=float, metavar="SCORE", help="in place of the model's threshold"
@@ -42,16 +50,15 @@ def _verdicts(text: str) -> list[str]:
 
 
 def run(options: argparse.Namespace) -> int:
-    if options.delimiter and options.column is None:
+    if options.delimiter and not options.column:
         raise ValueError("--delimiter needs --column")
     if not re.fullmatch(r"[\w.]*", options.prefix):
         raise ValueError("--prefix may hold only letters, digits, _ and .")
-    judge = FieldJudge(
-        wf.load(options.model), options.junk_below, options.only or _NAMES, options.prefix
-    )
+    clf, columns = wf.load(options.model), options.column
+    judge = FieldJudge(clf, options.junk_below, columns, options.only or _NAMES, options.prefix)
     with Run(options, "rows") as rows:
         lines = partial(lines_as_table, may_be_table=options.lines)
-        reader = lines if options.column is None else rows.column_reader(options.column, True)
-        sinks = rows.record_sinks(lambda columns: columns, is_filtered=bool(options.only))
+        reader = rows.column_reader(columns, True) if columns else lines
+        sinks = rows.record_sinks(lambda results: results, is_filtered=bool(options.only))
         rows.process(reader, judge, sinks, options.workers)
     return rows.status

@@ -136,6 +136,6 @@ def _language(code: str, model: wf.Classifier | wf.Multilingual) -> str:
 
 def _reader(options: argparse.Namespace, corpus: Run, with_records: bool) -> Reader:
     if options.field is not None:
-        return corpus.column_reader(options.field, with_records)
+        return corpus.column_reader([options.field], with_records)
     unit = text.LINES if options.lines else text.PAGES if options.pages else None
     return partial(text.text_batches, unit=unit, with_originals=with_records)

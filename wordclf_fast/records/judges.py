@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, cast
+from itertools import chain
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +13,10 @@ from numpy.typing import NDArray
 from wordclf_fast._native import constants, sources
 from wordclf_fast.classifier import Classifier
 from wordclf_fast.engine import batch as jobs
+from wordclf_fast.engine.inputs import Words
 from wordclf_fast.engine.packed import Packed
 from wordclf_fast.readers.batches.batch import Batch, Format
-from wordclf_fast.readers.batches.columns import Columns, Named, Rounded, free_names
+from wordclf_fast.readers.batches.columns import Columns, Named, Rounded, free_names, names_where
 from wordclf_fast.records.driver import Judge, Results
 from wordclf_fast.scanning import Scan
 from wordclf_fast.verdict import Reason, Verdict
@@ -76,19 +78,41 @@ class DocumentJudge(Judge):
         return Results(kept, columns)
 
 
-class FieldJudge(Judge):
-    """Gives a verdict and a score, and keeps the records whose verdicts are ``wanted``.
+class FieldResults(NamedTuple):
+    """The columns that one judged column gains, in order."""
 
-    The two have the same names in every JSON record and Parquet row, which the first batch settles.
+    verdict: Named
+    score: Rounded
+
+
+class FieldJudge(Judge):
+    """Gives each of the ``columns`` a verdict and a score. Plain lines have no ``columns``.
+
+    Where there are several, their results are named after them, and one more lists the junk ones.
+    A record with junk is kept if JUNK is ``wanted``, and any other if one of its verdicts is.
+    The results have the same names in every JSON record and Parquet row, which the first batch
+    settles.
     """
 
     def __init__(
-        self, clf: Classifier, junk_below: float | None, wanted: Collection[str], prefix: str
+        self,
+        clf: Classifier,
+        junk_below: float | None,
+        columns: Sequence[str] = (),
+        wanted: Collection[str] = _VERDICT_NAMES,
+        prefix: str = "",
     ) -> None:
         clf.classify([], junk_below=junk_below)  # refuses a bad threshold before any output
         self._clf, self._junk_below = clf, junk_below
+        self._columns = [column.strip() for column in columns]
+        for at, column in enumerate(self._columns):
+            if column in self._columns[:at]:
+                raise ValueError(f"the column {column!r} is given twice")
         self._is_wanted = np.array([name in wanted for name in _VERDICT_NAMES])
-        self._usual_names = [f"{prefix}verdict", f"{prefix}score"]
+        names = list(FieldResults._fields)
+        if len(columns) > 1:
+            names = [*(f"{c}_{name}" for c in self._columns for name in names), "junk_columns"]
+        self._usual_names = [prefix + name for name in names]
         self._names: list[str] = []
 
     def admit(self, batch: Batch) -> None:
@@ -107,10 +131,21 @@ class FieldJudge(Judge):
             names = self._names
             for row in np.flatnonzero(batch.has_any(names) & batch.is_judged).tolist():
                 batch.mark_broken(row, f"the record {self._clash}")
-        verdicts = self._clf.classify(batch.texts, junk_below=self._junk_below)
-        added = Named(verdicts, _VERDICT_NAMES), Rounded(self._clf.plausibility(batch.texts), 2)
-        kept = batch.is_judged & self._is_wanted.take(verdicts)
-        return partial(Results, kept, dict(zip(names, added, strict=True)))
+        fields = list(map(self._judge, batch.fields))
+        added: list[Any] = list(chain.from_iterable(fields))
+        kept = self._is_wanted.take(fields[0].verdict.codes)
+        if len(fields) > 1:
+            verdicts = np.array([field.verdict.codes for field in fields])
+            added.append(junk := names_where(verdicts == constants.JUNK, self._columns))
+            kept = np.logical_or.reduce(self._is_wanted.take(verdicts))
+            kept[junk.codes > 0] = self._is_wanted[Verdict.JUNK]
+        return partial(Results, kept & batch.is_judged, dict(zip(names, added, strict=True)))
+
+    def _judge(self, texts: Words) -> FieldResults:
+        verdicts = self._clf.classify(texts, junk_below=self._junk_below)
+        return FieldResults(
+            Named(verdicts, _VERDICT_NAMES), Rounded(self._clf.plausibility(texts), 2)
+        )
 
 
 class WordJudge(Judge):

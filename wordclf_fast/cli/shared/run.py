@@ -84,10 +84,10 @@ class Run:
         """The exit status so far."""
         return ERROR if self._errors else 0
 
-    def column_reader(self, column: str, whole_rows: bool) -> Reader:
+    def column_reader(self, columns: Sequence[str], whole_rows: bool) -> Reader:
         from wordclf_fast.readers.batches.any_format import ColumnReader
 
-        return ColumnReader(column, self._options.delimiter, self._options.files, whole_rows)
+        return ColumnReader(columns, self._options.delimiter, self._options.files, whole_rows)
 
     def record_sinks(
         self, added: Callable[[Columns], Columns] = lambda columns: {}, is_filtered: bool = True

@@ -1,4 +1,4 @@
-"""One column of a file, in whichever format it has."""
+"""Some columns of a file, in whichever format it has."""
 
 from __future__ import annotations
 
@@ -20,16 +20,17 @@ _OPENS_JSON = re.compile(r'\ufeff?\s*(\{\s*("|\}|\Z)|\[\s*(["{[]|\Z))')
 
 
 class ColumnReader:
-    """Reads one column of Parquet or a table, or one field of JSON Lines, whichever a file is.
+    """Reads columns of Parquet or a table, or fields of JSON Lines, whichever a file is.
 
     ``paths`` are the files and folders that were asked for. Parquet's other columns are read only
     for ``whole_rows``.
     """
 
     def __init__(
-        self, column: str, delimiter: str | None, paths: Sequence[str], whole_rows: bool
+        self, columns: Sequence[str], delimiter: str | None, paths: Sequence[str], whole_rows: bool
     ) -> None:
-        self._column, self._delimiter = DottedPath(column), delimiter
+        self._columns, self._delimiter = columns, delimiter
+        self._fields = list(map(DottedPath, columns))
         self._paths, self._whole_rows = paths, whole_rows
 
     @cached_property
@@ -41,10 +42,10 @@ class ColumnReader:
             from wordclf_fast.readers.batches.parquet import parquet_batches
 
             partitions = self._partitions.get(source.name, [])
-            return parquet_batches(source, self._column, partitions, self._whole_rows)
+            return parquet_batches(source, self._fields, partitions, self._whole_rows)
         head = source.head.decode(source.encoding, "ignore")
         if _OPENS_JSON.match(head) or suffix_of(source.path) in JSON_SUFFIXES:
-            return json_batches(source, Lookahead(source.pieces(LONGEST_JSON_LINE)), self._column)
+            return json_batches(source, Lookahead(source.pieces(LONGEST_JSON_LINE)), self._fields)
         return self._table_or_json(source, Lookahead(source.pieces()))
 
     def _table_or_json(self, source: Input, text: Lookahead) -> Iterator[Batch]:
@@ -53,11 +54,11 @@ class ColumnReader:
         from wordclf_fast.readers.tables.layout import TABLE_SUFFIXES
 
         try:
-            table = Table(text, source.name, [self._column.text], self._delimiter, source.encoding)
+            table = Table(text, source.name, self._columns, self._delimiter, source.encoding)
         except ValueError:  # it may be JSON with a broken first line, or with no records
             lines = list(islice(filter(str.strip, text.first_lines()), _TELLING_LINES))
             is_empty = not lines and suffix_of(source.path) not in TABLE_SUFFIXES
             if not (is_empty or any(map(JSON_START.match, lines))):
                 raise
-            return json_batches(source, text, self._column)
+            return json_batches(source, text, self._fields)
         return table_batches(source, table)

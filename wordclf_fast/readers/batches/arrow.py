@@ -11,7 +11,7 @@ import math
 import re
 from collections.abc import Sequence
 from decimal import Decimal
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import msgspec
@@ -50,13 +50,20 @@ def column_of(column: Any) -> Any:
     if isinstance(column, dict):
         return pa.StructArray.from_arrays(list(map(column_of, column.values())), list(column))
     if isinstance(column, Named):
-        return strings(column.names).take(column_of(column.codes))
+        return _names(column.names).take(column_of(column.codes))
     if isinstance(column, Rounded):
         values = column.values.astype(float).round(column.decimals)
         return _array(values, pa.float64(), len(values), _bits(np.isfinite(values)))
     if isinstance(column, list):
         return pa.array(column)
     return _array(np.ascontiguousarray(column), pa.from_numpy_dtype(column.dtype), len(column))
+
+
+def _names(names: Sequence[Any]) -> Any:
+    if not (names and isinstance(names[0], list)):
+        return strings(names)
+    bounds = np.cumsum([0, *map(len, names)], dtype=np.int32)
+    return pa.ListArray.from_arrays(column_of(bounds), strings(list(chain.from_iterable(names))))
 
 
 def strings(values: Sequence[str | None]) -> Any:

@@ -35,7 +35,7 @@ class Batch:
     those can be judged.
     """
 
-    texts: Words
+    fields: list[Words]  # the texts of each column that was asked for, in that order
     is_record: Mask
     is_judged: Mask
 
@@ -53,6 +53,12 @@ class Batch:
         raise NotImplementedError
 
     @property
+    def texts(self) -> Words:
+        """The texts, where a row has only one."""
+        (texts,) = self.fields
+        return texts
+
+    @property
     def numbers(self) -> NDArray[np.int64]:
         """Each row's line, page or row number."""
         return np.arange(self.first, self.first + len(self.is_record))
@@ -66,7 +72,10 @@ class Batch:
         self.problems[row] = self.first + row, cause
 
     def has_any(self, names: Sequence[str]) -> Mask:
-        """Which records have a column or a field with one of these names."""
+        """Which records have a column or a field with one of these names.
+
+        Where the rows share their columns, one answer stands for all, even if there are none.
+        """
         return np.zeros_like(self.is_record)
 
     def heading(self, added: Columns) -> tuple[object, bytes]:

@@ -4,22 +4,25 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Sequence
-from itertools import count
+from itertools import compress, count
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wordclf_fast.readers.files import line_bounds
+from wordclf_fast.readers.tables.cells import as_text_cell, quoted
 
 Mask: TypeAlias = NDArray[np.bool_]
 
+BETWEEN_NAMES = ";"  # where a cell holds a list of them
+
 
 class Named(NamedTuple):
-    """A column whose values are a few names."""
+    """A column whose values are a few names, or a few lists of names."""
 
     codes: NDArray[Any]
-    names: Sequence[str]
+    names: Sequence[str] | Sequence[list[str]]
 
 
 class Rounded(NamedTuple):
@@ -31,6 +34,18 @@ class Rounded(NamedTuple):
 
 Columns: TypeAlias = dict[str, Any]
 """Each is an array, a list, Named, Rounded, or Columns that are nested under one name."""
+
+
+def names_where(marks: Mask, names: Sequence[str]) -> Named:
+    """For each row, a list of the names for which ``marks[name, row]`` is set. Code 0 is none."""
+    rows = np.flatnonzero(marks.any(axis=0))
+    bits = np.ascontiguousarray(np.packbits(marks[:, rows], axis=0).T)
+    patterns = bits.view(f"S{bits.shape[1]}").ravel()
+    _, examples, numbers = np.unique(patterns, return_index=True, return_inverse=True)
+    codes = np.zeros(len(marks[0]), np.int32)
+    codes[rows] = numbers + 1
+    lists = [list(compress(names, pattern)) for pattern in np.unpackbits(bits[examples], axis=1)]
+    return Named(codes, [[], *lists])
 
 
 def free_names(names: Sequence[str], is_taken: Callable[[list[str]], object]) -> list[str]:
@@ -60,7 +75,7 @@ def selected(column: Any, rows: Mask) -> Any:
 
 def as_cells(columns: Columns, delimiter: bytes) -> list[Any]:
     """Each value after a delimiter."""
-    return [text for column in columns.values() for text in (delimiter, _values(column, False))]
+    return [text for column in columns.values() for text in (delimiter, _values(column, delimiter))]
 
 
 def as_json(columns: Columns, opening: bytes = b"{") -> list[Any]:
@@ -69,22 +84,33 @@ def as_json(columns: Columns, opening: bytes = b"{") -> list[Any]:
     for name, column in columns.items():
         key = (b"," if found else opening) + json.dumps(name, ensure_ascii=False).encode() + b":"
         is_nested = isinstance(column, dict)
-        found += [*as_json(column, key + b"{"), b"}"] if is_nested else [key, _values(column, True)]
+        found += [*as_json(column, key + b"{"), b"}"] if is_nested else [key, _values(column)]
     return found
 
 
-def _values(column: Any, is_json: bool) -> Any:
+def _values(column: Any, delimiter: bytes | None = None) -> Any:
+    """As the cells of a table with this delimiter, or else as JSON."""
     if isinstance(column, Named):
-        names = (json.dumps(name, ensure_ascii=False) if is_json else name for name in column.names)
-        texts = [name.encode() for name in names]
+        texts = [_name(name, delimiter) for name in column.names]
         bounds = np.cumsum([0, *map(len, texts)], dtype=np.int32)
         return b"".join(texts), bounds.take(column.codes), bounds[1:].take(column.codes)
     if isinstance(column, np.ndarray) and column.dtype.kind == "i":
         column = Rounded(column, 0)
     if isinstance(column, Rounded):
-        return b"null" * is_json, np.ascontiguousarray(column.values, float), column.decimals
+        return (
+            b"" if delimiter else b"null",
+            np.ascontiguousarray(column.values, float),
+            column.decimals,
+        )
     import msgspec
 
     text = msgspec.json.Encoder().encode_lines(column if type(column) is list else column.tolist())
     bounds = line_bounds(text)
     return text, bounds[:-1], bounds[1:] - 1
+
+
+def _name(name: str | list[str], delimiter: bytes | None) -> bytes:
+    if delimiter is None:
+        return json.dumps(name, ensure_ascii=False).encode()
+    names = [name] if isinstance(name, str) else name
+    return quoted(BETWEEN_NAMES.join(map(as_text_cell, names)), delimiter)

@@ -1,4 +1,4 @@
-"""One field of each record of a JSON Lines file."""
+"""Some fields of each record of a JSON Lines file."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from wordclf_fast._native import json_lines, row_text, text_lines
 from wordclf_fast._native.json_lines import State
+from wordclf_fast.engine.inputs import Words
 from wordclf_fast.engine.packed import Packed
 from wordclf_fast.readers.batches.batch import Batch, Format, StoredRows, in_batches
 from wordclf_fast.readers.batches.columns import Columns, Mask, as_json
@@ -22,7 +23,7 @@ from wordclf_fast.readers.streams import BLOCK
 _ARRAY = re.compile(rb"(?:\xef\xbb\xbf)?\s*\[")
 
 
-def json_batches(source: Input, text: Lookahead, path: DottedPath) -> Iterator[Batch]:
+def json_batches(source: Input, text: Lookahead, paths: Sequence[DottedPath]) -> Iterator[Batch]:
     # The first batch settles the names of added fields, so a small file must be just one,
     # even if its last line has no end.
     if 0 < text.hold_next() < BLOCK and source.is_within_line:
@@ -33,34 +34,41 @@ def json_batches(source: Input, text: Lookahead, path: DottedPath) -> Iterator[B
             refuse_whole_json(piece, source.name)
         bounds = source.bounds_of(piece)
         for row, some in in_batches(bounds):
-            yield JsonLines(source, line + row, piece, some, path)
+            yield JsonLines(source, line + row, piece, some, paths)
         line += len(bounds) - 1
 
 
 class JsonLines(StoredRows):
     format = Format.JSON
 
-    def __init__(self, source: Input, first: int, data: bytes, bounds: Bounds, path: DottedPath):
+    def __init__(
+        self, source: Input, first: int, data: bytes, bounds: Bounds, paths: Sequence[DottedPath]
+    ) -> None:
         super().__init__(source, first, data, bounds)
-        self.path = path
+        self.paths = paths
 
     def parse(self) -> None:
-        found = json_lines.extract(self.data, self.bounds, self.path.choices)
+        self.is_judged = np.ones(len(self.bounds) - 1, bool)
+        self.fields = list(map(self._field, self.paths))
+
+    def _field(self, path: DottedPath) -> Words:
+        found = json_lines.extract(self.data, self.bounds, path.choices)
         texts, offsets, states, self._braces = found  # where each record has its last one
-        self.texts = packed = Packed(texts, offsets, states == State.NULL_VALUE)
+        packed = Packed(texts, offsets, states == State.NULL_VALUE)
         self.is_record = states != State.BLANK
-        self.is_judged = self.is_record.copy()
+        self.is_judged &= self.is_record
         loosely_named = {}
-        for row in np.flatnonzero(self.is_record & (states > State.NULL_VALUE)).tolist():
+        for row in np.flatnonzero(self.is_judged & (states > State.NULL_VALUE)).tolist():
             record = self.data[self.bounds[row] : self.bounds[row + 1]]
             try:
                 if states[row] == State.INVALID:
                     raise ValueError(self._fault(record, self._braces[row] - self.bounds[row]))
-                loosely_named[row] = _text_at(record, self.path)
+                loosely_named[row] = _text_at(record, path)
             except ValueError as error:
                 self.mark_broken(row, str(error))
         if loosely_named:
-            self.texts = [loosely_named.get(row, text) for row, text in enumerate(packed.tolist())]
+            return [loosely_named.get(row, text) for row, text in enumerate(packed.tolist())]
+        return packed
 
     def _fault(self, record: bytes, at: int) -> str:
         if not text_lines.is_utf8(record):

@@ -32,23 +32,25 @@ _LEAST_DECODED = (
 
 
 class ParquetRows(Batch):
-    """A RecordBatch, with the names of the nested columns that lead to its texts."""
+    """A RecordBatch, with the names of the nested columns that lead to each of its fields."""
 
     format = Format.PARQUET
 
-    def __init__(self, source: Input, first: int, rows: Any, route: list[str]) -> None:
+    def __init__(self, source: Input, first: int, rows: Any, routes: list[list[str]]) -> None:
         super().__init__(source, first, rows.get_total_buffer_size())
-        self.rows, self.route = rows, route
+        self.rows, self.routes = rows, routes
 
     def parse(self) -> None:
-        texts = self.rows.column(self.route[0])
-        for key in self.route[1:]:
+        self.fields = list(map(self._field, self.routes))
+        self.is_record, self.is_judged = np.ones((2, len(self.rows)), bool)
+
+    def _field(self, route: list[str]) -> Any:
+        texts = self.rows.column(route[0])
+        for key in route[1:]:
             texts = texts.flatten()[texts.type.get_field_index(key)]
-        self.texts = texts
-        self.is_record, self.is_judged = np.ones((2, len(texts)), bool)
+        return texts
 
     def has_any(self, names: Sequence[str]) -> Mask:
-        """One answer stands for all the rows, even if there are none."""
         return np.array([not set(names).isdisjoint(self.rows.schema.names)])
 
     def as_arrow(self, chosen: Mask, added: Columns) -> Any:
@@ -69,7 +71,7 @@ class ParquetRows(Batch):
 
 
 def parquet_batches(
-    source: Input, path: DottedPath, partitions: Partitions, whole_rows: bool
+    source: Input, paths: Sequence[DottedPath], partitions: Partitions, whole_rows: bool
 ) -> Iterator[Batch]:
     """There is at least one batch. It has the other columns only with ``whole_rows``."""
     with _seekable(source) as raw:
@@ -80,19 +82,22 @@ def parquet_batches(
                 column for column in partitions if column[0] not in file.schema_arrow.names
             ]
             empty = _with_partitions(arrow.no_rows(file.schema_arrow), partitions)
-            route = _route(path, empty.schema, source.name)
-            paths = enumerate(file.reader.column_paths)
-            leaves = [at for at, keys in paths if whole_rows or keys[: len(route)] == route]
+            routes = [_route(path, empty.schema, source.name) for path in paths]
+            leaves = [
+                at
+                for at, keys in enumerate(file.reader.column_paths)
+                if whole_rows or any(keys[: len(route)] == route for route in routes)
+            ]
             file = reopen(
                 metadata=file.metadata, coerce_int96_timestamp_unit=_unit(reopen, file, leaves)
             )
             first, size = 1, raw.size() if source.can_reopen else 0
             for rows in _read(reopen, file, leaves):
-                yield ParquetRows(source, first, _with_partitions(rows, partitions), route)
+                yield ParquetRows(source, first, _with_partitions(rows, partitions), routes)
                 first += len(rows)
                 source.on_read(size * len(rows) // file.metadata.num_rows)
             if first == 1:
-                yield ParquetRows(source, first, empty, route)
+                yield ParquetRows(source, first, empty, routes)
         except (pa.ArrowException, OSError) as error:
             raise ValueError(f"{source.name} cannot be read as Parquet: {error}") from None
 

@@ -1,8 +1,8 @@
-"""One column of a table, or the lines of a plain file as a table of one column."""
+"""Some columns of a table, or the lines of a plain file as a table of one column."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from wordclf_fast.readers.batches.batch import Batch, Format, StoredRows
 from wordclf_fast.readers.batches.columns import Columns, Mask, as_cells, flattened, free_names
 from wordclf_fast.readers.files import Input
 from wordclf_fast.readers.tables import Rows, Table
+from wordclf_fast.readers.tables.cells import as_text_cell, quoted
 
 
 def lines_as_table(source: Input, may_be_table: bool) -> Iterator[Batch]:
@@ -36,7 +37,7 @@ class TableRows(StoredRows):
 
     def parse(self) -> None:
         rows = self.rows
-        self.texts = rows.column(self.table.positions[0])
+        self.fields = list(map(rows.column, self.table.positions))
         self.is_record, self.is_judged = ~rows.is_blank, rows.is_data
         self.problems = {row: (rows.lines[row], cause) for row, cause in rows.problems.items()}
 
@@ -44,12 +45,14 @@ class TableRows(StoredRows):
     def numbers(self) -> NDArray[np.int64]:
         return self.rows.lines
 
+    def has_any(self, names: Sequence[str]) -> Mask:
+        return np.array([self.table.layout.has_any(names)])
+
     def heading(self, added: Columns) -> tuple[object, bytes]:
         table, (_, _, header, _) = self.table, self.table.layout
-        names = free_names(
-            list(flattened(added)), lambda names: {*map(str.casefold, names)} & {*header}
-        )
-        line = self.delimiter.join([table.header.rstrip(b"\r\n"), *map(str.encode, names)])
+        names = free_names(list(map(as_text_cell, flattened(added))), table.layout.has_any)
+        cells = (quoted(name, self.delimiter) for name in names)
+        line = self.delimiter.join([table.header.rstrip(b"\r\n"), *cells])
         return (self.delimiter, header), table.top + (line + self.ending) * bool(header)
 
     def as_text(self, chosen: Mask, added: Columns) -> Iterable[bytes | memoryview]:

@@ -62,7 +62,7 @@ class Documents(StoredRows):
 
     def parse(self) -> None:
         data, bounds = self.data, self.bounds
-        self.texts = Packed(data, bounds)
+        self.fields = [Packed(data, bounds)]
         is_lines = self.unit is LINES
         self.is_record = text_lines.filled(data, bounds) | (not is_lines)
         self.is_judged = self.is_record.copy()
@@ -95,7 +95,7 @@ class Piece(Batch):
         self.overlap = len(splitter.overlap)  # how much of the text the piece before has had too
 
     def parse(self) -> None:
-        self.texts = [self.text]
+        self.fields = [[self.text]]
         self.is_record, self.is_judged = np.full((2, 1), self.is_last)
         if bad := invalid_lines(self.text[self.overlap :]):
             self.document.problems.append(

@@ -55,6 +55,10 @@ class Layout(NamedTuple):
     header: Sequence[str] = ()
     header_lines: range = range(0)  # from 0; the data starts after them
 
+    def has_any(self, names: Iterable[str]) -> bool:
+        """Whether a column has one of these names."""
+        return any(_plain(name) in self.header for name in names)
+
     def position(self, column: str, name: str) -> int:
         """From 0, of a column that is given by its name or by its number from 1."""
         wanted = _plain(column)
@@ -84,7 +88,7 @@ def find_layout(
     try:
         if names:
             return _by_names(lines, name, names, marks)
-        return _by_shape(lines, name, marks, int(columns[0]) - 1)
+        return _by_shape(lines, name, marks, [int(column) - 1 for column in columns])
     finally:
         csv.field_size_limit(limit)
 
@@ -143,10 +147,11 @@ def _by_names(lines: Iterable[str], name: str, names: set[str], marks: str) -> L
     found = max(readings.values(), key=_splits)
     if not found:
         raise MissingColumnError(f"{name} is empty")
-    first = next((row for row in found if not row.is_title), found[0])
+    likeliest = max(found, key=lambda row: (len(names.intersection(row.cells)), not row.is_title))
+    lacking = sorted(names.difference(likeliest.cells) or names)
     raise MissingColumnError(
-        f"{name} has no column {' and '.join(map(repr, sorted(names)))}: "
-        f"line {first.lines.start + 1} holds {first.cells[:20]}; {_CHECK}"
+        f"{name} has no column {' and '.join(map(repr, lacking))}: "
+        f"line {likeliest.lines.start + 1} holds {likeliest.cells[:20]}; {_CHECK}"
     )
 
 
@@ -164,13 +169,13 @@ def _splits(rows: list[_Row]) -> float:
     return sum(len(row.cells) > 1 for row in rows) / max(len(rows), 1)
 
 
-def _by_shape(lines: Iterable[str], name: str, marks: str, column: int) -> Layout:
+def _by_shape(lines: Iterable[str], name: str, marks: str, columns: list[int]) -> Layout:
     *copies, lines = tee(lines, len(marks) + 1)
     readings = {
         mark: list(_first_rows(copy, mark)) for mark, copy in zip(marks, copies, strict=True)
     }
     if not any(readings.values()):
-        return Layout(marks[0], column + 1)
+        return Layout(marks[0], max(columns) + 1)
     head = list(islice(lines, max(rows[-1].lines.stop for rows in readings.values() if rows)))
     if "\t" in marks:  # a quote may be a token there
         literal = list(_first_rows(head, "\t", quoted=False))
@@ -190,22 +195,22 @@ def _by_shape(lines: Iterable[str], name: str, marks: str, column: int) -> Layou
     mark = min(fits or readings, key=lambda mark: _splits(readings[mark]))
 
     rows = [row for row in readings[mark] if not row.is_title] or readings[mark]
-    if _is_header(rows, column):
-        if _is_header(rows[1:], column):
+    if _is_header(rows, columns):
+        if _is_header(rows[1:], columns):
             raise ValueError(f"{name} may have several header rows: give --column a name")
         return Layout(mark, len(rows[0].cells), rows[0].cells, rows[0].lines)
     widths = Counter(len(row.cells) for row in rows)
     return Layout(mark, max(widths, key=widths.__getitem__, default=1))
 
 
-def _is_header(rows: list[_Row], words_at: int) -> bool:
+def _is_header(rows: list[_Row], words_at: list[int]) -> bool:
     """Whether the first row has no value, but a name above a column that is mostly values."""
     if len(rows) < 2:
         return False
     columns = list(zip_longest(*(row.cells for row in rows), fillvalue=""))
     named = False
     for at, (first, *rest) in enumerate(columns):
-        if at == words_at or (at and not first):  # pandas leaves the index, at 0, with no name
+        if at in words_at or (at and not first):  # pandas leaves the index, at 0, with no name
             continue
         flags = _FLAGS.issuperset(rest)
         if _VALUE.fullmatch(first) or (flags and first in _FLAGS):
