@@ -8,22 +8,22 @@ import argparse
 import csv
 import gzip
 import json
-import os
 import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 from corpora import prose, word_list, write_lines
 from floors import outcome
-from gains import SEED, installed_release
+from gains import SEED
+from releases import best_in_turn, environment_for, installed_release
 
 import wordclf_fast as wf
 
-RELEASE = "3de0a23"
 FLOOR, AIM = 0.7, 1
 FLOOR_FOR_LINES = 0.55  # the search for markup and loops costs most on short documents
 COMMANDS = [
@@ -69,9 +69,7 @@ def write_inputs(folder):
 
 
 def seconds(python, command, folder):
-    environment = dict(os.environ, PYTHONDONTWRITEBYTECODE="")
-    if python != sys.executable:
-        environment.pop("PYTHONPATH", None)
+    environment = environment_for(python)
     started, arguments = time.perf_counter(), [python, "-m", "wordclf_fast", *command.split()]
     silent = dict.fromkeys(["stdout", "stderr"], subprocess.DEVNULL)
     # The release sometimes aborts as it exits, after reading Parquet.
@@ -85,15 +83,12 @@ def main():
     parser.add_argument("--release", help="a Python that has release 0.2 and pyarrow")
     parser.add_argument("--rounds", type=int, default=9)
     options = parser.parse_args()
-    pythons, missed = [options.release or installed_release(RELEASE), sys.executable], False
+    pythons, missed = [options.release or installed_release("0.2"), sys.executable], False
     with tempfile.TemporaryDirectory() as folder:
         write_inputs(Path(folder))
         for command in (command for command in COMMANDS if options.text in command):
-            rounds = [
-                [seconds(python, command, folder) for python in pythons]
-                for _ in range(options.rounds)
-            ]
-            before, now = map(min, zip(*rounds, strict=True))
+            sides = [partial(seconds, python, command, folder) for python in pythons]
+            before, now = best_in_turn(sides, options.rounds)
             floor = FLOOR_FOR_LINES if "--lines" in command else FLOOR
             missed |= before / now < floor
             times = f"{before:5.2f} s -> {now:5.2f} s {before / now:5.2f}x"

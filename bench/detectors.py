@@ -65,10 +65,10 @@ def public_sentences(folder):
     return sentences
 
 
-def public_pages(folder):
-    """By set, from pages.jsonl.gz, whose records have `set` and `text`."""
+def public_pages(folder, name="pages.jsonl.gz", field="text"):
+    """By set, from a file whose records have `set` and the field."""
     pages = {}
-    with gzip.open(Path(folder, "pages.jsonl.gz"), "rt", encoding="utf-8") as file:
+    with gzip.open(Path(folder, name), "rt", encoding="utf-8") as file:
         for record in map(json.loads, file):
-            pages.setdefault(record["set"], []).append(record["text"])
+            pages.setdefault(record["set"], []).append(record[field])
     return pages

@@ -1,0 +1,108 @@
+"""`scan` against release 0.2's, on real pages: python bench/scan_gains.py FOLDER [BUILD...]
+
+The folder holds the public test sets: pages.jsonl.gz, ocr.jsonl.gz and sentences.tsv.gz. Tune on
+the even pages, with --even, and report the odd ones. It exits with 1 if a gain is under its floor.
+"""
+
+import argparse
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import textwrap
+from functools import partial
+from pathlib import Path
+
+import wordfreq
+from corpora import write_lines
+from detectors import public_pages, public_sentences
+from floors import outcome
+from releases import best_in_turn, environment_for, installed_release, save_strings, timer
+
+import wordclf_fast as wf
+
+SIZE = 2_000_000  # bytes to time at once
+SENTENCES_A_PAGE = 10
+
+# The sets, then their gain's floor and its aim.
+GAINS = [
+    ("markdown latex pdf-arxiv pdf-debref-en pdf-r-intro", 1.3, 2.5),
+    ("prose-ar sentences-el prose-fi prose-tr prose-hi prose-ta impresso-de", 1.4, 2.5),
+    ("prose-zh prose-ja prose-ko", 1, 3),
+    ("prose-en prose-fr prose-ru", 0.95, 1.3),
+    ("lines-en", 0.9, 1.3),
+]
+NEW_LANGUAGES = ["zh", "ja"]
+
+
+def language_of(name):
+    return "en" if name.startswith(("markdown", "latex", "pdf")) else name[-2:]
+
+
+def read_sets(folder):
+    """There are no Greek pages, so web sentences are joined. Lines are as wide as a terminal."""
+    sets = public_pages(folder) | public_pages(folder, "ocr.jsonl.gz", "ocr")
+    greek = public_sentences(folder)["el"]
+    starts = range(0, len(greek), SENTENCES_A_PAGE)
+    sets["sentences-el"] = [" ".join(greek[at : at + SENTENCES_A_PAGE]) for at in starts]
+    sets["lines-en"] = [line for page in sets["prose-en"] for line in textwrap.wrap(page)]
+    return sets
+
+
+def repeated(pages):
+    """The sets are small, so each comes many times, in a new order."""
+    turns, shuffler = SIZE // len("".join(pages).encode()) + 1, random.Random(0)
+    return [page for _ in range(turns) for page in shuffler.sample(pages, len(pages))]
+
+
+def release_model(release, language, folder):
+    """The release lacks some languages. It gets their lists, and takes each run for one token."""
+    if language not in NEW_LANGUAGES:
+        return language
+    words, model = Path(folder, f"{language}.txt"), Path(folder, f"{language}.wcf")
+    write_lines(words, wordfreq.iter_wordlist(language))
+    command = [release, "-m", "wordclf_fast", "train", words, "-o", model]
+    subprocess.run(
+        command, cwd=folder, env=environment_for(release), check=True, capture_output=True
+    )
+    return str(model)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder")
+    parser.add_argument("builds", nargs="*", default=[wf.BUILD])
+    parser.add_argument("--release", help="a Python with release 0.2, polars, pyarrow and wordfreq")
+    parser.add_argument("--only", default="", help="the sets whose names match this pattern")
+    parser.add_argument("--even", action="store_true")
+    parser.add_argument("--rounds", type=int, default=15)
+    options = parser.parse_args()
+    release, sets = options.release or installed_release("0.2"), read_sets(options.folder)
+    cells = [(name, floor, aim) for names, floor, aim in GAINS for name in names.split()]
+    missed = False
+    for build in options.builds:
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            timer(release, build) as theirs,
+            timer(sys.executable, build) as ours,
+        ):
+            for name, floor, aim in (cell for cell in cells if re.search(options.only, cell[0])):
+                pages, language = repeated(sets[name][not options.even :: 2]), language_of(name)
+                cell = "scan", save_strings(Path(folder, name), pages), "packed"
+                sides = [
+                    partial(theirs, release_model(release, language, folder), *cell),
+                    partial(ours, language, *cell),
+                ]
+                megabytes = len("".join(pages).encode()) / 1e6
+                before, now = megabytes / best_in_turn(sides, options.rounds)
+                missed |= now / before < floor
+                speeds = f"{before:5.0f} MB/s -> {now:5.0f} MB/s {now / before:5.2f}x"
+                print(
+                    f"{build:9}{name:15}{speeds}  {outcome(now / before, floor, aim)}", flush=True
+                )
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
