@@ -102,7 +102,7 @@ def zipped(name):
 def test_other_formats_are_named(opened, data, name):
     for form in data, compressed(".gz", data):
         with pytest.raises(ValueError, match=f"file is an? .*{name}"):
-            opened(form)
+            opened(form).blocks()
 
 
 @pytest.mark.parametrize("data", [b"PAR1\n", b"BZh9\n", b"PK\n", b"GIF\n", b"%PDF\n", b"a\0\n"])

@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 
 import wordclf_fast as wf
 from wordclf_fast.cli.shared import ERROR, report
+from wordclf_fast.cli.shared.messages import reporting_warnings
 from wordclf_fast.cli.shared.options import is_automatic
 from wordclf_fast.cli.shared.signals import stop_once
 from wordclf_fast.records.console import naming_closed_pipes
@@ -124,7 +125,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if sys.stdout is None:
             raise OSError("standard output is closed")
         _print_in_utf8()
-        with naming_closed_pipes():
+        with naming_closed_pipes(), reporting_warnings():
             try:
                 with stop_once(_SIGNALLED):
                     with _importing():

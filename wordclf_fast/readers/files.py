@@ -83,6 +83,11 @@ class Input(Stream):
             raise ValueError(
                 f"{self.name} is Parquet, which only scan --field and classify --column read"
             )
+        if self.is_office:
+            raise ValueError(
+                f"{self.name} is an Office document (DOCX, XLSX or PPTX, in a zip): name a "
+                "workbook's column with --column (column= in Python), or save it as plain text"
+            )
         # UTF-16 with no byte order mark is often valid UTF-8, but full of NULs.
         is_wide = self.head.startswith(tuple(_WIDE_MARKS)) or (
             self.head.count(0) > max(len(self.head) // 4, 2)
@@ -104,6 +109,12 @@ class Input(Stream):
                 yield text.removeprefix(mark).encode("utf-8", "surrogatepass")
                 mark = ""
         yield decoder.decode(b"", final=True).encode("utf-8", "surrogatepass")
+
+    def text(self, longest: int = LONGEST_LINE) -> str:
+        """The whole file, with every line ending in LF."""
+        data = b"".join(self.pieces(longest))
+        text = decode(data, self.path, self.encoding).removeprefix("\ufeff")
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
     def bounds_of(self, piece: bytes) -> Bounds:
         """As ``line_bounds``, which the latest piece has been through already."""
@@ -236,7 +247,4 @@ def decode(data: bytes, path: StrPath, encoding: str) -> str:
 
 
 def read_text(path: StrPath, encoding: str, longest: int = LONGEST_LINE) -> str:
-    """The whole file, with every line ending in LF."""
-    data = b"".join(Input(path, encoding).pieces(longest))
-    text = decode(data, path, encoding).removeprefix("\ufeff")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    return Input(path, encoding).text(longest)

@@ -20,13 +20,17 @@ PAUSE = 0.005  # seconds before a non-blocking pipe is tried again
 _PARQUET = b"PAR1\x15"  # the byte after the magic tells it from the gene PAR1
 _HEAD = 512
 _FIRST_LINE = re.compile(rb"[\r\n]*[^\0\r\n]+[\r\n]")
+_OFFICE = re.compile(
+    rb"PK\x03\x04.*(?:\[Content_Types]\.xml|_rels/|docProps/|word/|xl/)", re.DOTALL
+)
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 _NOT_TEXT = {
     rb"%PDF-\d": "a PDF: extract its text first, as with pdftotext",
-    rb"PK\x03\x04.*(?:\[Content_Types]\.xml|_rels/|docProps/|word/|xl/)": (
-        "an Office document (DOCX, XLSX or PPTX, in a zip): save it as plain text or CSV"
-    ),
     rb"PK\x03\x04|PK\x05\x06": "a zip archive: unpack it first",
-    rb"\xd0\xcf\x11\xe0": "an Office document (DOC or XLS): save it as plain text or CSV",
+    rb"\xd0\xcf\x11\xe0": (
+        "an Office document (DOC or XLS, or one with a password): "
+        "save it as plain text, CSV or XLSX, with no password"
+    ),
     rb"\{\\rtf1": "an RTF document: save it as plain text",
     rb".{257}ustar(?:\0| {2}\0)": "a tar archive: unpack it first",
     rb"7z\xbc\xaf|Rar!\x1a\x07|\x04\x22\x4d\x18": "a 7z, RAR or LZ4 archive: unpack it first",
@@ -63,7 +67,10 @@ class Stream:
             least = BLOCK if is_file else 1  # a pipe's reader must not be kept waiting
             head, blocks = _with_head(_decompress(suffix, blocks, least, self.name))
             self.can_reopen = False
-        if found := _ANY_NOT_TEXT.match(head):
+        is_named_workbook = head.startswith(b"PK\x03\x04") and suffix_of(path) in WORKBOOK_SUFFIXES
+        self.is_office = is_named_workbook or bool(_OFFICE.match(head))
+        """Whether it is XLSX, DOCX or PPTX. Only the end of the file tells which."""
+        if not self.is_office and (found := _ANY_NOT_TEXT.match(head)):
             raise ValueError(
                 f"{self.name} is {[*_NOT_TEXT.values()][found.groups().index(found[0])]}"
             )

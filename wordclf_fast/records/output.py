@@ -15,14 +15,15 @@ from wordclf_fast._native import row_text
 from wordclf_fast.engine.workers import Finish
 from wordclf_fast.readers.batches.batch import Format
 from wordclf_fast.readers.batches.columns import Columns, Mask, as_json
-from wordclf_fast.readers.compression import COMPRESSIONS, compression_for
+from wordclf_fast.readers.compression import COMPRESSIONS, compression_for, import_extra
 from wordclf_fast.readers.files import Input, encode_again
 from wordclf_fast.readers.items import JSON_SUFFIXES
-from wordclf_fast.readers.streams import PAUSE, suffix_of
+from wordclf_fast.readers.streams import PAUSE, WORKBOOK_SUFFIXES, suffix_of
 from wordclf_fast.records.console import STANDARD_OUTPUT, naming_closed_pipes
 
 if TYPE_CHECKING:
     from wordclf_fast.records.parquet import ParquetWriter
+    from wordclf_fast.records.workbooks import WorkbookWriter
 
 _FORMATS = {
     ".parquet": Format.PARQUET,
@@ -31,6 +32,13 @@ _FORMATS = {
     ".tsv": Format.TSV,
 }
 _FORMATS |= dict.fromkeys(JSON_SUFFIXES, Format.JSON)
+_FORMATS |= dict.fromkeys(WORKBOOK_SUFFIXES, Format.XLSX)
+_CONVERSIONS = {
+    Format.PARQUET: [Format.JSON],
+    Format.XLSX: [Format.CSV, Format.TSV],
+    Format.CSV: [Format.XLSX],
+    Format.TSV: [Format.XLSX],
+}
 _OTHER_FORMATS = [
     ".7z",
     ".arrow",
@@ -49,14 +57,14 @@ _OTHER_FORMATS = [
     ".tar",
     ".tgz",
     ".xls",
-    ".xlsx",
+    ".xlsb",
     ".xml",
     ".zip",
 ]
 
 
 class Output:
-    """It is given UTF-8, or Arrow rows. ``before`` is called ahead of each write.
+    """It is given UTF-8, Arrow rows or cells. ``before`` is called ahead of each write.
 
     A file is opened by the first write, so that an input that is refused leaves it as it was.
     """
@@ -69,6 +77,8 @@ class Output:
         self._compression = os.path.splitext(path or "")[1].lower()
         if self._compression in COMPRESSIONS:
             compression_for(self._compression)  # name a missing extra before any work
+        if self.format is Format.XLSX:
+            import_extra("openpyxl", "A workbook")
         self._file: IO[bytes] | None = None
         self._lock, self._is_closed = threading.RLock(), False
         self._source: Input | None = None
@@ -79,7 +89,8 @@ class Output:
     def admit(self, given: Format, source: Input | None = None) -> None:
         """Raise unless these records can be written in the format that the name promises."""
         is_as_read = source and given is Format.TEXT and suffix_of(source.path) == self._suffix
-        possible = {None, given, Format.JSON if given is Format.PARQUET else None}
+        is_as_read = is_as_read and self.format not in (Format.PARQUET, Format.XLSX)
+        possible = [None, given, *(_CONVERSIONS.get(given, []) if source else [])]
         if not is_as_read and (self.format not in possible or self._suffix in _OTHER_FORMATS):
             what = source.name if source else "the results"
             raise ValueError(
@@ -104,6 +115,12 @@ class Output:
         from wordclf_fast.records.parquet import ParquetWriter
 
         return ParquetWriter(self.name, self.opened)
+
+    @cached_property
+    def workbook(self) -> WorkbookWriter:
+        from wordclf_fast.records.workbooks import WorkbookWriter
+
+        return WorkbookWriter(self.name)
 
     def follow(self, source: Input, separators: bytes) -> None:
         """Say that what comes next is from this input, and should be written as it was encoded.
@@ -167,6 +184,8 @@ class Output:
 
     def close(self, even_if_unused: bool) -> None:
         """Leave a whole file, even if another thread is in the middle of a write."""
+        if self.format is Format.XLSX and even_if_unused:
+            self.workbook.save(self.write)
         if self._path is None or not (self._file or even_if_unused):
             return
         is_pipe = os.path.exists(self._path) and not os.path.isfile(self._path)

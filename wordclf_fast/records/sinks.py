@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -17,6 +18,9 @@ from wordclf_fast.records.console import printable
 from wordclf_fast.records.driver import Results, Sink
 from wordclf_fast.records.output import Output
 from wordclf_fast.verdict import Reason
+
+if TYPE_CHECKING:
+    from wordclf_fast.readers.batches.sheet import SheetRows
 
 
 class Records(Sink):
@@ -37,11 +41,18 @@ class Records(Sink):
         self._output.admit(batch.format, batch.source)
         if self._output.format is Format.PARQUET:
             self._output.parquet.admit(batch)
+        elif self._output.format is Format.XLSX:
+            self._output.workbook.admit(batch, not (self._rejected or self._is_filtered))
 
     def prepare(self, batch: Batch, results: Results) -> Finish:
         chosen, added = self._chosen(batch, results.kept), self._added(results.columns)
         if self._output.format is Format.PARQUET:
             return partial(self._output.parquet.write, batch.as_arrow(chosen, added))
+        if self._output.format is Format.XLSX:
+            return partial(self._output.workbook.add, batch, chosen, added)
+        if batch.format is Format.XLSX:
+            delimiter = b"\t" if self._output.format is Format.TSV else b","
+            batch = cast("SheetRows", batch).as_table(delimiter)
         blocks, (columns, heading) = batch.as_text(chosen, added), batch.heading(added)
 
         def write() -> None:
@@ -58,7 +69,7 @@ class Records(Sink):
 
     def _chosen(self, batch: Batch, kept: Mask) -> Mask:
         rows = batch.is_record
-        if batch.format in (Format.CSV, Format.TSV):
+        if batch.format in (Format.CSV, Format.TSV, Format.XLSX):
             rows, kept = np.ones_like(kept), kept if self._is_filtered else kept | ~rows
         return rows & ~kept if self._rejected else kept
 

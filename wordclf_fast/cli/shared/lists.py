@@ -34,6 +34,7 @@ def read_lists(
             encoding=options.encoding,
             column=options.column,
             delimiter=options.delimiter,
+            sheet=options.sheet,
             count_column=getattr(options, "count_column", None) if main else None,
             may_be_plain=bool(row) or not main,
             read_lines=read_lines,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -49,6 +50,16 @@ def report(error: BaseException | str) -> None:
     if isinstance(error, OSError) and error.filename is not None:
         message = f"{error.filename}: {error.strerror}"
     print(f"wordclf: {printable(message)}", file=sys.stderr)
+
+
+@contextmanager
+def reporting_warnings() -> Iterator[None]:
+    """Print each as one line. Most of openpyxl's are about what it would not save, so they go."""
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: report(f"note: {message}")
+        warnings.filterwarnings("default", category=UserWarning, module="wordclf_fast")
+        warnings.filterwarnings("ignore", "(?!Cell .* is marked as a date)", module="openpyxl")
+        yield
 
 
 def print_json(record: dict[str, Any]) -> None:

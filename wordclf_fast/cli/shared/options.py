@@ -51,6 +51,12 @@ def add_options(parser: argparse._ActionsContainer, *names: str) -> None:
     for name in names:
         option = parser.add_argument(*["-o"] * (name == "--output"), name, **_OPTIONS[name])
         option.help = _OPTIONS[name]["help"].format(languages=" ".join(LANGUAGES))
+    if "--delimiter" in names:  # the command reads tables
+        parser.add_argument(
+            "--sheet",
+            metavar="NAME|NUMBER",
+            help="of a workbook (default: the first that has the columns)",
+        )
     if "--learn" in names:
         parser.add_argument(
             "--memory",

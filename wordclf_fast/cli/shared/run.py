@@ -87,7 +87,8 @@ class Run:
     def column_reader(self, columns: Sequence[str], whole_rows: bool) -> Reader:
         from wordclf_fast.readers.batches.any_format import ColumnReader
 
-        return ColumnReader(columns, self._options.delimiter, self._options.files, whole_rows)
+        options = self._options
+        return ColumnReader(columns, options.delimiter, options.sheet, options.files, whole_rows)
 
     def record_sinks(
         self, added: Callable[[Columns], Columns] = lambda columns: {}, is_filtered: bool = True

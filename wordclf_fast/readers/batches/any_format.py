@@ -20,16 +20,21 @@ _OPENS_JSON = re.compile(r'\ufeff?\s*(\{\s*("|\}|\Z)|\[\s*(["{[]|\Z))')
 
 
 class ColumnReader:
-    """Reads columns of Parquet or a table, or fields of JSON Lines, whichever a file is.
+    """Reads columns of Parquet, a workbook or a table, or fields of JSON Lines, as each file is.
 
     ``paths`` are the files and folders that were asked for. Parquet's other columns are read only
     for ``whole_rows``.
     """
 
     def __init__(
-        self, columns: Sequence[str], delimiter: str | None, paths: Sequence[str], whole_rows: bool
+        self,
+        columns: Sequence[str],
+        delimiter: str | None,
+        sheet: str | None,
+        paths: Sequence[str],
+        whole_rows: bool,
     ) -> None:
-        self._columns, self._delimiter = columns, delimiter
+        self._columns, self._delimiter, self._sheet = columns, delimiter, sheet
         self._fields = list(map(DottedPath, columns))
         self._paths, self._whole_rows = paths, whole_rows
 
@@ -43,6 +48,10 @@ class ColumnReader:
 
             partitions = self._partitions.get(source.name, [])
             return parquet_batches(source, self._fields, partitions, self._whole_rows)
+        if source.is_office:
+            from wordclf_fast.readers.batches.sheet import sheet_batches
+
+            return sheet_batches(source, self._columns, self._sheet)
         head = source.head.decode(source.encoding, "ignore")
         if _OPENS_JSON.match(head) or suffix_of(source.path) in JSON_SUFFIXES:
             return json_batches(source, Lookahead(source.pieces(LONGEST_JSON_LINE)), self._fields)

@@ -25,6 +25,7 @@ class Format(Enum):
     CSV = "CSV"
     TSV = "tab-separated text"
     PARQUET = "Parquet"
+    XLSX = "CSV, tab-separated text or a workbook"
 
 
 class Batch:

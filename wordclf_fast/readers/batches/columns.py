@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Callable, Sequence
 from itertools import compress, count
 from typing import Any, NamedTuple, TypeAlias
@@ -76,6 +77,23 @@ def selected(column: Any, rows: Mask) -> Any:
 def as_cells(columns: Columns, delimiter: bytes) -> list[Any]:
     """Each value after a delimiter."""
     return [text for column in columns.values() for text in (delimiter, _values(column, delimiter))]
+
+
+def as_rows(columns: Columns, chosen: Mask, is_judged: Mask) -> list[tuple[Any, ...]]:
+    """For each chosen row, its values as Python's own. A row that was not judged has none."""
+    values = [_python_values(selected(column, chosen)) for column in columns.values()]
+    rows = zip(is_judged[chosen].tolist(), *values, strict=True)
+    return [row[1:] if row[0] else () for row in rows]
+
+
+def _python_values(column: Any) -> list[Any]:
+    """None stands for a missing number, and for an empty list of names."""
+    if isinstance(column, Named):
+        names = [n if isinstance(n, str) else BETWEEN_NAMES.join(n) or None for n in column.names]
+        return [names[code] for code in column.codes.tolist()]
+    if isinstance(column, Rounded):
+        column = column.values.astype(float).round(column.decimals)
+    return [value if math.isfinite(value) else None for value in column.tolist()]
 
 
 def as_json(columns: Columns, opening: bytes = b"{") -> list[Any]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import csv
+import io
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
@@ -32,7 +34,8 @@ class TableRows(StoredRows):
     def __init__(self, source: Input, table: Table, rows: Rows) -> None:
         super().__init__(source, 1, rows.piece, rows.bounds)
         self.table, self.rows, self.ending = table, rows, table.ending
-        self.delimiter = (self.table.layout.delimiter or "\t").encode()
+        self.layout = table.layout
+        self.delimiter = (self.layout.delimiter or "\t").encode()
         self.format = Format.TSV if self.delimiter == b"\t" else Format.CSV
 
     def parse(self) -> None:
@@ -46,11 +49,11 @@ class TableRows(StoredRows):
         return self.rows.lines
 
     def has_any(self, names: Sequence[str]) -> Mask:
-        return np.array([self.table.layout.has_any(names)])
+        return np.array([self.layout.has_any(names)])
 
     def heading(self, added: Columns) -> tuple[object, bytes]:
-        table, (_, _, header, _) = self.table, self.table.layout
-        names = free_names(list(map(as_text_cell, flattened(added))), table.layout.has_any)
+        table, (_, _, header, _) = self.table, self.layout
+        names = free_names(list(map(as_text_cell, flattened(added))), self.layout.has_any)
         cells = (quoted(name, self.delimiter) for name in names)
         line = self.delimiter.join([table.header.rstrip(b"\r\n"), *cells])
         return (self.delimiter, header), table.top + (line + self.ending) * bool(header)
@@ -59,7 +62,7 @@ class TableRows(StoredRows):
         """A short row is padded, so that the added columns line up."""
         if not added:
             return super().as_text(chosen, added)
-        width, cuts = self.table.layout.width, self.rows.field("cut")
+        width, cuts = self.layout.width, self.rows.field("cut")
         lacking = np.maximum(width - self.rows.field("cells"), 0)
         columns = [
             (self.data, self.bounds[:-1], cuts),
@@ -68,3 +71,18 @@ class TableRows(StoredRows):
             (self.data, cuts, self.bounds[1:]),
         ]
         return [row_text.join(columns, chosen, ~self.is_judged)]
+
+    def top_cells(self) -> list[Sequence[str]]:
+        """The cells of the header, and of the rows above it."""
+        text = (self.table.top + self.table.header).decode("utf-8-sig", "replace")
+        lines = io.StringIO(text, newline="")
+        return list(csv.reader(lines, delimiter=self.delimiter.decode(), skipinitialspace=True))
+
+    def cells(self, chosen: Mask) -> list[Sequence[str]]:
+        """The cells of the chosen rows. A broken row is one cell, as it is written."""
+        columns = (self.rows.column(at)[chosen].tolist() for at in range(self.layout.width))
+        rows = zip(np.flatnonzero(chosen).tolist(), zip(*columns, strict=True), strict=True)
+        return [
+            [self.rows.text(row).rstrip("\r\n")] if row in self.problems else cells
+            for row, cells in rows
+        ]

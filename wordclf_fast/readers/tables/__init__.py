@@ -72,7 +72,7 @@ class Table:
     """Text that is read once. Without ``columns``, each line is a row of one cell.
 
     ``top`` is the text above the header, from any byte order mark on, and ``header`` its own.
-    ``ending`` is how its lines end.
+    ``ending`` is how its lines end. Text that ``is_sheet`` is from a workbook, so no plain list.
     """
 
     def __init__(
@@ -82,12 +82,13 @@ class Table:
         columns: Sequence[str] = (),
         delimiter: str | None = None,
         encoding: str = "utf-8",
+        is_sheet: bool = False,
     ) -> None:
         self.name, self._encoding = name, encoding
         self._text = text = text if isinstance(text, Lookahead) else Lookahead(text)
         first = next(text.lines(), b"")
         try:
-            self.layout = find_layout(text.first_lines(), name, columns, delimiter)
+            self.layout = find_layout(text.first_lines(), name, columns, delimiter, is_sheet)
             self.positions = [self.layout.position(column, name) for column in columns] or [0]
         except MissingColumnError:  # there may be a deeper cause
             if text.error:

@@ -23,8 +23,8 @@ USE_COLUMN = (
     "or give its number from 1 if there is no header"
 )
 USE_DELIMITER = "--delimiter (delimiter= in Python)"
-_CHECK = "check --column and --delimiter"
-_FIRST_ROWS = 60  # a title and notes may stand above the header
+CHECK = "check --column and --delimiter"
+FIRST_ROWS = 60  # a title and notes may stand above the header
 _MOST_NOTES = 2  # of those, that are as full as a row of the table
 _TELLING_LINES = 5
 _TIGHT_MARK = re.compile(f"[{DELIMITERS}](?! )")
@@ -68,12 +68,16 @@ class Layout(NamedTuple):
             raise ValueError(f"{name} has more than one column named {column!r}: give its number")
         if wanted not in self.header:
             found = f"its header is {self.header}" if self.header else f"its width is {self.width}"
-            raise MissingColumnError(f"{name} has no column {column!r}: {found}; {_CHECK}")
+            raise MissingColumnError(f"{name} has no column {column!r}: {found}; {CHECK}")
         return self.header.index(wanted)
 
 
 def find_layout(
-    lines: Iterable[str], name: str, columns: Sequence[str], delimiter: str | None
+    lines: Iterable[str],
+    name: str,
+    columns: Sequence[str],
+    delimiter: str | None,
+    is_sheet: bool = False,
 ) -> Layout:
     """The layout under which the file has these columns. It takes no more lines than it needs."""
     if not columns:
@@ -87,7 +91,9 @@ def find_layout(
     limit = csv.field_size_limit(LONGEST_ROW)
     try:
         if names:
-            return _by_names(lines, name, names, marks)
+            return _by_names(
+                lines, name, names, marks, is_sheet or suffix_of(name) in TABLE_SUFFIXES
+            )
         return _by_shape(lines, name, marks, [int(column) - 1 for column in columns])
     finally:
         csv.field_size_limit(limit)
@@ -122,7 +128,7 @@ def _first_rows(lines: Iterable[str], mark: str, quoted: bool = True) -> Iterato
     )
     start = 0
     try:
-        for cells in islice(reader, _FIRST_ROWS):
+        for cells in islice(reader, FIRST_ROWS):
             if any(plain := list(map(_plain, cells))):
                 yield _Row(plain, range(start, reader.line_num))
             start = reader.line_num
@@ -130,7 +136,9 @@ def _first_rows(lines: Iterable[str], mark: str, quoted: bool = True) -> Iterato
         return
 
 
-def _by_names(lines: Iterable[str], name: str, names: set[str], marks: str) -> Layout:
+def _by_names(
+    lines: Iterable[str], name: str, names: set[str], marks: str, is_table: bool
+) -> Layout:
     readings: dict[str, list[_Row]] = {mark: [] for mark in marks}
     for rows in zip_longest(*map(_first_rows, tee(lines, len(readings)), readings)):
         for mark, row in zip(readings, rows, strict=True):
@@ -139,7 +147,7 @@ def _by_names(lines: Iterable[str], name: str, names: set[str], marks: str) -> L
             readings[mark] += filter(None, [row])
 
     # One column. In a plain list, a word further down that equals its name is no header.
-    within = None if suffix_of(name) in TABLE_SUFFIXES else 1
+    within = None if is_table else 1
     for mark, found in sorted(readings.items(), key=lambda item: _splits(item[1])):
         for at, row in enumerate(found[:within]):
             if _holds(row, names, found[:at]):
@@ -151,7 +159,7 @@ def _by_names(lines: Iterable[str], name: str, names: set[str], marks: str) -> L
     lacking = sorted(names.difference(likeliest.cells) or names)
     raise MissingColumnError(
         f"{name} has no column {' and '.join(map(repr, lacking))}: "
-        f"line {likeliest.lines.start + 1} holds {likeliest.cells[:20]}; {_CHECK}"
+        f"line {likeliest.lines.start + 1} holds {likeliest.cells[:20]}; {CHECK}"
     )
 
 
@@ -195,22 +203,22 @@ def _by_shape(lines: Iterable[str], name: str, marks: str, columns: list[int]) -
     mark = min(fits or readings, key=lambda mark: _splits(readings[mark]))
 
     rows = [row for row in readings[mark] if not row.is_title] or readings[mark]
-    if _is_header(rows, columns):
-        if _is_header(rows[1:], columns):
+    if _is_header(rows, columns[0]):
+        if _is_header(rows[1:], columns[0]):
             raise ValueError(f"{name} may have several header rows: give --column a name")
         return Layout(mark, len(rows[0].cells), rows[0].cells, rows[0].lines)
     widths = Counter(len(row.cells) for row in rows)
     return Layout(mark, max(widths, key=widths.__getitem__, default=1))
 
 
-def _is_header(rows: list[_Row], words_at: list[int]) -> bool:
+def _is_header(rows: list[_Row], words_at: int) -> bool:
     """Whether the first row has no value, but a name above a column that is mostly values."""
     if len(rows) < 2:
         return False
     columns = list(zip_longest(*(row.cells for row in rows), fillvalue=""))
     named = False
     for at, (first, *rest) in enumerate(columns):
-        if at in words_at or (at and not first):  # pandas leaves the index, at 0, with no name
+        if at == words_at or (at and not first):  # pandas leaves the index, at 0, with no name
             continue
         flags = _FLAGS.issuperset(rest)
         if _VALUE.fullmatch(first) or (flags and first in _FLAGS):

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from wordclf_fast.engine.inputs import pack
 from wordclf_fast.engine.packed import Packed
 from wordclf_fast.model.frame import StrPath
-from wordclf_fast.readers.files import read_text
+from wordclf_fast.readers.files import Input
 from wordclf_fast.readers.items import JSON_START, LONGEST_JSON_LINE, read_items
-from wordclf_fast.readers.streams import name_of, suffix_of
+from wordclf_fast.readers.streams import suffix_of
 from wordclf_fast.readers.tables import Table
 from wordclf_fast.readers.tables.layout import USE_COLUMN, MissingColumnError
 from wordclf_fast.readers.wordlists.lines import LineReader, counts_of, words_of_lines
@@ -35,12 +35,15 @@ def read_words(
     encoding: str = "utf-8",
     column: str | int | None = None,
     delimiter: str | None = None,
+    sheet: str | int | None = None,
 ) -> Packed:
-    """Read one word a line, JSON, a Hunspell dictionary, or one column of a table.
+    """Read one word a line, JSON, a Hunspell dictionary, or one column of a table or workbook.
 
     The file may be compressed. Any counts are left out: ``read_word_list`` returns them too.
     """
-    return read_word_list(path, encoding=encoding, column=column, delimiter=delimiter).words
+    return read_word_list(
+        path, encoding=encoding, column=column, delimiter=delimiter, sheet=sheet
+    ).words
 
 
 def read_word_list(
@@ -49,6 +52,7 @@ def read_word_list(
     encoding: str = "utf-8",
     column: str | int | None = None,
     delimiter: str | None = None,
+    sheet: str | int | None = None,
     count_column: str | int | None = None,
     may_be_plain: bool = False,
     read_lines: LineReader = words_of_lines,
@@ -66,8 +70,15 @@ def read_word_list(
             return WordList(dictionary.words, None, dictionary.language, dictionary.members)
     if column is None and (delimiter or count_column is not None):
         raise ValueError(f"a delimiter or a column of counts is for a table: {USE_COLUMN}")
-    name, text = name_of(path), read_text(path, encoding, LONGEST_JSON_LINE)
+    source = Input(path, encoding)
     columns = [str(given) for given in (column, count_column) if given is not None]
+    if source.is_office and columns:
+        from wordclf_fast.readers.workbooks import Sheet
+
+        found = Sheet(source, columns, None if sheet is None else str(sheet))
+        table = Table([found.as_csv().encode()], found.name, columns, ",", is_sheet=True)
+        return _unless_empty(_from_table(table), found.name)
+    name, text = source.name, source.text(LONGEST_JSON_LINE)
     try:
         return _read(text, name, columns, delimiter, read_lines)
     except ValueError as error:
@@ -86,6 +97,10 @@ def _read(
         found = _from_table(table)
     else:
         found = WordList(*read_lines(text, name))
+    return _unless_empty(found, name)
+
+
+def _unless_empty(found: WordList, name: str) -> WordList:
     if not len(found.words):
         raise ValueError(f"{name} is empty: it holds no words")
     return found
