@@ -8,6 +8,7 @@ from pathlib import Path
 
 import wordclf_fast as wf
 from wordclf_fast.cli.shared import show_progress
+from wordclf_fast.training.mash import COMMON_ZIPF, with_mash
 
 DATA = Path(__file__).parent
 
@@ -44,6 +45,11 @@ def english() -> dict[str, int]:
     }
 
 
+def with_its_mash(trained: wf.Classifier) -> wf.Classifier:
+    common = [word for word, count in english().items() if count >= 10**COMMON_ZIPF]
+    return wf.Classifier(with_mash(trained.model, wf.pack(common)))
+
+
 def build(name: str) -> wf.Classifier:
     if name == "en":
         counts, common = english(), read("common-short.txt")
@@ -63,4 +69,4 @@ def build(name: str) -> wf.Classifier:
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or ["en"]:
-        build(name).save(DATA.parent / "wordclf_fast" / "models" / f"{name}.wclf")
+        with_its_mash(build(name)).save(DATA.parent / "wordclf_fast" / "models" / f"{name}.wclf")

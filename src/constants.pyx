@@ -13,17 +13,20 @@ cimport documents.words.rules as rules
 cimport documents.words.segmenter as segmenter
 cimport documents.words.sequences as sequences
 cimport documents.words.tagged as tagged
+cimport fields.rules as field_rules
 cimport input.job as job
 cimport input.rows as rows
+cimport junk.codes as codes
 cimport junk.features as features
-cimport junk.letters as letters
 cimport junk.reasons as reasons
+cimport junk.transcripts as transcripts
 cimport junk.verdict as verdict
 cimport support.block as block
 cimport text.bigram as bigram
 cimport text.characters as characters
 cimport text.symbols as symbols
 from dictionary.trace cimport Trace
+from fields.judge cimport Field
 
 import numpy as np
 
@@ -34,6 +37,8 @@ PREDICT = job.PREDICT
 PROBABILITY = job.PROBABILITY
 PLAUSIBILITY = job.PLAUSIBILITY
 CLASSIFY = job.CLASSIFY
+REASONS = job.REASONS
+FIELDS = job.FIELDS
 HASH = job.HASH
 OBSERVE = job.OBSERVE
 TRACE = job.TRACE
@@ -95,22 +100,23 @@ STRAY_APOSTROPHE = akimov.STRAY_APOSTROPHE
 RARE_BIGRAM = akimov.RARE_BIGRAM
 LOW_SUM = akimov.LOW_SUM
 
-EDGE = letters.EDGE
-QUOTE = letters.QUOTE
-NUMERAL = letters.NUMERAL
-RARE_LETTER = letters.RARE_LETTER
-FIRST_GROUP = letters.FIRST_GROUP
-SYMBOLS = letters.SYMBOLS
-SMALL = letters.SMALL
-CAPITAL = letters.CAPITAL
-NUMBER = letters.NUMBER
-JOINER = letters.JOINER
-MOSTLY_FOREIGN = letters.MOSTLY_FOREIGN
-DISGUISED = letters.DISGUISED
-NOT_UTF8 = letters.NOT_UTF8
-LETTERLESS = letters.LETTERLESS
+EDGE = codes.EDGE
+QUOTE = codes.QUOTE
+NUMERAL = codes.NUMERAL
+RARE_LETTER = codes.RARE_LETTER
+FIRST_GROUP = codes.FIRST_GROUP
+SYMBOLS = codes.SYMBOLS
+SMALL = codes.SMALL
+CAPITAL = codes.CAPITAL
+NUMBER = codes.NUMBER
+JOINER = codes.JOINER
+NOT_UTF8 = codes.NOT_UTF8
+
+READINGS = transcripts.READINGS
+PHRASE_BYTES = field_rules.PHRASE_BYTES
 
 FEATURE_SET = features.feature_set()
+BARE_FEATURE_SET = features.bare_feature_set()
 PAIRS_AT = features.PAIRS_AT
 TRIPLES_AT = features.TRIPLES_AT
 CASINGS_AT = features.CASINGS_AT
@@ -192,3 +198,5 @@ MOJIBAKE = columns.MOJIBAKE
 
 cdef Trace example
 TRACE_DTYPE = np.asarray(<Trace[:1]>&example).dtype
+cdef Field field
+FIELD_DTYPE = np.asarray(<Field[:1]>&field).dtype

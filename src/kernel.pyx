@@ -10,8 +10,11 @@ from dictionary.bloom cimport Bloom, bloom_add
 from dictionary.lookup cimport has_filter, look_up_plain
 from documents.markup.breaks cimport last_break
 from documents.tokens.cuts cimport last_cut as find_last_cut
+from fields.workings cimport report_parts
 from input.column cimport OBJECTS, Column, Text, column_of, holds_objects, locate_short_ascii
 from input.job cimport (
+    CODE_FORM,
+    FIELDS,
     HASH,
     NORMAL_FORM,
     PLAUSIBILITY,
@@ -26,9 +29,9 @@ from input.job cimport (
 )
 from input.lines cimport SPARE, find_lines, join_lines
 from input.lock cimport ListLock, lock_list, unlock_list
-from junk.report cimport report_parts
 from pipeline cimport (
-    Model, Workspace, answer_size, bind_model, find_evidence, find_forms, read_words, run_rows
+    Model, Workspace, answer_size, bind_model, find_evidence, find_forms, judge_as_fields,
+    read_words, run_rows,
 )
 from support.block cimport Ranges
 from support.buffers cimport address, readable, reserve
@@ -86,8 +89,8 @@ cdef class Engine:
             job.listing = <PyObject*>listing
         if not 0 <= first <= end <= column.count:
             raise IndexError("the rows are out of range")
-        if number == PLAUSIBILITY:
-            self.require(self.model.junk.count)
+        if PLAUSIBILITY <= number <= FIELDS:
+            self.require(self.model.junk.scripts.count)
         elif number != HASH:
             self.require(has_filter(&self.model.dictionary))
         if number == SCAN:
@@ -123,7 +126,9 @@ cdef class Engine:
         cdef Ranges ranges
         cdef const uint8_t* text
         cdef char* target
-        self.require(form == NORMAL_FORM or self.model.junk.count)
+        self.require(form == NORMAL_FORM or self.model.junk.scripts.count)
+        if form == CODE_FORM and self.model.junk.scripts.count > 1:
+            raise TypeError("codes are those of one junk scorer, and this engine has several")
         cdef Workspace* space = self.take_workspace()
         try:
             while row < column.count:
@@ -146,11 +151,12 @@ cdef class Engine:
 
     def junk_parts(self, source):
         """The junk score's finding and parts for the first row."""
-        self.require(self.model.junk.count and len(source))
+        self.require(self.model.junk.scripts.count and len(source))
         cdef Workspace* space = self.take_workspace()
         try:
             read_words(space, column_of(source), 0, 1)
-            return report_parts(&space.verdicts, &space.reader.rows, &self.model.junk)
+            judge_as_fields(space, &self.model, 0, True)
+            return space.verdicts.finding[0], report_parts(&space.fields)
         finally:
             release_scratch(space)
 

@@ -1,10 +1,11 @@
 """The stages joined: take a column through them block by block, and write one job's output."""
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
+from dictionary.evidence cimport REJECTED
 from dictionary.lookup cimport (
-    Dictionary, Lookup, bind_dictionary, find_denied, hash_ranges, look_up
+    Dictionary, Lookup, bind_dictionary, has_filter, hash_ranges, look_up, rule_out
 )
 from dictionary.trace cimport Trace, write_observations, write_traces
 from documents.columns cimport COUNTS
@@ -13,15 +14,19 @@ from documents.scan cimport Scanner, scan_rows
 from documents.words.alone cimport accept_variants
 from documents.words.lexicon cimport Lexicon
 from documents.words.rules cimport TextRules, bind_text_rules, bind_variants
+from fields.judge cimport Field, Fields, judge_fields, write_fields, write_reasons
+from fields.rules cimport FieldRules, bind_field_rules
 from input.column cimport Column
 from input.job cimport (
     CLASSIFY,
+    FIELDS,
     HASH,
     NORMAL_FORM,
     OBSERVE,
     PLAUSIBILITY,
     PREDICT,
     PROBABILITY,
+    REASONS,
     SCAN,
     SYMBOL_FORM,
     TRACE,
@@ -33,9 +38,9 @@ from input.job cimport (
 )
 from input.read cimport Reader, read_block
 from input.rows cimport CUT_SHORT, INVALID
-from junk.letters cimport Letters, lay_out
-from junk.verdict cimport Junk, Verdicts, bind_junk, give_verdicts, write_scores
-from support.block cimport Ranges, any_between
+from junk.letters cimport Letters
+from junk.verdict cimport Junk, Verdicts, bind_junk, choose_readers, pick_rows
+from support.block cimport ROOM, Ranges, any_between
 from support.simd cimport prefetch
 from text.normalise cimport Words, normalise
 from text.symbols cimport Symbols, to_symbols
@@ -45,6 +50,7 @@ from text.symbols cimport Symbols, to_symbols
 cdef struct Model:
     Dictionary dictionary
     Junk junk
+    FieldRules field_rules
     TextRules rules
     TextRules word_rules  # those that also hold for a string that stands alone
     bint has_word_rules
@@ -56,6 +62,7 @@ cdef struct Workspace:
     Words words
     Reader reader
     Scanner scanner
+    Fields fields
 
 
 cdef inline int bind_model(Model* model, tables) except -1:
@@ -65,6 +72,8 @@ cdef inline int bind_model(Model* model, tables) except -1:
     model.has_word_rules = tables.word_rules is not None
     if tables.junk is not None:
         bind_junk(&model.junk, tables.junk)
+    if tables.field_rules is not None and has_filter(&model.dictionary):
+        bind_field_rules(&model.field_rules, tables.field_rules)
     return bind_text_rules(&model.rules, tables)
 
 
@@ -75,7 +84,9 @@ cdef inline uint32_t answer_size(JobNumber number) noexcept nogil:
         return sizeof(Trace)
     if number == HASH or number == OBSERVE:
         return sizeof(uint64_t)
-    return 1 if number == PREDICT or number == CLASSIFY else sizeof(float)
+    if number == FIELDS:
+        return sizeof(Field)
+    return 1 if number in (PREDICT, CLASSIFY, REASONS) else sizeof(float)
 
 
 cdef inline int read_words(
@@ -100,10 +111,11 @@ cdef inline const uint8_t* find_forms(
         for i in range(count):
             ranges.start[i], ranges.size[i] = symbols.ranges.start[i], symbols.ranges.size[i] + 1
         return symbols.data
-    letters.count = count
-    for i in range(count):
-        letters.picked[i] = i
-    lay_out(letters, &space.reader.rows, &model.junk.scorers[0].script, space.words.ascii_only)
+    memset(space.found.evidence, REJECTED, ROOM)
+    choose_readers(
+        &space.verdicts, &space.reader.rows, &space.words, space.found.evidence, &model.junk
+    )
+    pick_rows(&space.verdicts, &space.reader.rows, &model.junk, 0)
     for i in range(count):
         ranges.start[i], ranges.size[i] = letters.ranges.start[i], letters.ranges.size[i] + 1
     return letters.codes
@@ -119,17 +131,46 @@ cdef inline int find_evidence(Workspace* space, const Model* model, JobNumber jo
     return 0
 
 
+cdef inline int judge_as_fields(
+    Workspace* space, const Model* model, float junk_below, bint needs_scores
+) except -1 nogil:
+    """Tables of junk can be tried out alone, in an engine with no dictionary."""
+    cdef Fields* fields = &space.fields
+    if has_filter(&model.dictionary):
+        find_evidence(space, model, CLASSIFY)
+    else:
+        memset(space.found.evidence, REJECTED, ROOM)
+        rule_out(&space.found, &space.words)
+    fields.words, fields.junk = &space.words, &model.junk
+    fields.appeal.verdicts, fields.appeal.rows = &space.verdicts, &space.reader.rows
+    fields.appeal.lexicon = Lexicon(&model.dictionary, &model.rules, &space.scanner.single)
+    fields.appeal.rules = &model.field_rules
+    return judge_fields(fields, space.found.evidence, junk_below, needs_scores)
+
+
+cdef inline int answer_fields(
+    uint8_t* out, Workspace* space, const Model* model, const Job* job
+) except -1 nogil:
+    judge_as_fields(space, model, job.junk_below, job.number in (PLAUSIBILITY, FIELDS))
+    if job.number == CLASSIFY:
+        memcpy(out, space.verdicts.verdict, space.words.count)
+    elif job.number == PLAUSIBILITY:
+        memcpy(out, space.fields.scores, sizeof(float) * space.words.count)
+    elif job.number == REASONS:
+        write_reasons(out, &space.fields)
+    else:
+        write_fields(<Field*>out, &space.fields)
+    return 0
+
+
 cdef inline int answer(
     uint8_t* out, Workspace* space, const Model* model, const Job* job
 ) except -1 nogil:
     cdef const Words* words = &space.words
     cdef Lookup* found = &space.found
     cdef Py_ssize_t i, count = words.count
-    if job.number == PLAUSIBILITY:
-        find_denied(found, words, &model.dictionary)
-        return write_scores(
-            <float*>out, &space.verdicts, &space.reader.rows, words, found.evidence, &model.junk
-        )
+    if PLAUSIBILITY <= job.number <= FIELDS:
+        return answer_fields(out, space, model, job)
     if job.number == HASH:
         hash_ranges(found.hash, words, &words.word)
         memcpy(out, found.hash, sizeof(uint64_t) * count)
@@ -141,12 +182,6 @@ cdef inline int answer(
     elif job.number == PROBABILITY:
         for i in range(count):
             (<float*>out)[i] = job.by_code[found.evidence[i]]
-    elif job.number == CLASSIFY:
-        give_verdicts(
-            &space.verdicts, NULL, &space.reader.rows, words, found.evidence, &model.junk,
-            job.junk_below
-        )
-        memcpy(out, space.verdicts.verdict, count)
     elif job.number == OBSERVE:
         write_observations(<uint64_t*>out, found, words)
     else:

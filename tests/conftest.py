@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import wordclf_fast as wf
+from wordclf_fast.model.stages.junk import Junk, shipped_weights
 
 ROOT = Path(__file__).parent.parent
 DATA = Path(__file__).parent / "data"
@@ -40,6 +41,12 @@ def fixture_words(language):
 def labelled_sentences():
     """A sentence in each language that ``detect`` names, and some in others, with their codes."""
     return [line.split("\t") for line in (DATA / "sentences.tsv").read_text("utf-8").splitlines()]
+
+
+def tables_alone(clf):
+    """The same model with no rules for fields, so that it judges them as tokens of running text."""
+    fitted = Junk(0.0, "LATIN", shipped_weights("LATIN"), "ngrams-1")
+    return wf.Classifier(replace(clf.model, junk=fitted))
 
 
 def polars_series(values, dtype=None):

@@ -1,12 +1,13 @@
-"""A slow, obvious junk score and verdict, written from docs/file-format.md."""
+"""A slow, obvious junk score, written from docs/file-format.md."""
 
 import re
 import unicodedata
 from functools import cache
 from itertools import takewhile
+from typing import NamedTuple
 
 import numpy as np
-from reference import is_word, normalise
+from reference import normalise
 
 from wordclf_fast import Verdict
 from wordclf_fast._native.unicode import LOOKALIKES, base_letter, is_letter, script_name
@@ -31,13 +32,18 @@ def is_skipped(char):
     return joiner or modifier or unicodedata.category(char)[0] == "M"
 
 
+@cache
+def symbols_of(groups):
+    smalls = {small: symbol for symbol, group in enumerate(groups, 4) for small in group}
+    return {small.title(): symbol for small, symbol in smalls.items()} | smalls
+
+
 def codes(scorer, char):
     """Each is a symbol and a class."""
     case, normal = 1 + (char != char.lower()), normalise(char)
-    groups = {small: symbol for symbol, group in enumerate(scorer.groups, 4) for small in group}
-    listed = [small for small in groups if char in (small, small.title())]
-    if listed:
-        return [(groups[listed[-1]], case)]
+    groups = symbols_of(tuple(scorer.groups))
+    if char in groups:
+        return [(groups[char], case)]
     if is_skipped(char):
         return []
     if normal == "'":
@@ -83,33 +89,49 @@ def terms(weights, stream):
         yield clamped(clamped(ngram) + clamped(pattern))
 
 
-def table_score(scorer, text):
+class Part(NamedTuple):
+    text: str
+    is_whole: bool
+    score: int
+    share: int  # beside other parts
+    is_repeated: bool
+
+
+def parts_of(scorer, text):
     weights = np.frombuffer(scorer.weights, np.int8).astype(int)
-    stream = [*(code for char in text for code in codes(scorer, char)), EDGE]
+    placed = [(code, at) for at, char in enumerate(text) for code in codes(scorer, char)]
+    stream, places = zip(*placed, (EDGE, len(text)), strict=True)
     each = list(terms(weights, stream))
     spans = [run.span() for run in re.finditer(b"[^\0]+", bytes(code[0] for code in stream))]
-    parts = [stream[start:end] for start, end in spans]
-    scores = [sum(each[a : b + 1]) + weights[34304 + min(b - a, 31)] for a, b in spans]
-    if len(parts) <= 1:
-        return sum(scores) / 8
-    total = weights[34432]
-    for at, part in enumerate(parts):
-        offset, floor, cap = weights[34336 + min(len(part), 31) :: 32][:3]
-        score = max(scores[at] + offset, floor)
-        if at >= 2 and parts[at - 2] == parts[at - 1] == part and part[0][1] in (1, 2):
-            score = floor
-        total += min(score, cap + (score - cap) // 8)
-    return total / 8
+    runs = [stream[start:end] for start, end in spans]
+    for at, (start, end) in enumerate(spans):
+        size = min(end - start, 31)
+        score = sum(each[start : end + 1]) + weights[34304 + size]
+        offset, floor, cap = weights[34336 + size :: 32][:3]
+        repeated = at >= 2 and runs[at - 2] == runs[at - 1] == runs[at] and runs[at][0][1] in (1, 2)
+        share = floor if repeated else max(score + offset, floor)
+        share = min(share, cap + (share - cap) // 8)
+        whole = end - start == len(placed)
+        yield Part(text[places[start] : places[end]], whole, score, share, repeated)
+
+
+def several_weight(scorer):
+    return int(np.frombuffer(scorer.weights, np.int8)[34432])
+
+
+def is_cased(char):
+    return char.lower() != char.upper()
 
 
 def is_disguised(scorer, text):
     kept = [char for char in text if not is_skipped(char)]
     for run in "".join(char if letter_script(char) else " " for char in kept).split():
         foreign = [char for char in run if letter_script(char) not in scorer.scripts]
-        if 0 < len(foreign) < len(run) and set(foreign) <= LOOKALIKES:
+        own = [char for char in run if char not in foreign and is_cased(char)]
+        if own and foreign and set(foreign) <= LOOKALIKES:
             return True
         sketch = (
-            "xF"[char.lower() != char.upper()] if char in foreign else "xo"[char == char.lower()]
+            "x" if not is_cased(char) else "F" if char in foreign else "xo"[char == char.lower()]
             for char in run
         )
         if "oFo" in "".join(sketch):
@@ -117,18 +139,49 @@ def is_disguised(scorer, text):
     return False
 
 
-def judged(model, text):
-    """The score, and the verdict."""
-    found = [script for char in text if (script := letter_script(char))]
-    own = scorers(model.language, model.junk)
-    counts = [sum(script in scorer.scripts for script in found) for scorer in own]
-    scorer = own[counts.index(max(counts))]
+def reader_of(model, text):
+    """The scorer of a string; whether it is disguised; and whether no scorer reads most of it."""
+    every = scorers(model.language, model.junk)
+    counts, unread = [0] * len(every), 0
+    for char in text:
+        if script := letter_script(char):
+            places = [at for at, it in enumerate(every) if script in it.scripts]
+            unread += not places
+        else:
+            marks = (symbols_of(tuple(it.groups)) if is_skipped(char) else () for it in every)
+            places = [at for at, symbols in enumerate(marks) if char in symbols]
+        for at in places[:1]:
+            counts[at] += 1
+    own = counts[: sum(it.own for it in every)]
+    foreign = counts[len(own) :]
+    scorer = every[own.index(max(own))]
     disguised = is_disguised(scorer, text)
-    score = -1000 if disguised else table_score(scorer, text)
-    if is_word(model, text):
-        return score, Verdict.WORD
-    if not disguised and len(found) > 2 * sum(counts):
-        return score, Verdict.OTHER_SCRIPT
-    if not any(code[1] in (1, 2) for char in text for code in codes(scorer, char)):
-        return score, Verdict.NO_LETTERS
-    return score, Verdict.JUNK if score < model.junk_below else Verdict.PLAUSIBLE
+    if disguised or sum(foreign) + unread <= sum(own):
+        return scorer, disguised, False
+    if any(foreign):
+        return every[len(own) + foreign.index(max(foreign))], False, False
+    return scorer, False, True
+
+
+def table_score(scorer, parts):
+    """In eighths of a nat."""
+    if len(parts) <= 1:
+        return sum(part.score for part in parts)
+    return several_weight(scorer) + sum(part.share for part in parts)
+
+
+def has_letters(scorer, text):
+    return any(code[1] in (1, 2) for char in text for code in codes(scorer, char))
+
+
+def token_verdict(model, text):
+    """Of a token that is no word. Running text goes by the model's own tables alone."""
+    scorer, disguised, unread = reader_of(model, text)
+    if disguised:
+        return Verdict.JUNK
+    if unread or not scorer.own:
+        return Verdict.OTHER_SCRIPT
+    if not has_letters(scorer, text):
+        return Verdict.NO_LETTERS
+    score = table_score(scorer, [*parts_of(scorer, text)]) / 8
+    return Verdict.JUNK if score < model.junk_below else Verdict.PLAUSIBLE

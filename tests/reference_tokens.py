@@ -10,6 +10,7 @@ from itertools import groupby, pairwise
 
 import numpy as np
 from reference import in_bloom, is_letter, is_word, normalise
+from reference_junk import token_verdict
 from reference_markup import Prose
 from reference_segments import RUN, cut_runs
 
@@ -346,7 +347,8 @@ class Reading:
     def judge(self, start, end):
         """The token's end, which a full stop may move, and its verdict."""
         given = self.text(start, end)
-        word, verdict = normalise(given), Verdict(self.clf.classify([given])[0])
+        word = normalise(given)
+        verdict = Verdict.WORD if given in self.clf else token_verdict(self.model, given)
         shape = max((self.shapes.get(at, 0) for at in range(start, end)), default=0)
         stop = self.data[end : end + 1] == b"." and not self.inside[end]
         short = len(word.encode()) < 64

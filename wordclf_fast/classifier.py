@@ -87,6 +87,12 @@ class Classifier(kernel.EngineHolder):
         """A ``Verdict`` for each string."""
         return batch.run(self.engine, batch.CLASSIFY, words, workers, self._threshold(junk_below))
 
+    def reasons(
+        self, words: Words, *, junk_below: float | None = None, workers: int = 1
+    ) -> NDArray[np.uint8]:
+        """A ``Reason`` for each string: why it is ``JUNK``, or ``NONE`` if it is not."""
+        return batch.run(self.engine, batch.REASONS, words, workers, self._threshold(junk_below))
+
     def explain(self, word: str | bytes | None) -> Explanation:
         """What each stage made of one string. Print it to read it."""
         from wordclf_fast.explanation import explain

@@ -12,14 +12,21 @@ from wordclf_fast.engine.keys import keys_of
 from wordclf_fast.model.model import Model
 from wordclf_fast.model.stages.akimov import FAULTS
 from wordclf_fast.model.stages.ribbon import REJECT
-from wordclf_fast.verdict import Verdict
+from wordclf_fast.verdict import Reason, Verdict
 
 _BY_RULE = "it is not listed, but the language's rules make it of listed words"
-_REASONS = {
-    constants.MOSTLY_FOREIGN: "most of its letters are of a script that the model does not know",
-    constants.DISGUISED: "a letter of another script poses as one of its own",
-    constants.NOT_UTF8: "it is not valid UTF-8",
-    constants.LETTERLESS: "it has no letters",
+_PASSED = {
+    Verdict.MISSING: "it has no value",
+    Verdict.PLAUSIBLE: "it is no listed word, but its score reaches the threshold",
+    Verdict.OTHER_SCRIPT: "most of its letters are of a script that the model does not know",
+    Verdict.NO_LETTERS: "it has no letters",
+}
+_RULED_OUT = {
+    Reason.REPETITION: "it is one unit over and over",
+    Reason.ENCODING: "it was read in the wrong encoding",
+    Reason.PLACEHOLDER: "it is a placeholder, or a program's error",
+    Reason.LOOK_ALIKE: "a letter of another script poses as one of its own",
+    Reason.DENIED: "it is on the deny list",
 }
 
 
@@ -52,6 +59,8 @@ class Explanation:
     junk_below: float
     reason: str
     """Why it got its verdict, in plain words."""
+    reason_code: Reason = Reason.NONE
+    """Why it is junk, as ``reasons`` says it."""
 
     def __str__(self) -> str:
         lines = {
@@ -64,7 +73,7 @@ class Explanation:
             "parts": ", ".join(map(str, self.parts)) or "none",
             "junk below": f"{self.junk_below:+.2f}",
             "verdict": self.verdict.name,
-            "reason": self.reason,
+            "reason": self.reason + f" ({self.reason_code.name})" * bool(self.reason_code),
         }
         return "\n".join(f"{name:14}{value}" for name, value in lines.items())
 
@@ -82,13 +91,15 @@ def explain(model: Model, engine: kernel.Engine, word: str | bytes | None) -> Ex
             normal[trace["key_start"] :][: trace["key_size"]].decode(),
         )
     finding, found = engine.junk_parts(sources.from_sequence([word], 0))
-    utf8 = word.encode("utf-8", "surrogatepass") if isinstance(word, str) else word
-    parts = tuple(
-        Part(utf8[start:end].decode("utf-8", "replace"), score, share if len(found) > 1 else score)
-        for start, end, score, share in found
-        if utf8
+    field = answer(batch.FIELDS, model.junk_below)
+    verdict, reason, total = (
+        Verdict(field["verdict"]),
+        Reason(field["reason"]),
+        float(field["score"]),
     )
-    verdict = Verdict(answer(batch.CLASSIFY, model.junk_below))
+    if len(found) == 1:  # alone it counts in full, or for what the rules made of it
+        found = [(text, score, score if finding else total) for text, score, _ in found]
+    parts = tuple(Part(text.decode("utf-8", "replace"), *scores) for text, *scores in found)
     return Explanation(
         word,
         normalised,
@@ -96,25 +107,24 @@ def explain(model: Model, engine: kernel.Engine, word: str | bytes | None) -> Ex
         _lookup(model, trace),
         bool(answer(batch.PREDICT)),
         float(answer(batch.PROBABILITY, model.chances(0.5))),
-        float(answer(batch.PLAUSIBILITY)),
+        total,
         verdict,
         parts,
         model.junk_below,
-        _reason(verdict, int(trace["evidence"]), finding, parts),
+        _in_words(verdict, reason, int(trace["evidence"]), finding, parts),
+        reason,
     )
 
 
-def _reason(verdict: Verdict, code: int, finding: int, parts: tuple[Part, ...]) -> str:
-    if verdict == Verdict.MISSING:
-        return "it has no value"
+def _in_words(
+    verdict: Verdict, reason: Reason, evidence: int, finding: int, parts: tuple[Part, ...]
+) -> str:
     if verdict == Verdict.WORD:
-        return "it is in the dictionary" if code & 1 else _BY_RULE
-    if code == constants.DENIED:
-        return "it is on the deny list"
+        return "it is in the dictionary" if evidence & 1 else _BY_RULE
+    if verdict != Verdict.JUNK:
+        return _PASSED[verdict]
     if finding:
-        return _REASONS[finding]
-    if verdict == Verdict.PLAUSIBLE:
-        return "it is no listed word, but its score reaches the threshold"
+        return "it is not valid UTF-8" if finding == constants.NOT_UTF8 else _RULED_OUT[reason]
     worst = min(parts, key=lambda part: part.share)
     culprit = f"its part {worst.text!r}" if len(parts) > 1 else "it"
     return f"its score is under the threshold: {culprit} is too like mash, repetition or noise"

@@ -1,13 +1,12 @@
 """Is a string listed? Normal forms in, one evidence code a row out."""
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
-from libc.string cimport memset
 
 from dictionary.akimov cimport (
     StemRules, StemFaults, Votes, bind_stem_rules, bind_votes, check_stems, votes_probe
 )
 from dictionary.bloom cimport Bloom, bind_bloom, bloom_has, bloom_probe
-from dictionary.evidence cimport ACCEPTED, DENIED, IMPOSSIBLE, LISTED, NO_VALUE, REJECTED
+from dictionary.evidence cimport ACCEPTED, DENIED, IMPOSSIBLE, LISTED, NO_VALUE
 from dictionary.grader cimport Grader, Grades, bind_grader, grade_rows
 from dictionary.key cimport Affixes, Stems, bind_affixes, find_keys
 from dictionary.ribbon cimport Ribbon, bind_ribbon, ribbon_probe
@@ -146,16 +145,6 @@ cdef inline int look_up(
         find_in_set(found, words, &dictionary.denied, DENIED)
     rule_out(found, words)
     return 0
-
-
-cdef inline void find_denied(
-    Lookup* found, const Words* words, const Dictionary* dictionary
-) noexcept nogil:
-    """Mark the denied rows and reject all others, for a job that has no use for the filter."""
-    memset(found.evidence, REJECTED, ROOM)
-    if dictionary.denied.count:
-        hash_ranges(found.hash, words, &words.word)
-        find_in_set(found, words, &dictionary.denied, DENIED)
 
 
 cdef inline uint8_t probe_filters(

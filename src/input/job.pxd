@@ -11,6 +11,8 @@ cdef enum JobNumber:
     PROBABILITY
     PLAUSIBILITY
     CLASSIFY
+    REASONS
+    FIELDS  # the answers of the three jobs above
     HASH
     OBSERVE  # what the stream learner counts
     TRACE
@@ -20,7 +22,7 @@ cdef enum JobNumber:
 cdef enum Form:
     NORMAL_FORM
     SYMBOL_FORM  # in the model's alphabet, with a boundary after it
-    CODE_FORM  # as the model's first junk scorer reads it, with an edge after it
+    CODE_FORM  # as an engine's only junk scorer reads it, with an edge after it
 
 cdef enum:
     WORK_BETWEEN_PAUSES = 1 << 22  # in bytes of text: a few milliseconds

@@ -28,8 +28,11 @@ from input.lock cimport ListLock, lock_list, unlock_list
 from input.rows cimport ABSENT, CUT_SHORT, Rows
 from support.block cimport BLOCK_BYTES, LONGEST_STRING, RAW_BYTES, ROOM, ROWS, SLACK, Upcoming
 from support.simd cimport copy32, load64, low_bits, narrow32, prefetch, unlikely
-from support.utf8 cimport encode_pairs
+from support.utf8 cimport CODE_POINTS, Decoded, decode, encode_pairs
 
+
+cdef extern from "Python.h" nogil:
+    bint Py_UNICODE_ISSPACE(uint32_t point)
 
 cdef enum:
     FULL = RAW_BYTES - BLOCK_BYTES  # `copied` fills from the top, down to here
@@ -48,6 +51,24 @@ cdef inline void mark_absent(
     if column.validity != NULL:
         for i in range(count):
             reader.rows.state[i] |= ABSENT * (not is_valid(&column, row + i))
+
+
+cdef inline Text without_indent(Text text) noexcept nogil:
+    """Skip leading white space, so that it takes up none of what is read of a long string."""
+    cdef uint32_t point
+    cdef Decoded found
+    while text.length:
+        if text.unit:
+            point = 0
+            memcpy(&point, text.data, text.unit)
+            found = Decoded(point, 1)
+        else:
+            found = decode(text.data, min(text.length, 4))
+        if found.point >= CODE_POINTS or not Py_UNICODE_ISSPACE(found.point):
+            break
+        text.data += found.size * max(text.unit, 1)
+        text.length -= found.size
+    return text
 
 
 cdef inline int read_in_place(
@@ -76,8 +97,10 @@ cdef inline int read_in_place(
         for i in range(count):
             locate(&text, column, row + i)
         return bad_offsets(column, row)
-    if last - first > size:
-        reader.rows.state[0] = CUT_SHORT
+    if unlikely(last - first > size):  # then it is the only row
+        text = without_indent(Text(column.data + first, last - first, 0, 0))
+        first, size = last - text.length, min(text.length, LONGEST_STRING)
+        sizes[0], reader.rows.state[0] = size, CUT_SHORT * (text.length > LONGEST_STRING)
     mark_absent(reader, column, row, count)
     reader.rows.upcoming = Upcoming(
         rows + count * stride, column.data + last, stride, <uint32_t>size // count + 1
@@ -93,6 +116,8 @@ cdef inline int read_in_place(
 cdef inline uint32_t prepend_any(
     Reader* reader, int i, uint32_t cursor, Text text
 ) noexcept nogil:
+    if text.length > LONGEST_STRING // 4:  # it may not fit, at four bytes a character
+        text = without_indent(text)
     cdef const uint8_t* data = text.data
     cdef Py_ssize_t size = text.length
     if text.unit == 2 and size <= 32 and text.before + 2 * size >= 64:

@@ -13,7 +13,7 @@ Only a casing looks past the start of its part, and only across a joiner.
 
 from libc.stdint cimport uint8_t
 
-from junk.letters cimport CAPITAL, EDGE, FIRST_GROUP, SMALL, SYMBOL_BITS, SYMBOLS
+from junk.codes cimport CAPITAL, EDGE, FIRST_GROUP, SMALL, SYMBOL_BITS, SYMBOLS
 from support.simd cimport Bytes, all_bytes, if_equal, load_bytes, shifted, unless_zero
 
 
@@ -48,11 +48,16 @@ cdef struct Features:
 
 
 cdef inline str feature_set():
-    """The name by which saved weights refer to these features, and to the codes of letters.pxd.
+    """The name by which saved weights refer to these features, with the rules of src/fields/.
 
     Users' files hold such weights, so features that would score any string otherwise need a new
     name, and these must stay beside them.
     """
+    return "ngrams-2"
+
+
+cdef inline str bare_feature_set():
+    """The same features without those rules."""
     return "ngrams-1"
 
 

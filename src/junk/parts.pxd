@@ -3,7 +3,8 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcmp, memset
 
-from junk.letters cimport CODE_WORDS, MOST_CODES, Letters, is_letter
+from junk.codes cimport CODE_WORDS, MOST_CODES, is_letter
+from junk.letters cimport Letters
 from support.bitmap cimport bits_before, next_bit, run_edges
 from support.block cimport ROOM, Ranges, rounded, rows_between
 from support.simd cimport bit_positions

@@ -7,6 +7,7 @@ name cannot make up for mash beside it, and one odd token cannot make a sentence
 
 from libc.stdint cimport int8_t, int32_t, uint8_t, uint32_t
 
+from junk.codes cimport MOST_CODES
 from junk.features cimport (
     CAPS_AT,
     CASINGS_AT,
@@ -20,7 +21,7 @@ from junk.features cimport (
     next_features,
     start_features,
 )
-from junk.letters cimport MOST_CODES, Letters, Script
+from junk.letters cimport Letters
 from junk.parts cimport (
     MOST_PARTS, Parts, find_parts, find_repeated_parts, parts_before, take_parts
 )
@@ -35,10 +36,10 @@ cdef enum:
     NO_WEIGHT = 128  # added to each term, since unsigned bytes are quicker to add up
 
 cdef struct Scorer:
-    Script script
     const int8_t* weights
     const uint8_t* ngrams  # by triple: its weight plus its last pair's
     const uint8_t* patterns  # by casing << 8 | repeat: the sum of their weights
+    int32_t shift  # added to a field's score, so that one threshold can serve every script
 
 cdef struct Sums:
     NewCacheLine aligned

@@ -1,20 +1,20 @@
 """The last stage: a score and a verdict for each row."""
 
-from libc.math cimport NAN
 from libc.stdint cimport int8_t, uint8_t, uint32_t
 from libc.string cimport memset
 
 from dictionary.evidence cimport DENIED, NO_VALUE
-from input.rows cimport ABSENT, Rows
-from junk.features cimport WEIGHT_STEPS, WEIGHTS, feature_set
-from junk.letters cimport (
-    DISGUISED, LETTERLESS, MOSTLY_FOREIGN, ON_DENY_LIST, SYMBOLS, Letters, Script, lay_out
-)
+from input.rows cimport Rows
+from junk.codes cimport DENIED_ROW, LETTERLESS, LOOPED, NO_FINDING, NOT_UTF8, SYMBOLS
+from junk.features cimport WEIGHT_STEPS, WEIGHTS, bare_feature_set, feature_set
+from junk.letters cimport Letters, lay_out
 from junk.score cimport Scorer, Sums, score_rows
+from junk.transcripts cimport (
+    MOST_SCORERS, READINGS, Script, Scripts, Transcripts, transcribe_rows
+)
 from support.block cimport ROOM, rounded, rows_between
-from support.buffers cimport readable
-from support.utf8 cimport Decoded, decode
-from text.characters cimport LETTER, SCRIPTS, character, flags, script
+from support.buffers cimport address, readable
+from text.characters cimport SCRIPTS
 from text.normalise cimport Words
 
 
@@ -27,127 +27,141 @@ cdef enum:
     NO_LETTERS = 5
 
 cdef enum:
-    MOST_SCORERS = 4  # Latin, Cyrillic, Greek, and one for all other scripts
     RULED_OUT = -1000  # the score of junk that needs no tables: far below any useful threshold
 
 cdef struct Junk:
-    Scorer scorers[MOST_SCORERS]  # Latin comes first
-    int count
+    Scripts scripts
+    Scorer scorers[MOST_SCORERS]  # one for each script
 
 cdef struct Verdicts:
     uint8_t verdict[ROOM]
+    uint8_t finding[ROOM]
+    uint8_t readers[ROOM]  # the number of the script that reads each row; 0 if none is to
+    bint is_plain  # whether every row is its own transcript, so that none was written
     Sums sums
     Letters letters
+    Transcripts transcripts
 
 
 cdef inline int bind_junk(Junk* junk, junk_table) except -1:
+    cdef Scripts* scripts = &junk.scripts
     cdef Scorer* scorer
-    for table in junk_table.scorers[:MOST_SCORERS]:
-        if table.features != feature_set():
+    if not 0 < junk_table.own <= len(junk_table.scorers) <= MOST_SCORERS:
+        raise ValueError(f"the kernel takes from 1 to {MOST_SCORERS} junk scorers")
+    scripts.own, scripts.latin_first = junk_table.own, junk_table.scorers[0].latin
+    scripts.readings = <uint32_t*>address(junk_table.readings, sizeof(uint32_t) * READINGS, True)
+    for table in junk_table.scorers:
+        if table.features not in (feature_set(), bare_feature_set()):
             raise ValueError(f"the kernel computes no junk features named {table.features!r}")
-        scorer = &junk.scorers[junk.count]
-        junk.count += 1
-        scorer.script = Script(
+        scripts.each[scripts.count] = Script(
             ascii=<uint8_t*>readable(table.ascii, 256),
             symbol_at=<uint8_t*>readable(table.symbol_at, len(table.symbol_at)),
             points=len(table.symbol_at),
             numbers=<uint8_t*>readable(junk_table.scorer_of_script, SCRIPTS),
-            number=junk.count,
-            latin=table.latin,
+            number=scripts.count + 1,
         )
+        scorer = &junk.scorers[scripts.count]
         scorer.weights = <int8_t*>readable(table.weights, WEIGHTS)
         scorer.ngrams = <uint8_t*>readable(table.ngrams, SYMBOLS * SYMBOLS * SYMBOLS)
         scorer.patterns = <uint8_t*>readable(table.patterns, 256 * 256)
+        scorer.shift = table.shift
+        scripts.count += 1
     return 0
 
 
-cdef inline int choose_scorer(const Junk* junk, const Rows* rows, int row) except -1 nogil:
-    """The number of the scorer whose script has the most of a row's letters."""
-    cdef uint32_t letters[MOST_SCORERS + 1]
-    cdef const uint8_t* raw = rows.raw + rows.given.start[row]
-    cdef uint32_t at = 0, size = rows.given.size[row] if junk.count > 1 else 0
-    cdef int number, best = 0
-    cdef Decoded found
-    memset(letters, 0, sizeof(letters))
-    while at < size:
-        found = decode(raw + at, size - at)
-        at += found.size
-        if flags(character(found.point)) & LETTER:
-            letters[junk.scorers[0].script.numbers[script(character(found.point))]] += 1
-    for number in range(1, junk.count):
-        if letters[number + 1] > letters[best + 1]:
-            best = number
-    return best
+cdef inline int choose_readers(
+    Verdicts* out, const Rows* rows, const Words* words, const uint8_t* evidence, const Junk* junk
+) except -1 nogil:
+    """Settle the rows that are missing or that the evidence accepts. Give the others a reader."""
+    cdef Py_ssize_t i, count = words.count
+    memset(out.finding, NO_FINDING, ROOM)
+    for i in range(rounded(count, 64)):
+        out.readers[i] = (evidence[i] != NO_VALUE) & ~evidence[i]
+    for i in range(rounded(count, 64)):
+        out.verdict[i] = WORD * (evidence[i] & 1)
+    out.is_plain = words.ascii_only and junk.scripts.latin_first
+    if not out.is_plain:
+        transcribe_rows(&out.transcripts, out.readers, rows, &junk.scripts)
+    return 0
 
 
-cdef inline void judge_row(
+cdef inline int pick_rows(
+    Verdicts* out, const Rows* rows, const Junk* junk, int place
+) noexcept nogil:
+    """Lay out the rows that the script in this place reads, and return how many there are."""
+    cdef Letters* letters = &out.letters
+    cdef int j
+    letters.count = rows_between(letters.picked, out.readers, rows.count, place + 1, place + 1)
+    if letters.count:
+        for j in range(4):
+            letters.picked[letters.count + j] = ROOM - 1
+        lay_out(
+            letters, rows, NULL if out.is_plain else &out.transcripts,
+            junk.scripts.each[place].ascii,
+        )
+    return letters.count
+
+
+cdef inline void overrule(
     Verdicts* out, float* scores, int row, uint8_t finding, float junk_below
 ) noexcept nogil:
-    """Overrule the tables for a row with a finding."""
-    if finding == LETTERLESS or finding == MOSTLY_FOREIGN:
+    """Give a row the verdict of a finding, unless it has a higher one."""
+    if finding <= out.finding[row]:
+        return
+    out.finding[row] = finding
+    if finding < LOOPED:
         out.verdict[row] = NO_LETTERS if finding == LETTERLESS else OTHER_SCRIPT
-    else:
-        if scores != NULL:
-            scores[row] = RULED_OUT
-        out.verdict[row] = PLAUSIBLE + (RULED_OUT < junk_below or finding > DISGUISED)
+        return
+    if scores != NULL:
+        scores[row] = RULED_OUT
+    if RULED_OUT < junk_below or finding >= NOT_UTF8:
+        out.verdict[row] = JUNK
 
 
-cdef inline int judge_picked(
-    Verdicts* out, float* scores, const Rows* rows, const Scorer* scorer, bint ascii_only,
-    float junk_below
-) except -1 nogil:
+cdef inline void judge_picked(
+    Verdicts* out, float* scores, uint8_t passing, float junk_below
+) noexcept nogil:
+    """From the picked rows' scores to their verdicts: JUNK, `passing`, or that of a finding."""
     cdef Letters* letters = &out.letters
     cdef uint32_t chosen[ROOM]
     cdef uint8_t verdicts[ROOM]
     cdef Py_ssize_t j, k, count = letters.count
-    for j in range(4):
-        letters.picked[count + j] = ROOM - 1
-    lay_out(letters, rows, &scorer.script, ascii_only)
-    score_rows(&out.sums, letters, scorer)
     for j in range(rounded(count, 64)):
-        verdicts[j] = PLAUSIBLE + (out.sums.scores[j] < junk_below * WEIGHT_STEPS)
+        verdicts[j] = JUNK if out.sums.scores[j] < junk_below * WEIGHT_STEPS else passing
     for j in range(0, count, 4):  # past the last row, `picked` names an unused slot of `verdict`
         for k in range(4):
             out.verdict[letters.picked[j + k]] = verdicts[j + k]
     for j in range(count if scores != NULL else 0):
         scores[letters.picked[j]] = out.sums.scores[j] * (<float>1 / WEIGHT_STEPS)
     for j in range(rows_between(chosen, letters.findings, count, 1, 255)):
-        judge_row(out, scores, letters.picked[chosen[j]], letters.findings[chosen[j]], junk_below)
-    return 0
+        overrule(out, scores, letters.picked[chosen[j]], letters.findings[chosen[j]], junk_below)
+
+
+cdef inline void rule_out_denied(
+    Verdicts* out, float* scores, const uint8_t* evidence, int count, float junk_below
+) noexcept nogil:
+    cdef uint32_t denied[ROOM]
+    cdef int i
+    for i in range(rows_between(denied, evidence, count, DENIED, DENIED)):
+        overrule(out, scores, denied[i], DENIED_ROW, junk_below)
 
 
 cdef inline int give_verdicts(
     Verdicts* out, float* scores, const Rows* rows, const Words* words, const uint8_t* evidence,
     const Junk* junk, float junk_below
 ) except -1 nogil:
-    """Score the rows that the evidence does not accept. `scores`, in nats, may be NULL."""
-    cdef uint8_t readers[ROOM]  # 1 + the number of each row's scorer, or 0
-    cdef uint32_t denied[ROOM]
-    cdef Py_ssize_t i, count = words.count
-    for i in range(rounded(count, 64)):
-        readers[i] = (evidence[i] != NO_VALUE) & ~evidence[i]
-    for i in range(rounded(count, 64)):
-        out.verdict[i] = WORD * (evidence[i] & 1)
-    if junk.count > 1 and not (words.ascii_only and junk.scorers[0].script.latin):
-        for i in range(count):
-            if readers[i]:
-                readers[i] += choose_scorer(junk, rows, i)
-    for i in range(junk.count):
-        out.letters.count = rows_between(out.letters.picked, readers, count, i + 1, i + 1)
-        if out.letters.count:
-            judge_picked(out, scores, rows, &junk.scorers[i], words.ascii_only, junk_below)
-    for i in range(rows_between(denied, evidence, count, DENIED, DENIED)):
-        judge_row(out, scores, denied[i], ON_DENY_LIST, junk_below)
-    return 0
+    """Judge tokens of running text: by the tables of the model's own scripts, and nothing else.
 
-
-cdef inline int write_scores(
-    float* scores, Verdicts* out, const Rows* rows, const Words* words, const uint8_t* evidence,
-    const Junk* junk
-) except -1 nogil:
-    """Score every row. A row that the evidence accepts would be skipped, so it must accept none."""
-    cdef int i
-    give_verdicts(out, scores, rows, words, evidence, junk, 0)
-    for i in range(words.count):
-        scores[i] = NAN if words.state[i] & ABSENT else scores[i]
+    `scores` gets those of the rows that the evidence does not accept, in nats.
+    """
+    cdef uint32_t foreign[ROOM]
+    cdef int i, own = junk.scripts.own
+    choose_readers(out, rows, words, evidence, junk)
+    for i in range(own):
+        if pick_rows(out, rows, junk, i):
+            score_rows(&out.sums, &out.letters, &junk.scorers[i])
+            judge_picked(out, scores, PLAUSIBLE, junk_below)
+    for i in range(rows_between(foreign, out.readers, words.count, own + 1, 255)):
+        out.verdict[foreign[i]] = OTHER_SCRIPT
+    rule_out_denied(out, scores, evidence, words.count, junk_below)
     return 0

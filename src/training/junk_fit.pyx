@@ -20,7 +20,7 @@ from junk.features cimport (
     next_features,
     start_features,
 )
-from junk.letters cimport EDGE, SYMBOLS
+from junk.codes cimport EDGE, SYMBOLS
 from junk.score cimport size_class
 from support.simd cimport WIDTH, store_bytes
 

@@ -73,7 +73,9 @@ def test_long_documents_agree_with_the_reference(en, family_words):
         text = "".join(rng.choice(words) + rng.choice(separators) for _ in range(25_000))
         spans = en.spans(text)
         assert [span[:2] for span in spans] == plain_tokens(text)
-        assert [span.verdict for span in spans] == en.classify(tokens(en, text)).tolist()
+        assert [span.verdict for span in spans] == tables_alone(en).classify(
+            tokens(en, text)
+        ).tolist()
 
 
 def test_counts_are_those_of_the_spans_however_documents_are_batched(model):

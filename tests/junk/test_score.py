@@ -2,15 +2,17 @@ import json
 import random
 import string
 import unicodedata
+from dataclasses import replace
 
 import numpy as np
 import pytest
-from conftest import DATA, fixture_words
-from reference_junk import judged
+from conftest import DATA, fixture_words, tables_alone
+from reference_fields import Judge
 from strings import noise, varied
 
 import wordclf_fast as wf
-from wordclf_fast import Verdict
+from wordclf_fast import Reason, Verdict
+from wordclf_fast.model.stages.junk import Junk, shipped_weights
 
 FIELDS = [json.loads(line) for line in (DATA / "fields.jsonl").read_text("utf-8").splitlines()]
 GREEK = ["θάλασσα", "ουρανός", "βιβλίο", "παράθυρο"]
@@ -25,10 +27,11 @@ def armenian(family_words):
 
 
 def assert_as_reference(clf, strings):
-    scores, verdicts = zip(*(judged(clf.model, text) for text in strings), strict=True)
+    expected = [*zip(strings, map(Judge(clf), strings), strict=True)]
     for batch in strings, wf.pack(strings):
-        found = zip(strings, clf.plausibility(batch), clf.classify(batch), strict=True)
-        assert list(found) == list(zip(strings, scores, verdicts, strict=True))
+        answers = clf.plausibility(batch), clf.classify(batch), clf.reasons(batch)
+        found = zip(*(column.tolist() for column in answers), strict=True)
+        assert [*zip(strings, found, strict=True)] == expected
 
 
 def fields(words, count, seed):
@@ -54,6 +57,36 @@ def test_parts_and_their_repeats_stay_within_their_rows(en):
 
 
 @pytest.mark.kernel
+@pytest.mark.parametrize("name", ["en", "added", "ukrainian"])
+def test_the_rules_for_fields_agree_with_the_reference(models, name):
+    rng = random.Random(9)
+    pieces = [
+        *(case["input"] for case in FIELDS if len(case["input"]) < 12),
+        *("test", "null", "user", "123", "1", "0", ".", "{{", "}}", "%", "[object", "]", "ha", "х"),
+        *("а", "rhythm", "'rhythm'", "nooo", "www", "aaah", "kubectl", "qwerty", "Ã", "©", "’"),
+    ]
+    strings = []
+    for _ in range(1500):
+        gap = rng.choice(["", "", " ", " ", ", "])
+        unit = gap.join(rng.choices(pieces, k=rng.choice([1, 1, 2, 4])))
+        text = gap.join([unit] * rng.choice([1, 1, 2, 3, 4, 7, 30]))
+        strings.append(rng.choice(["", "", "", *pieces[:2]]) + text + rng.choice(["", "", "!"]))
+    clf = models[name][0]
+    assert_as_reference(clf, strings)
+    assert_as_reference(clf, [text for text in strings if text.isascii() and text.isalpha()])
+
+
+@pytest.mark.kernel
+@pytest.mark.parametrize(
+    ("script", "features"), [("LATIN", "ngrams-1"), ("LATIN", "ngrams-2"), ("GREEK", "ngrams-2")]
+)
+def test_fitted_models_agree_with_the_reference(en, script, features):
+    fitted = Junk(1.3, script, shipped_weights("CYRILLIC"), features)
+    clf = wf.Classifier(replace(en.model, junk=fitted))
+    assert_as_reference(clf, [*GREEK, *(case["input"] for case in FIELDS)])
+
+
+@pytest.mark.kernel
 def test_other_and_several_scripts_agree_with_the_reference(armenian, family_words):
     clf, words = armenian
     assert_as_reference(clf, fields(words, 300, 6))
@@ -66,21 +99,27 @@ def test_junk_is_exactly_a_score_under_the_threshold(model, threshold):
     clf, words = model
     strings = fields(words, 2000, 8)
     verdicts = clf.classify(strings, junk_below=threshold)
-    scored = np.isin(verdicts, [Verdict.PLAUSIBLE, Verdict.JUNK])
+    scored = np.isin(verdicts, [Verdict.PLAUSIBLE, Verdict.JUNK]) | (threshold != 2.5)
     under = clf.plausibility(strings) < (clf.junk_below if threshold is None else threshold)
     assert (verdicts == Verdict.JUNK)[scored].tolist() == under[scored].tolist()
+    reasons = clf.reasons(strings, junk_below=threshold)
+    assert (reasons != Reason.NONE).tolist() == (verdicts == Verdict.JUNK).tolist()
 
 
 @pytest.mark.parametrize("case", FIELDS, ids=lambda case: ascii(case["input"]))
 def test_reported_fields(en, case):
     clf = wf.train(fixture_words("ukrainian")) if case.get("model") == "uk" else en
     assert (clf.classify([case["input"]])[0] == Verdict.JUNK) == case["junk"]
+    if "reason" in case:
+        assert Reason.names(clf.reasons([case["input"]]))[0] == case["reason"]
 
 
 @pytest.mark.parametrize("name", ["en-64k", DATA / "stored" / "v1-bloom.wclf"])
 def test_every_latin_model_gets_the_shipped_score(en, name):
-    strings = [case["input"] for case in FIELDS if case["input"].isascii()]
-    assert wf.load(name).plausibility(strings).tolist() == en.plausibility(strings).tolist()
+    clf, strings = wf.load(name), [case["input"] for case in FIELDS if case["input"].isascii()]
+    for text in strings:
+        ours, theirs = (it.explain(text).parts for it in (en, clf))
+        assert [part.score for part in ours] == [part.score for part in theirs]
 
 
 @pytest.mark.parametrize(
@@ -130,7 +169,8 @@ def test_a_script_without_tables_is_scored_by_its_lists_bigrams(armenian):
 
 @pytest.mark.kernel
 def test_a_score_survives_decomposition_and_wide_forms(models, family_words):
-    en, ukrainian = models["en"][0], models["ukrainian"][0]
+    en = tables_alone(models["en"][0])  # since an accent unmakes a word
+    ukrainian = models["ukrainian"][0]
     strings = [t for t in varied(family_words, 3000, 8) if t.isascii() and t.isprintable()]
     wide = [
         text.replace("e", "ｅ").replace("T", "Ｔ").replace("a", "ǎ") + "\u200b" for text in strings

@@ -7,6 +7,8 @@ PREDICT: int
 PROBABILITY: int
 PLAUSIBILITY: int
 CLASSIFY: int
+REASONS: int
+FIELDS: int
 HASH: int
 OBSERVE: int
 TRACE: int
@@ -78,11 +80,11 @@ SMALL: int
 CAPITAL: int
 NUMBER: int
 JOINER: int
-MOSTLY_FOREIGN: int
-DISGUISED: int
 NOT_UTF8: int
-LETTERLESS: int
+READINGS: int
+PHRASE_BYTES: int
 FEATURE_SET: str
+BARE_FEATURE_SET: str
 PAIRS_AT: int
 TRIPLES_AT: int
 CASINGS_AT: int
@@ -162,3 +164,4 @@ LOOPED: int
 MOJIBAKE: int
 
 TRACE_DTYPE: np.dtype[np.void]
+FIELD_DTYPE: np.dtype[np.void]

@@ -87,13 +87,29 @@ class ScorerTable(NamedTuple):
     weights: Buffer
     ngrams: Buffer  # by triple: its weight plus that of its last pair
     patterns: Buffer  # by casing and repeat: the sum of their weights
+    shift: int  # added to a field's score
 
 
 class JunkTable(NamedTuple):
     """For src/junk/verdict.pxd."""
 
     scorers: Sequence[ScorerTable]
+    own: int  # the first so many are of the model's own scripts
     scorer_of_script: Buffer  # by script_number: 1 + a place in `scorers`, or 0
+    readings: Buffer  # READINGS of uint32, all 0; the kernel fills them
+
+
+class FieldRulesTable(NamedTuple):
+    """For src/fields/rules.pxd. model/stages/fields.py explains the lists."""
+
+    fillers: bytes  # each string of these six lists is padded to PHRASE_BYTES; then comes its size
+    companions: bytes
+    stock: bytes
+    openings: bytes
+    closings: bytes
+    laughs: bytes
+    mash: WordSetTable | None = None
+    even_score: int = 0  # of a field with nothing for or against it
 
 
 class TiersTable(NamedTuple):
@@ -170,6 +186,7 @@ class Tables(NamedTuple):
 
     # Could a person have meant it?
     junk: JunkTable | None = None
+    field_rules: FieldRulesTable | None = None  # these also use the dictionary and the tiers
 
     # How readable is this document?
     punctuation: str = ""  # the characters of the model's words that are no letter, mark or digit

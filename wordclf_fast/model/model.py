@@ -14,11 +14,28 @@ from wordclf_fast._native.constants import ACCEPTED, FIRST_GRADE, LISTED, NO_VAL
 from wordclf_fast._native.tables import CostTable, Tables
 from wordclf_fast.engine.packed import concatenate
 from wordclf_fast.model.stages.base import require
-from wordclf_fast.model.stages.junk import Junk, junk_table, other_scripts, scorers_of
+from wordclf_fast.model.stages.fields import field_rules_table
+from wordclf_fast.model.stages.junk import (
+    Junk,
+    in_steps,
+    junk_table,
+    other_scripts,
+    scorers_of,
+    threshold_of,
+)
 from wordclf_fast.model.stages.language import Language
 from wordclf_fast.model.stages.quality import Scale, fitted_costs
 from wordclf_fast.model.stages.text import Rules, Sequences, Tiers
-from wordclf_fast.model.stages.words import Bloom, Common, Denied, Joined, Listed, Members, Quoted
+from wordclf_fast.model.stages.words import (
+    Bloom,
+    Common,
+    Denied,
+    Joined,
+    Listed,
+    Mash,
+    Members,
+    Quoted,
+)
 
 if TYPE_CHECKING:
     from wordclf_fast.model.recipe import Recipe
@@ -42,6 +59,7 @@ STAGES = {
     "listed": "stages.words.Listed",
     "denied": "stages.words.Denied",
     "junk": "stages.junk.Junk",
+    "mash": "stages.words.Mash",
     "common": "stages.words.Common",
     "parts": "stages.words.Members",
     "tiers": "stages.text.Tiers",
@@ -84,6 +102,7 @@ class Model:
     listed: Listed | None = None
     denied: Denied | None = None
     junk: Junk | None = None
+    mash: Mash | None = None
     common: Common | None = None
     members: Members | None = None
     tiers: Tiers | None = None
@@ -100,8 +119,7 @@ class Model:
 
     @property
     def junk_below(self) -> float:
-        """The junk threshold. The shipped tables are fitted for 0, which is even odds."""
-        return self.junk.below if self.junk else 0.0
+        return threshold_of(self.language, self.junk)
 
     def stages(self) -> dict[str, Any]:
         """The stages that it has, by their names in a file."""
@@ -111,6 +129,7 @@ class Model:
         language, rules = self.language, self.rules or Rules()
         exact = [words.keys for words in (self.listed, self.denied) if words and self.segmenter]
         added = concatenate(exact) if exact else None
+        field_rules = field_rules_table(self.mash, in_steps(self.junk_below))
         tables = Tables(
             keeps_dots=language.keeps_dots,
             alphabet=language.kernel_table(),
@@ -125,6 +144,7 @@ class Model:
             votes=self.votes.bits if self.votes else None,
             word_rules=rules.for_single_words(),
             junk=junk_table([*scorers_of(language, self.junk).values()]),
+            field_rules=None if self.junk and self.junk.is_bare else field_rules,
             punctuation=language.punctuation + (self.listed.punctuation if self.listed else ""),
             common=self.common.kernel_table() if self.common else None,
             members=self.members.kernel_table() if self.members else None,
@@ -161,7 +181,7 @@ class Model:
             self.stages().keys() & (_DICTIONARY - {"listed", "denied"}) in _DESIGNS,
             "its set of stages",
         )
-        if self.stem_rules or other_scripts(self.language):
+        if self.stem_rules or other_scripts(self.language, self.junk):
             require(self.language.log_odds, "the bigram table")
         if self.key:
             self.key.rules(self.language)

@@ -20,6 +20,7 @@ from wordclf_fast.model.stages.words import Joined, Quoted
 from wordclf_fast.training import coverage, fit_model
 from wordclf_fast.training.bloom import fit_bloom
 from wordclf_fast.training.commonness import common_short_words
+from wordclf_fast.training.mash import COMMON_ZIPF, with_mash
 
 _ERROR_RATE = 1e-4  # of the quoted words' filter; each false match costs one rare word
 
@@ -41,13 +42,14 @@ def build(codes: tuple[str, ...], english: Classifier | None) -> Classifier:
     # Each language has its own short words, however many others its counts are mixed with.
     common = concatenate([_short_words(each, english) for each in lists])
     model = fit_model(words, counts=10**zipf, common=common, language="+".join(codes))
+    frequent = words[zipf >= COMMON_ZIPF]
     model = replace(model, quoted=_quoted(lists), scale=coverage.ready_scale(codes))
     # A long list beside a short one would hide that it is short.
     short = [each for each in lists if not each.segmented and coverage.is_short(each.zipf)]
     if short and len(lists) > 1:
         words, zipf = _mixed(short)
         model = replace(model, sequences=coverage.fit_sequences(normal_forms(words)[0], zipf))
-    return Classifier(_join(model, english.model) if english else model)
+    return Classifier(with_mash(_join(model, english.model) if english else model, frequent))
 
 
 def _word_list(code: str, english: Classifier | None) -> WordList:

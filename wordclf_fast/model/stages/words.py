@@ -94,6 +94,10 @@ class Denied(_ExactSet):
     """Strings that are junk, whatever the filter and the score say."""
 
 
+class Mash(_ExactSet):
+    """Keyboard mash that the filter accepts. As a whole field, it is junk if its score says so."""
+
+
 class Common(_Keys):
     """The short words that count in running text."""
 

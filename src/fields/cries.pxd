@@ -1,0 +1,76 @@
+"""Laughter and stretched words, which people mean although they repeat. Text is in normal form."""
+
+from libc.stdint cimport uint8_t, uint32_t
+from libc.string cimport memcpy
+
+from documents.faults.loops cimport repeats_until
+from documents.markup.reading cimport ALPHANUMERIC, WIDE, is_a
+from documents.words.variants cimport Piece
+from fields.rules cimport FieldRules, Phrase
+from support.utf8 cimport Decoded, decode
+
+
+cdef enum:
+    LONGEST_CRY = 24  # letters; more is a key that was held down, or pasted
+    SHORTEST_STRETCH = 3  # words have double letters
+    LONGEST_STRETCH = 10
+    MOST_STRETCHES = 2  # mash has more
+
+
+cdef inline bint is_laugh(const FieldRules* rules, uint32_t first, uint32_t second) noexcept nogil:
+    """`second` is 0 for a laugh of one letter."""
+    cdef const Phrase* laugh
+    cdef Decoded found
+    cdef Py_ssize_t i
+    for i in range(rules.laughs.count):
+        laugh = &rules.laughs.items[i]
+        found = decode(laugh.text, laugh.size)
+        if found.point == first and decode(laugh.text + found.size, 4).point == second:
+            return True
+    return False
+
+
+cdef inline bint is_laughter(const FieldRules* rules, Piece text) noexcept nogil:
+    """Whether its letters are just those of one laugh. If that has two, none comes thrice in a row.
+
+    Spaces and punctuation are passed over.
+    """
+    cdef uint32_t at = 0, first = 0, other = 0, last = 0, run = 0, longest_run = 0, letters = 0
+    cdef Decoded found
+    while at < text.size:
+        found = decode(text.text + at, text.size - at)
+        at += found.size
+        if not is_a(text.text[at - 1], ALPHANUMERIC | WIDE):
+            continue
+        first = first or found.point
+        if found.point != first:
+            other = other or found.point
+        letters += 1
+        if found.point not in (first, other) or letters > LONGEST_CRY:
+            return False
+        run, last = run * (found.point == last) + 1, found.point
+        longest_run = max(longest_run, run)
+    if other and longest_run >= SHORTEST_STRETCH:
+        return False
+    return is_laugh(rules, first, other) or is_laugh(rules, other, first)
+
+
+cdef inline uint32_t unstretch(uint8_t* out, Piece word, uint32_t kept) noexcept nogil:
+    """Write the word with so many letters of each stretch, and return its size; 0 if it has none.
+
+    People stretch a word's first letter only in a cry, as in "aaah" and "oooh".
+    """
+    cdef uint32_t width, run, at = 0, size = 0, stretches = 0, letters = 0
+    while at < word.size:
+        width = decode(word.text + at, word.size - at).size
+        run = (repeats_until(word.text, at + width, word.size, width) - at) // width
+        if run >= SHORTEST_STRETCH:
+            if run > LONGEST_STRETCH:
+                return 0
+            if at == 0 and (run == word.size or word.text[word.size - 1] != c"h"):
+                return 0
+            stretches += 1
+        memcpy(out + size, word.text + at, width * run)
+        size += width * (kept if run >= SHORTEST_STRETCH else run)
+        at, letters = at + run * width, letters + run
+    return size if 0 < stretches <= MOST_STRETCHES and letters <= LONGEST_CRY else 0

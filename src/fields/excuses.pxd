@@ -1,0 +1,188 @@
+"""A second look at the fields that score low. Words, laughter and stretched words are excused.
+
+The tables know only how letters follow one another, so to them "rhythm" and "hahaha" are mash.
+"""
+
+from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.string cimport memcpy
+
+from dictionary.evidence cimport LISTED
+from documents.words.kinds cimport RARE, UNKNOWN
+from documents.words.lexicon cimport Lexicon, holds_whole_words, knows, rate_key
+from documents.words.rules cimport SHORT
+from documents.words.variants cimport Piece, given_row, normal_row
+from fields.cries cimport SHORTEST_STRETCH, is_laughter, unstretch
+from fields.rules cimport FieldRules, is_listed_mash
+from input.rows cimport Rows
+from junk.codes cimport MOST_CODES, QUOTE, SYMBOLS
+from junk.features cimport SEVERAL_AT, WEIGHT_STEPS
+from junk.parts cimport is_repeated_part, parts_before
+from junk.score cimport Scorer
+from junk.transcripts cimport Script, write_characters
+from junk.verdict cimport Verdicts
+from support.block cimport LONGEST_KEY, ROOM, SLACK, rounded, rows_between
+from support.simd cimport WIDTH, add_between, bytes_equal, load_bytes, low_bits, store_bytes
+
+
+cdef enum:
+    # Only a field under this score is looked at, and excuses raise it no higher. It is above any
+    # threshold that spares names, and most fields of several real parts are above it.
+    DOUBTFUL = 4 * WEIGHT_STEPS
+
+# The stages that a field's parts go through again.
+cdef struct Appeal:
+    Verdicts* verdicts
+    const Rows* rows
+    Lexicon lexicon
+    const FieldRules* rules
+    const Script* script
+    const Scorer* scorer
+    int traced  # the picked row that `origins` is of, or -1
+    uint32_t origins[MOST_CODES + 1]  # the place in the given row that each code came from
+    uint8_t rewritten[MOST_CODES]
+
+
+cdef inline int trace_origins(Appeal* appeal, int picked) except -1 nogil:
+    cdef Piece given = given_row(appeal.rows, appeal.verdicts.letters.picked[picked])
+    if appeal.traced != picked:
+        write_characters(appeal.rewritten, appeal.origins, appeal.script, given.text, given.size)
+        appeal.traced = picked
+    return 0
+
+
+cdef inline int normal_part(
+    uint8_t* out, Appeal* appeal, int picked, uint32_t start, uint32_t end
+) except -1 nogil:
+    """Write the normal form of some codes of a picked row. Return its size; 0 if over a key's."""
+    cdef const Verdicts* verdicts = appeal.verdicts
+    cdef uint32_t at, row = verdicts.letters.picked[picked]
+    cdef uint32_t first = verdicts.letters.ranges.start[picked]
+    cdef Piece given = given_row(appeal.rows, row)
+    start, end = start - first, end - first
+    if end - start > LONGEST_KEY:
+        return 0
+    if verdicts.is_plain or verdicts.transcripts.text[row] == given.text:  # so it is ASCII
+        for at in range(0, end - start, 64):
+            add_between(out + at, given.text + start + at, c"A", c"Z", c"a" - c"A")
+        return end - start
+    trace_origins(appeal, picked)
+    start, end = appeal.origins[start], appeal.origins[end]
+    knows(&appeal.lexicon, given.text + start, end - start)
+    cdef Piece normal = normal_row(&appeal.lexicon.single.words, 0)
+    if normal.size > LONGEST_KEY:
+        return 0
+    memcpy(out, normal.text, normal.size)
+    return normal.size
+
+
+cdef inline int rate_word(const Appeal* appeal, Piece word) except -1 nogil:
+    """Its tier as in running text, or UNKNOWN if that says nothing of whether it was meant."""
+    cdef const Lexicon* lexicon = &appeal.lexicon
+    cdef int tier = rate_key(lexicon, word.text, word.size)
+    if tier and is_listed_mash(appeal.rules, word):
+        knows(lexicon, word.text, word.size)
+    elif not tier or word.size > SHORT or holds_whole_words(lexicon.dictionary):
+        return tier
+    # A model on a budget accepts most short strings. But the user's own words always count.
+    return tier if lexicon.single.found.evidence[0] == LISTED else UNKNOWN
+
+
+cdef inline int is_stretched(const Appeal* appeal, Piece word) except -1 nogil:
+    """Whether it is a common word with a letter drawn out."""
+    cdef uint8_t shortened[LONGEST_KEY + SLACK]
+    cdef uint32_t size
+    cdef int kept
+    for kept in range(1, SHORTEST_STRETCH):
+        if not (size := unstretch(shortened, word, kept)):
+            return False
+        if rate_word(appeal, Piece(&shortened[0], size)) > RARE:
+            return True
+    return False
+
+
+cdef inline bint may_be_cry(const uint8_t* codes, uint32_t size) noexcept nogil:
+    """Every cry has a symbol that comes again two places on."""
+    cdef uint8_t differences[64]
+    cdef Py_ssize_t i
+    for i in range(64 // WIDTH):
+        store_bytes(
+            differences + WIDTH * i,
+            (load_bytes(codes + WIDTH * i) ^ load_bytes(codes + WIDTH * i + 2)) & (SYMBOLS - 1),
+        )
+    return size > 2 and bytes_equal(differences, 0) & low_bits(size - 2) != 0
+
+
+cdef inline int is_excused(
+    Appeal* appeal, int picked, uint32_t start, uint32_t end, bint is_repeated
+) except -1 nogil:
+    """Whether the part with these codes is. The dictionary has had its say on a whole field."""
+    cdef const uint8_t* codes = appeal.verdicts.letters.codes
+    cdef bint is_whole = end - start == appeal.verdicts.letters.ranges.size[picked]
+    cdef uint8_t text[LONGEST_KEY + SLACK]
+    if is_whole and codes[start] != QUOTE and not may_be_cry(codes + start, end - start):
+        return False
+    while start < end and codes[start] == QUOTE:
+        start, is_whole = start + 1, False
+    while start < end and codes[end - 1] == QUOTE:
+        end -= 1
+    cdef Piece word = Piece(&text[0], normal_part(text, appeal, picked, start, end))
+    if not word.size:
+        return False
+    if is_laughter(appeal.rules, word):
+        return True
+    if is_repeated:
+        return False
+    return not is_whole and rate_word(appeal, word) or is_stretched(appeal, word)
+
+
+cdef inline int32_t fair_share(const Scorer* scorer) noexcept nogil:
+    """What an excused part counts for: enough that two of them make a score of 0."""
+    return max((1 - scorer.weights[<int>SEVERAL_AT]) // 2, 0)
+
+
+cdef inline int32_t excused_share(Appeal* appeal, int picked, Py_ssize_t part) except? -1 nogil:
+    """What one of a picked row's several parts counts for."""
+    cdef Verdicts* out = appeal.verdicts
+    cdef const uint32_t* bounds = out.sums.parts.bounds + 2 * part
+    cdef int32_t share = out.sums.totals[part + 1] - out.sums.totals[part]
+    cdef int32_t fair = fair_share(appeal.scorer)
+    if share >= fair:
+        return share
+    cdef bint is_repeated = is_repeated_part(&out.sums.parts, &out.letters, part)
+    return fair if is_excused(appeal, picked, bounds[0], bounds[1], is_repeated) else share
+
+
+cdef inline int reconsider(Appeal* appeal, int picked) except -1 nogil:
+    cdef Verdicts* out = appeal.verdicts
+    cdef uint32_t start = out.letters.ranges.start[picked]
+    cdef uint32_t end = start + out.letters.ranges.size[picked]
+    cdef Py_ssize_t part, first, last
+    cdef int32_t score
+    if not out.letters.rows_are_parts:
+        first, last = parts_before(&out.sums.parts, start), parts_before(&out.sums.parts, end)
+        if last - first > 1:
+            score = appeal.scorer.weights[<int>SEVERAL_AT]
+            for part in range(first, last):
+                score += excused_share(appeal, picked, part)
+            out.sums.scores[picked] = min(score, <int32_t>DOUBTFUL)
+        if last - first != 1:
+            return 0
+        start, end = out.sums.parts.bounds[2 * first], out.sums.parts.bounds[2 * first + 1]
+    if out.sums.scores[picked] < 0 and is_excused(appeal, picked, start, end, False):
+        out.sums.scores[picked] = 0
+    return 0
+
+
+cdef inline int excuse_parts(Appeal* appeal) except -1 nogil:
+    """Raise the scores of the picked rows by what their excused parts cost them."""
+    cdef Verdicts* out = appeal.verdicts
+    cdef int32_t limit = 0 if out.letters.rows_are_parts else DOUBTFUL
+    cdef uint8_t is_low[ROOM]
+    cdef uint32_t low[ROOM]
+    cdef Py_ssize_t j, count = out.letters.count
+    appeal.traced = -1
+    for j in range(rounded(count, 64)):
+        is_low[j] = (out.sums.scores[j] < limit) & (out.letters.findings[j] == 0)
+    for j in range(rows_between(low, is_low, count, True, True)):
+        reconsider(appeal, low[j])
+    return 0

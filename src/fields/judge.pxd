@@ -1,0 +1,244 @@
+"""Whole fields to their verdicts, scores and reasons: the junk tables, and the rules on top."""
+
+from libc.math cimport NAN
+from libc.stdint cimport uint8_t, uint32_t
+from libc.string cimport memcpy, memset
+
+from dictionary.evidence cimport LISTED, NO_VALUE, REJECTED
+from documents.faults.mojibake cimport count_mojibake
+from documents.words.variants cimport Piece, given_row, normal_row
+from fields.excuses cimport Appeal, excuse_parts
+from fields.placeholders cimport is_placeholder
+from fields.repetition cimport (
+    FEWEST_SIGNS, SHORTEST_CHECKED, SHORTEST_FIELD, Run, find_run, is_loop
+)
+from fields.rules cimport MAY_BE_MASH, MAY_BE_PLACEHOLDER, FieldRules, hint_slot, is_listed_mash
+from junk.codes cimport DENIED_ROW, DISGUISED, FILLER, LOOPED, MISDECODED, NOT_UTF8
+from junk.features cimport WEIGHT_STEPS
+from junk.reasons cimport (
+    ENCODING, GIBBERISH, LOOK_ALIKE, NO_REASON, ON_DENY_LIST, PLACEHOLDER, REPETITION
+)
+from junk.score cimport score_rows
+from junk.verdict cimport (
+    JUNK, NO_LETTERS, OTHER_SCRIPT, PLAUSIBLE, WORD, Junk, Verdicts, choose_readers,
+    judge_picked, overrule, pick_rows, rule_out_denied,
+)
+from support.block cimport LONGEST_STRING, ROOM, SLACK, rounded, rows_between
+from support.simd cimport bytes_equal, load32, low_bits
+from text.normalise cimport Words
+
+
+# Rows of the FIELDS job's answer.
+cdef struct Field:
+    float score
+    uint8_t verdict
+    uint8_t reason
+
+cdef struct Fields:
+    Appeal appeal
+    const Words* words
+    const Junk* junk
+    float scores[ROOM]
+    uint8_t hints[ROOM]
+    uint8_t marks[ROOM]  # of the rows that one rule is to look at
+    uint8_t standing[ROOM]  # the evidence, with the rows that are to be scored all rejected
+    uint8_t padded[LONGEST_STRING + 2 * SLACK]
+
+
+cdef inline void find_hints(Fields* fields) noexcept nogil:
+    """A template's slot may open with one sign and then anything, so those signs are hints too."""
+    cdef const Words* words = fields.words
+    cdef const uint8_t* hints = &fields.appeal.rules.hints[0]
+    cdef uint32_t openings[ROOM]
+    cdef uint8_t by_sign[ROOM]
+    cdef uint8_t first
+    cdef Py_ssize_t i, count = words.count
+    for i in range(count):
+        (<volatile uint32_t*>openings)[i] = load32(words.text + words.word.start[i])
+    for i in range(rounded(count, 64)):
+        first = openings[i]
+        by_sign[i] = MAY_BE_PLACEHOLDER * (
+            (<uint8_t>(first - c"$") <= c"*" - c"$") | (first == c"<") | (first | 32 == c"{")
+        )
+        openings[i] = hint_slot(openings[i], words.word.size[i])
+    for i in range(count):
+        fields.hints[i] = hints[(<volatile uint32_t*>openings)[i]]
+    for i in range(rounded(count, 64)):
+        fields.hints[i] |= by_sign[i]
+
+
+cdef inline int is_misdecoded(Fields* fields, Piece given) except -1 nogil:
+    """Mojibake is known by its neighbours, so the row is copied away from the other rows."""
+    cdef uint8_t* text = fields.padded + SLACK
+    cdef const uint8_t* p
+    cdef uint32_t at = 0
+    cdef bint has_lead = False
+    while at < given.size:
+        p = given.text + at
+        if (
+            bytes_equal(p, 0xEF) & bytes_equal(p + 1, 0xBF) & bytes_equal(p + 2, 0xBD)
+            & low_bits(max(given.size - at, 2u) - 2)
+        ):
+            return True
+        has_lead |= bytes_equal(p, 0xC3) & low_bits(given.size - at) != 0
+        at += 64
+    if not has_lead:
+        return False
+    memcpy(text, given.text, given.size)
+    memset(text + given.size, c" ", 32)
+    fields.padded[SLACK - 1] = c" "
+    return count_mojibake(text, 0, given.size) != 0
+
+
+cdef inline int apply_rules(Fields* fields, float* scores, float junk_below) except -1 nogil:
+    """Rule out the loops, placeholders and wrong encodings among the rows that were scored."""
+    cdef Verdicts* out = fields.appeal.verdicts
+    cdef const FieldRules* rules = fields.appeal.rules
+    cdef const Words* words = fields.words
+    cdef uint8_t* marks = fields.marks
+    cdef uint32_t rows[ROOM]
+    cdef Py_ssize_t i, count = words.count
+    cdef uint32_t shortest
+    cdef Piece field
+    cdef Run run
+    for i in range(rounded(count, 64)):
+        shortest = FEWEST_SIGNS if out.verdict[i] == NO_LETTERS else SHORTEST_CHECKED
+        marks[i] = (out.readers[i] != 0) & (words.word.size[i] >= shortest)
+    for i in range(rows_between(rows, marks, count, True, True)):
+        field = normal_row(words, rows[i])
+        run = find_run(field)
+        if run.period and is_loop(rules, field, run):
+            overrule(out, scores, rows[i], LOOPED, junk_below)
+    for i in range(rounded(count, 64)):
+        marks[i] = (out.readers[i] != 0) & (fields.hints[i] >= MAY_BE_PLACEHOLDER)
+    for i in range(rows_between(rows, marks, count, True, True)):
+        if is_placeholder(rules, normal_row(words, rows[i])):
+            overrule(out, scores, rows[i], FILLER, junk_below)
+    if words.ascii_only:
+        return 0
+    for i in range(rounded(count, 64)):
+        marks[i] = (out.readers[i] != 0) & out.transcripts.has_signs[i]
+    for i in range(rows_between(rows, marks, count, True, True)):
+        if is_misdecoded(fields, given_row(fields.appeal.rows, rows[i])):
+            overrule(out, scores, rows[i], MISDECODED, junk_below)
+    return 0
+
+
+cdef inline int score_fields(Fields* fields, float* scores, float junk_below) except -1 nogil:
+    """Judge the rows that `standing` does not accept."""
+    cdef Appeal* appeal = &fields.appeal
+    cdef Verdicts* out = appeal.verdicts
+    cdef const Junk* junk = fields.junk
+    cdef Py_ssize_t i, j
+    choose_readers(out, appeal.rows, fields.words, fields.standing, junk)
+    for i in range(1 if out.is_plain else junk.scripts.count):
+        if not pick_rows(out, appeal.rows, junk, i):
+            continue
+        appeal.script = &junk.scripts.each[i]
+        appeal.scorer = &junk.scorers[i]
+        score_rows(&out.sums, &out.letters, appeal.scorer)
+        if appeal.rules.apply:
+            excuse_parts(appeal)
+        for j in range(out.letters.count if appeal.scorer.shift else 0):
+            out.sums.scores[j] += appeal.scorer.shift
+        judge_picked(out, scores, PLAUSIBLE if i < junk.scripts.own else OTHER_SCRIPT, junk_below)
+    if appeal.rules.apply:
+        apply_rules(fields, scores, junk_below)
+    return 0
+
+
+cdef inline int find_listed_mash(
+    uint32_t* mash, Fields* fields, const uint8_t* evidence
+) noexcept nogil:
+    """List the rows that only the dictionary's mash makes words, and return how many."""
+    cdef uint8_t* marks = fields.marks
+    cdef Py_ssize_t i, count = 0
+    for i in range(rounded(fields.words.count, 64)):
+        marks[i] = fields.hints[i] & MAY_BE_MASH & evidence[i] & (evidence[i] != LISTED)
+    for i in range(rows_between(mash, marks, fields.words.count, True, True)):
+        mash[count] = mash[i]
+        count += is_listed_mash(fields.appeal.rules, normal_row(fields.words, mash[i]))
+    return count
+
+
+cdef inline void restore_words(
+    Fields* fields, const uint8_t* evidence, const uint32_t* mash, int mash_count
+) noexcept nogil:
+    """Words were scored too. Neither they, nor rows that no table reads, score under even odds."""
+    cdef Verdicts* out = fields.appeal.verdicts
+    cdef float even = fields.appeal.rules.even_score * (<float>1 / WEIGHT_STEPS)
+    cdef uint8_t is_word[ROOM]
+    cdef Py_ssize_t i, count = fields.words.count
+    for i in range(rounded(count, 64)):
+        is_word[i] = evidence[i] & 1
+    for i in range(mash_count):
+        is_word[mash[i]] = fields.scores[mash[i]] >= even
+    for i in range(rounded(count, 64)):
+        out.verdict[i] = WORD if is_word[i] else out.verdict[i]
+    if not fields.appeal.rules.apply:
+        return
+    for i in range(rounded(count, 64)):
+        if <uint8_t>(out.finding[i] - 1) < LOOPED - 1:
+            fields.scores[i] = even
+        if is_word[i] & (fields.scores[i] < even):
+            fields.scores[i] = even
+
+
+cdef inline int judge_fields(
+    Fields* fields, const uint8_t* evidence, float junk_below, bint needs_scores
+) except -1 nogil:
+    """Write each row's verdict and finding, and if need be its score."""
+    cdef Verdicts* out = fields.appeal.verdicts
+    cdef uint32_t mash[ROOM]
+    cdef Py_ssize_t i, count = fields.words.count
+    cdef int mash_count = 0
+    if fields.appeal.rules.apply:
+        find_hints(fields)
+        mash_count = find_listed_mash(mash, fields, evidence)
+    needs_scores |= mash_count != 0  # they say whether that mash is junk, and it is rare
+    cdef float* scores = &fields.scores[0] if needs_scores else NULL
+    memcpy(fields.standing, evidence, ROOM)
+    for i in range(rounded(count, 64) if needs_scores else 0):
+        fields.standing[i] = REJECTED if evidence[i] & 1 else evidence[i]
+    score_fields(fields, scores, junk_below)
+    rule_out_denied(out, scores, evidence, count, junk_below)
+    if needs_scores:
+        restore_words(fields, evidence, mash, mash_count)
+        for i in range(count):
+            scores[i] = NAN if evidence[i] == NO_VALUE else scores[i]
+    return 0
+
+
+cdef inline uint8_t reason_of(const Fields* fields, int row) noexcept nogil:
+    """Why a row is junk. Where the tables said so, it is repetition if it has a run."""
+    cdef uint8_t finding = fields.appeal.verdicts.finding[row]
+    cdef Piece field = normal_row(fields.words, row)
+    if finding == DENIED_ROW:
+        return ON_DENY_LIST
+    if finding in (NOT_UTF8, MISDECODED):
+        return ENCODING
+    if finding == DISGUISED:
+        return LOOK_ALIKE
+    if finding == FILLER:
+        return PLACEHOLDER
+    if finding == LOOPED or field.size >= SHORTEST_FIELD and find_run(field).period:
+        return REPETITION
+    return GIBBERISH
+
+
+cdef inline void write_reasons(uint8_t* reasons, const Fields* fields) noexcept nogil:
+    cdef uint32_t rows[ROOM]
+    cdef int i, count = fields.words.count
+    memset(reasons, NO_REASON, count)
+    for i in range(rows_between(rows, fields.appeal.verdicts.verdict, count, JUNK, JUNK)):
+        reasons[rows[i]] = reason_of(fields, rows[i])
+
+
+cdef inline void write_fields(Field* out, const Fields* fields) noexcept nogil:
+    cdef uint8_t reasons[ROOM]
+    cdef int i
+    write_reasons(reasons, fields)
+    memset(out, 0, sizeof(Field) * fields.words.count)
+    for i in range(fields.words.count):
+        out[i].score, out[i].verdict = fields.scores[i], fields.appeal.verdicts.verdict[i]
+        out[i].reason = reasons[i]

@@ -1,0 +1,87 @@
+"""What the rules for whole fields look up. model/stages/fields.py has the lists."""
+
+from libc.stdint cimport uint8_t, uint32_t
+
+from dictionary.wordset cimport WordSet, bind_set, set_has
+from dictionary.xxh3 cimport hash_key
+from documents.words.variants cimport Piece
+from support.buffers cimport readable
+from support.simd cimport load32
+
+
+cdef enum:
+    PHRASE_BYTES = 31
+    HINT_BITS = 12
+
+# Hints: what a field may be, going by its opening bytes. Few fields get one.
+cdef enum:
+    MAY_BE_MASH = 1
+    MAY_BE_PLACEHOLDER = 2
+
+cdef struct Phrase:
+    uint8_t text[PHRASE_BYTES]
+    uint8_t size
+
+cdef struct Phrases:
+    const Phrase* items
+    Py_ssize_t count
+
+cdef struct FieldRules:
+    bint apply  # whether the model has these rules at all
+    int even_score  # that of a field with nothing for or against it, in the junk score's steps
+    WordSet mash  # the dictionary holds these, but as whole fields they are no words
+    Phrases fillers
+    Phrases companions  # count as fillers after one
+    Phrases stock  # whole placeholders
+    Phrases openings  # of placeholders
+    Phrases closings  # one for each opening; an empty one lets anything follow
+    Phrases laughs
+    uint8_t hints[1 << HINT_BITS]
+
+
+cdef inline uint32_t hint_slot(uint32_t opening, uint32_t size) noexcept nogil:
+    """From the first four bytes of a text, as a number. No hint is for a text of under three."""
+    opening &= 0xFFFFFFFFu if size > 3 else 0xFFFFFFu
+    return opening * 0x9E3779B1u >> (32 - HINT_BITS)
+
+
+cdef inline bint is_listed_mash(const FieldRules* rules, Piece word) noexcept nogil:
+    return rules.mash.count and set_has(
+        &rules.mash, hash_key(word.text, word.size), word.text, word.size
+    )
+
+
+cdef inline int bind_phrases(Phrases* phrases, data) except -1:
+    phrases.count = len(data) // sizeof(Phrase)
+    phrases.items = <Phrase*>readable(data, len(data))
+    return 0
+
+
+cdef inline void add_hints(FieldRules* rules, const Phrases* phrases) noexcept:
+    cdef const Phrase* phrase
+    cdef Py_ssize_t i
+    for i in range(phrases.count):
+        phrase = &phrases.items[i]
+        rules.hints[hint_slot(load32(phrase.text), phrase.size)] |= MAY_BE_PLACEHOLDER
+
+
+cdef inline int bind_field_rules(FieldRules* rules, table) except -1:
+    cdef Py_ssize_t i
+    rules.apply, rules.even_score = True, table.even_score
+    bind_phrases(&rules.fillers, table.fillers)
+    bind_phrases(&rules.companions, table.companions)
+    bind_phrases(&rules.stock, table.stock)
+    bind_phrases(&rules.openings, table.openings)
+    bind_phrases(&rules.closings, table.closings)
+    bind_phrases(&rules.laughs, table.laughs)
+    if rules.closings.count != rules.openings.count:
+        raise ValueError("each opening of a placeholder needs a closing")
+    add_hints(rules, &rules.fillers)
+    add_hints(rules, &rules.stock)
+    add_hints(rules, &rules.openings)
+    if table.mash is not None:
+        bind_set(&rules.mash, table.mash)
+        for i in range(rules.mash.count):
+            key = rules.mash.data[rules.mash.offsets[i]:rules.mash.offsets[i + 1]]
+            rules.hints[hint_slot(int.from_bytes(key[:4], "little"), len(key))] |= MAY_BE_MASH
+    return 0
