@@ -31,11 +31,13 @@ cdef extern from "Python.h" nogil:
     Py_ssize_t PySequence_Fast_GET_SIZE(PyObject* o)
     PyObject** PySequence_Fast_ITEMS(PyObject* o)
     PyObject* Py_None
+    PyObject* PyThreadState_GetDict()
 
     ctypedef struct PyASCIIObject:
         pass
     ctypedef struct TypeObject "PyTypeObject":
         const char* tp_name
+        const TypeObject* tp_base
     TypeObject* Py_TYPE(PyObject* o)
 
 
@@ -112,12 +114,6 @@ cdef inline int bad_offsets(const Column* column, Py_ssize_t row) except -1 with
     )
 
 
-cdef inline int bad_type(PyObject* item, Py_ssize_t row) except -1 with gil:
-    raise TypeError(
-        f"row {row} has type {type(<object>item).__name__}; expected str, bytes or a missing value"
-    )
-
-
 cdef inline int changed_size() except -1 with gil:
     raise RuntimeError("the list changed size during the call")
 
@@ -129,6 +125,38 @@ cdef inline bint is_missing(PyObject* item) noexcept nogil:
     if PyFloat_Check(item) or is_real:
         return isnan(PyFloat_AsDouble(item))
     return not strcmp(name, "NAType") or not strcmp(name, "NaTType")
+
+
+cdef inline bint is_number_or_date(PyObject* item) except -1:
+    """Types are known by name, so that none of their modules has to be imported."""
+    cdef const TypeObject* kind = Py_TYPE(item)
+    while kind != NULL:
+        if <bytes>kind.tp_name in (
+            b"int", b"float", b"datetime.date", b"datetime.time", b"datetime.timedelta",
+            b"decimal.Decimal", b"numpy.number", b"numpy.bool", b"numpy.datetime64",
+        ):
+            return True
+        kind = kind.tp_base
+    return False
+
+
+cdef inline int locate_as_text(Text* text, PyObject* item, Py_ssize_t row) except -1 with gil:
+    """A number or a date is read as `str` writes it. That may run Python code.
+
+    The thread keeps the text alive until it next comes here.
+    """
+    value = <object>item
+    if not is_number_or_date(item):
+        raise TypeError(
+            f"row {row} has type {type(value).__name__}; "
+            "expected str, bytes, a number, a date or a missing value"
+        )
+    cdef bytes written = str(value).encode()
+    (<dict>PyThreadState_GetDict())["wordclf_fast.text"] = written
+    text.data, text.length = written, len(written)
+    if written in (b"NaT", b"NaN"):  # NumPy's missing time, and Decimal's missing number
+        text.data = NULL
+    return 0
 
 
 cdef inline bint locate_short_ascii(Text* text, PyObject* item) noexcept nogil:
@@ -158,7 +186,7 @@ cdef inline int locate_object(Text* text, PyObject* item, Py_ssize_t row) except
     elif is_missing(item):
         text.data = NULL
     else:
-        bad_type(item, row)
+        locate_as_text(text, item, row)
     return 0
 
 
@@ -230,6 +258,7 @@ cdef inline void fetch_object(
 
 
 cdef inline int locate(Text* text, const Column* column, Py_ssize_t row) except -1 nogil:
+    """Among objects, a text is valid only until the next is located, or Python code runs."""
     cdef int64_t start, end
     if holds_objects(column):
         return locate_object(

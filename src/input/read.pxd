@@ -185,6 +185,7 @@ cdef inline int read_objects(
         item = <PyObject*>load64(pointers + i * stride)
         if unlikely(not locate_short_ascii(&text, item)):
             cursor = prepend_object(reader, i, cursor, item, column.first_row + row + i)
+            pointers = object_pointers(column) + row * stride  # Python code may have run
         else:
             cursor = prepend(reader, i, cursor, &text)
         i += 1

@@ -142,8 +142,8 @@ def test_is_word():
         False,
         False,
     ]
-    with pytest.raises(TypeError, match="int"):
-        wf.is_word(3)
+    with pytest.raises(TypeError, match="list"):
+        wf.is_word(["cat"])
 
 
 def test_every_public_name_has_a_docstring():

@@ -1,5 +1,7 @@
+import datetime
 import pickle
 from collections import deque
+from decimal import Decimal
 from itertools import pairwise
 
 import numpy as np
@@ -115,8 +117,58 @@ def test_fixed_width_arrays_give_the_answers_of_a_list(en, strings, form, longes
 
 
 def test_a_polars_object_that_is_no_string_is_named(en):
-    with pytest.raises(TypeError, match="row 1 has type int"):
-        en.predict(polars_series(["cat", 7], "Object"))
+    with pytest.raises(TypeError, match="row 1 has type dict"):
+        en.predict(polars_series(["cat", {}], "Object"))
+
+
+NUMBERS_AND_DATES = [
+    *(12, -1.5, 11111111, 10**40, True, float("inf"), Decimal("0.10")),
+    *(np.int8(7), np.float32(0.1), np.True_, np.datetime64("2024-01-31")),
+    *(datetime.date(2024, 1, 31), datetime.time(9, 30), datetime.timedelta(2)),
+    *(datetime.datetime(2024, 1, 31, 9), pd.Timestamp("2024-01-31"), pd.Timedelta(days=2)),
+]
+
+
+@pytest.mark.parametrize("make", [list, tuple, iter, lambda items: pd.Series(items, dtype=object)])
+def test_a_number_or_a_date_among_strings_is_its_text(en, strings, make):
+    missing = [None, np.datetime64("NaT", "s"), Decimal("NaN")]
+    mixed = [*strings[:600], *NUMBERS_AND_DATES * 30]
+    order = np.random.default_rng(0).permutation(len(mixed))
+    given = [mixed[row] for row in order] + missing
+    texts = [str(mixed[row]) for row in order] + [None] * len(missing)
+    assert wf.pack(make(given)).tolist() == wf.pack(texts).tolist()
+    for method in en.predict, en.classify, en.plausibility:
+        np.testing.assert_array_equal(method(make(given)), method(texts))
+    for workers in 1, 2:
+        assert (
+            en.scan(make(given), workers=workers).tokens.tolist() == en.scan(texts).tokens.tolist()
+        )
+        assert en.tokens(make(given), workers=workers).end.tolist() == en.tokens(texts).end.tolist()
+
+
+@pytest.mark.parametrize(
+    ("column", "texts"),
+    [
+        (pd.Series([90210, 7]), ["90210", "7"]),
+        (pd.Series([1.5, None]), ["1.5", None]),
+        (pd.Series(["2024-01-31", None], dtype="M8[ns]"), ["2024-01-31 00:00:00", None]),
+        (pd.Series(["cat", 7, None], dtype="category"), ["cat", "7", None]),
+    ],
+)
+def test_a_column_that_happens_to_have_no_strings(column, texts):
+    assert wf.pack(column).tolist() == texts
+
+
+@pytest.mark.parametrize("method", ["predict", "scan"])
+def test_a_number_may_empty_its_list_as_it_is_written(en, method):
+    class Emptying(int):
+        def __str__(self):
+            items.clear()
+            return "7"
+
+    items = [Emptying(), *map(str, range(1000))]
+    with pytest.raises(RuntimeError, match="changed size"):
+        getattr(en, method)(items)
 
 
 @pytest.mark.parametrize("make", [list, wf.pack, polars_series, iter])
@@ -201,8 +253,7 @@ def test_sets_and_dictionary_keys(en):
         ("word", r"not one string: pass \[word\]"),
         (b"word", "not one string"),
         (5, "collection of strings, not int"),
-        (["a", 1.5], "row 1 has type float"),
-        (np.array([1, 2]), "row 0 has type int"),
+        (["a", ["b"]], "row 1 has type list"),
         (np.array([["a"]]), "one-dimensional"),
         (pd.DataFrame({"a": ["x"]}), "one column"),
         (pa.table({"a": ["x"]}), "one column"),
@@ -210,7 +261,7 @@ def test_sets_and_dictionary_keys(en):
         (pa.array([1]).dictionary_encode(), "not an Arrow int64"),
         (pa.array([np.nan, 1.0]), "not an Arrow float64"),
         (pa.array([["a"]]), "not an Arrow list"),
-        (["a", np.float16(1)], "row 1 has type float16"),
+        (["a", np.array([1])], "row 1 has type ndarray"),
     ],
 )
 def test_wrong_types_say_what_to_pass(en, words, message):
@@ -228,8 +279,8 @@ def test_wrong_types_from_polars_say_what_to_pass(en):
 @pytest.mark.parametrize("workers", [1, 2])
 @pytest.mark.parametrize("make", [list, iter])
 def test_a_wrong_type_names_its_row_within_the_whole_input(en, make, workers):
-    with pytest.raises(TypeError, match="row 200000 has type int"):
-        en.predict(make(["a"] * 200_000 + [3]), workers=workers)
+    with pytest.raises(TypeError, match="row 200000 has type dict"):
+        en.predict(make(["a"] * 200_000 + [{}]), workers=workers)
 
 
 @pytest.mark.parametrize("workers", [0, -2])

@@ -123,5 +123,5 @@ def test_bad_languages_are_refused(languages, error, message):
 def test_bad_input_is_refused():
     with pytest.raises(TypeError, match="not one string"):
         detect("Guten Morgen")
-    with pytest.raises(TypeError, match="row 1 has type int"):
-        detect(["a", 1])
+    with pytest.raises(TypeError, match="row 1 has type dict"):
+        detect(["a", {}])

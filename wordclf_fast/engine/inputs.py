@@ -117,7 +117,13 @@ def _from_numpy(array: NDArray[Any]) -> Sections:
     if plain and array.dtype.kind in "SUO" and array.dtype.isnative:
         return [sources.from_array(array, 0)]
     starts = range(0, len(array), _CHUNK_ROWS)
-    return (sources.from_sequence(array[i : i + _CHUNK_ROWS].tolist(), i) for i in starts)
+    return (sources.from_sequence(_objects(array[i : i + _CHUNK_ROWS]), i) for i in starts)
+
+
+def _objects(array: NDArray[Any]) -> list[Any]:
+    """Times in nanoseconds would come out as plain integers."""
+    is_time = array.dtype.kind in "mM" and np.datetime_data(array.dtype)[0] == "ns"
+    return list((array.astype(f"{array.dtype.kind}8[us]") if is_time else array).tolist())
 
 
 def _from_string_dtype(array: NDArray[Any]) -> Iterator[Source]:
