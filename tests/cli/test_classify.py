@@ -17,7 +17,8 @@ import wordclf_fast as wf
 def added(text, delimiter=","):
     clf = wf.load()
     verdict, score = wf.Verdict(clf.classify([text])[0]), clf.plausibility([text])[0]
-    return f"{delimiter}{verdict.name}{delimiter}{score:.2f}".replace("nan", "")
+    reason = wf.Reason(clf.reasons([text])[0])
+    return delimiter.join(["", verdict.name, f"{score:.2f}".replace("nan", ""), reason.name])
 
 
 def classify(text, *options):
@@ -34,7 +35,7 @@ def test_lines_keep_their_bytes():
 
 def test_a_table_keeps_its_title_quotes_and_blank_rows():
     rows = [
-        ("\ufeffSign-ups;;\r\n\r\nid; Name ;score", ";verdict_2;score_2", "\r\n"),
+        ("\ufeffSign-ups;;\r\n\r\nid; Name ;score", ";verdict_2;score_2;reason_2", "\r\n"),
         ('007;"a ""b""\nc";1,5', added('a "b"\nc', ";"), "\r\n;;\r\n"),
         ("8; cat", ";" + added("cat", ";"), "\r\n"),
         ("9;xkqzvbwp;", added("xkqzvbwp", ";"), ";;\r\n"),
@@ -50,7 +51,8 @@ def test_a_large_table_agrees_with_the_library(en, family_words):
     output = classify(table.getvalue(), "--column", "text", "--junk-below", "1", "--workers", "3")
     _, *rows = csv.reader(io.StringIO(output, newline=""))
     verdicts = wf.Verdict.names(en.classify(texts, junk_below=1))
-    assert [(row[1], row[2]) for row in rows] == list(zip(texts, verdicts, strict=True))
+    reasons = wf.Reason.names(en.reasons(texts, junk_below=1))
+    assert [(*row[1:3], row[4]) for row in rows] == list(zip(texts, verdicts, reasons, strict=True))
 
 
 def test_only_keeps_the_header_and_files_join(tmp_path):
@@ -58,14 +60,14 @@ def test_only_keeps_the_header_and_files_join(tmp_path):
     (tmp_path / "b.csv.gz").write_bytes(gzip.compress(b"\xef\xbb\xbfID,Name\n3,dog\n4,12\n"))
     output = classify("", tmp_path, "--column", "name", "--only", "word,NO_LETTERS")
     rows = [f"{n},{text}{added(text)}\n" for n, text in [(2, "cat"), (3, "dog"), (4, "12")]]
-    assert output == "id,name,verdict,score\n" + "".join(rows)
+    assert output == "id,name,verdict,score,reason\n" + "".join(rows)
 
 
 def test_output_is_encoded_as_the_input_was():
     data = "name\tn\r\ncafé\t1\r\n".encode("utf-16")
     done = wordclf("classify", "--column", "name", "--encoding", "utf-16", stdin=data)
     row = "café\t1" + added("café", "\t")
-    assert done.stdout == f"name\tn\tverdict\tscore\r\n{row}\r\n".encode("utf-16")
+    assert done.stdout == f"name\tn\tverdict\tscore\treason\r\n{row}\r\n".encode("utf-16")
 
 
 @pytest.mark.parametrize(
@@ -116,8 +118,8 @@ def test_parquet(en, tmp_path):
     output = classify("", tmp_path / "a", "--column", "name", "--only", "word,missing")
     score = pytest.approx(en.plausibility(["cat"])[0], abs=0.006)
     assert list(map(json.loads, output.splitlines())) == [
-        {"id": 1, "name": "cat", "verdict": "WORD", "score": score},
-        {"id": 2, "name": None, "verdict": "MISSING", "score": None},
+        {"id": 1, "name": "cat", "verdict": "WORD", "score": score, "reason": "NONE"},
+        {"id": 2, "name": None, "verdict": "MISSING", "score": None, "reason": "NONE"},
     ]
     assert "--column" in error_line(wordclf("classify", tmp_path / "a"))
 
@@ -126,8 +128,8 @@ def test_json_lines_keep_their_bytes():
     data = b'{"a": {"b": "cat"} }\r\n\n{"a": "caf\xe9"}\n{"score": 1.50, "a.b": null}'
     done = wordclf("classify", "--column", "a.b", stdin=data)
     assert "line 3: " in error_line(done)
-    _, verdict, score = added("cat").split(",")
+    _, verdict, score, _ = added("cat").split(",")
     assert done.stdout.decode() == (
-        f'{{"a": {{"b": "cat"}} ,"verdict_2":"{verdict}","score_2":{score}}}\r\n'
-        '{"score": 1.50, "a.b": null,"verdict_2":"MISSING","score_2":null}\n'
+        f'{{"a": {{"b": "cat"}} ,"verdict_2":"{verdict}","score_2":{score},"reason_2":"NONE"}}\r\n'
+        '{"score": 1.50, "a.b": null,"verdict_2":"MISSING","score_2":null,"reason_2":"NONE"}\n'
     )

@@ -44,6 +44,7 @@ def expected(clf):
             score = round(float(clf.plausibility(texts)[0]), 2)
             added[f"{column}_verdict"] = wf.Verdict.names(clf.classify(texts))[0]
             added[f"{column}_score"] = None if np.isnan(score) else score
+            added[f"{column}_reason"] = wf.Reason.names(clf.reasons(texts))[0]
         yield {**row, **added, "junk_columns": junk}
 
 
@@ -99,6 +100,18 @@ def test_columns_by_number_with_a_prefix_and_a_second_run():
     assert (row["x_a_verdict"], row["x_2_verdict"], row["x_junk_columns"]) == ("WORD", "JUNK", "2")
     again = classify(table(classify(table(ROWS), *BOTH)), *BOTH)
     assert [row["junk_columns_2"] for row in again] == list(map(";".join, JUNK_COLUMNS))
+
+
+def test_an_exports_own_reason_renames_only_ours():
+    given = {"name": MASH, "reason": "moved"}
+    (row,) = classify(table([given]), "--column", "name")
+    record = json.loads(
+        wordclf("classify", "--column=name", stdin=json.dumps(given).encode()).stdout
+    )
+    assert list(row) == list(record) == ["name", "reason", "verdict", "score", "reason_2"]
+    assert (row["reason"], row["reason_2"]) == ("moved", "GIBBERISH")
+    (again,) = classify(table([row]), "--column", "name")
+    assert list(again)[5:] == ["verdict_2", "score_2", "reason_3"]
 
 
 @pytest.mark.parametrize(

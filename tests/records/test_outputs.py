@@ -49,17 +49,17 @@ def test_a_null_on_the_path_is_a_missing_text():
 
 def test_added_keys_are_the_same_in_every_record(folder):
     nested = b'{"text": "a", "meta": {"score": 1}, "note": "\\"score\\":"}\n{"text": "b"}\n'
-    assert [[*row][-2:] for row in records(wordclf(*CLASSIFY, stdin=nested))] == [
+    assert [[*row][-3:-1] for row in records(wordclf(*CLASSIFY, stdin=nested))] == [
         ["verdict", "score"]
     ] * 2
     (folder / "b.jsonl").write_bytes(scored := b'{"text": "dog", "score": 5}\n')
     done = wordclf(*CLASSIFY, "b.jsonl", "a.jsonl")
-    assert [[*row][-2:] for row in records(done)] == [["verdict_2", "score_2"]] * 3
+    assert [[*row][-3:-1] for row in records(done)] == [["verdict_2", "score_2"]] * 3
     done = wordclf(*CLASSIFY, "a.jsonl", "b.jsonl", "--rejected", "rest")
     assert "b.jsonl, line 1: the record already has verdict or score" in error_line(done)
     assert (folder / "rest").read_bytes() == scored
     done = wordclf(*CLASSIFY, "a.jsonl", "b.jsonl", "--prefix", "my_")
-    assert [[*row][-2:] for row in records(done)] == [["my_verdict", "my_score"]] * 3
+    assert [[*row][-3:-1] for row in records(done)] == [["my_verdict", "my_score"]] * 3
 
 
 def test_a_table_rejects_broken_rows_as_they_are_under_its_header(folder):
@@ -109,7 +109,7 @@ def test_results_are_written_as_the_name_says(options, folder):
 def test_no_rows_still_make_a_file(folder):
     pq.write_table(pa.table({"text": pa.array([], pa.string()), "n": pa.array([], pa.int8())}), "b")
     assert wordclf(*CLASSIFY, "b", "-o", "out.parquet").returncode == 0
-    assert pq.read_table("out.parquet").column_names == ["text", "n", "verdict", "score"]
+    assert pq.read_table("out.parquet").column_names == ["text", "n", "verdict", "score", "reason"]
     assert wordclf(*KEEP_ALL, "--rejected", "out.gz").returncode == 0
     assert gzip.decompress((folder / "out.gz").read_bytes()) == b""
 

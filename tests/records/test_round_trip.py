@@ -75,7 +75,9 @@ def test_json_lines(command, rng, tmp_path):
         lines[row] = rng.choice([b"{oops\n", b"[1]\n", b'{"text": 5}\n', b'{"text": "\xe9"}\n'])
     (path := tmp_path / "in.jsonl").write_bytes(b"".join(lines))
     is_kept = passes(command, texts) & ~is_broken
-    added = {"scan": set(), "annotate": {"wordclf"}, "classify": {"verdict", "score"}}[command]
+    added = {"scan": set(), "annotate": {"wordclf"}, "classify": {"verdict", "score", "reason"}}[
+        command
+    ]
     for output, chosen in zip(split(command, path, ".jsonl", 2), (is_kept, ~is_kept), strict=True):
         found = output.read_bytes().splitlines(keepends=True)
         for line, row in zip(found, np.flatnonzero(chosen), strict=True):

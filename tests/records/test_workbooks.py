@@ -30,7 +30,7 @@ ROWS = [
     ["007", "text:=1+1", True, "#N/A"],
     [4, 12345, None, "two\nlines"],
 ]
-ADDED = ["verdict", "score"]
+ADDED = ["verdict", "score", "reason"]
 SAVED = {b"<f>A4*2</f>": b"2", b"<f>A5*2</f>": b"-5"}
 
 
@@ -94,7 +94,8 @@ def classified(path, *options, name="out.xlsx", notes=""):
 
 def results(clf, text):
     score = round(float(clf.plausibility([text])[0]), 2)
-    return [wf.Verdict.names(clf.classify([text]))[0], score if score == score else None]
+    verdict, reason = wf.Verdict(clf.classify([text])[0]), wf.Reason(clf.reasons([text])[0])
+    return [verdict.name, score if score == score else None, reason.name]
 
 
 @pytest.mark.filterwarnings("ignore:Unknown extension")

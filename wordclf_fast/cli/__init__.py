@@ -20,7 +20,7 @@ from wordclf_fast.records.console import naming_closed_pipes
 _COMMANDS = {
     "check": "give a verdict for each argument",
     "filter": "print the lines that are words",
-    "classify": "add a verdict and a score to each line or table row",
+    "classify": "add a verdict, a score and a reason to each line or table row",
     "scan": "score documents by how readable they are",
     "train": "fit a model to a word list",
     "adapt": "fit a model's junk score to your own examples",

@@ -18,7 +18,8 @@ def run(options: argparse.Namespace) -> int:
         for found in map(clf.explain, options.words):
             if options.json:
                 parts = [part._asdict() for part in found.parts]
-                print_json({**vars(found), "verdict": found.verdict.name, "parts": parts})
+                named = {"verdict": found.verdict.name, "reason_code": found.reason_code.name}
+                print_json({**vars(found), **named, "parts": parts})
             else:
                 print(found, end="\n\n")
     else:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordclf_fast._native import constants, sources
-from wordclf_fast.classifier import Classifier
+from wordclf_fast.classifier import Classifier, check_threshold
 from wordclf_fast.engine import batch as jobs
 from wordclf_fast.engine.inputs import Words
 from wordclf_fast.engine.packed import Packed
@@ -83,10 +83,11 @@ class FieldResults(NamedTuple):
 
     verdict: Named
     score: Rounded
+    reason: Named
 
 
 class FieldJudge(Judge):
-    """Gives each of the ``columns`` a verdict and a score. Plain lines have no ``columns``.
+    """Gives each of the ``columns`` (or each plain line) a verdict, a score and a reason.
 
     Where there are several, their results are named after them, and one more lists the junk ones.
     A record with junk is kept if JUNK is ``wanted``, and any other if one of its verdicts is.
@@ -102,11 +103,12 @@ class FieldJudge(Judge):
         wanted: Collection[str] = _VERDICT_NAMES,
         prefix: str = "",
     ) -> None:
-        clf.classify([], junk_below=junk_below)  # refuses a bad threshold before any output
-        self._clf, self._junk_below = clf, junk_below
+        check_threshold(junk_below)
+        self._engine = clf.engine
+        self._junk_below = clf.junk_below if junk_below is None else junk_below
         self._columns = [column.strip() for column in columns]
         for at, column in enumerate(self._columns):
-            if column in self._columns[:at]:
+            if column.casefold() in map(str.casefold, self._columns[:at]):
                 raise ValueError(f"the column {column!r} is given twice")
         self._is_wanted = np.array([name in wanted for name in _VERDICT_NAMES])
         names = list(FieldResults._fields)
@@ -142,9 +144,11 @@ class FieldJudge(Judge):
         return partial(Results, kept & batch.is_judged, dict(zip(names, added, strict=True)))
 
     def _judge(self, texts: Words) -> FieldResults:
-        verdicts = self._clf.classify(texts, junk_below=self._junk_below)
+        found = jobs.run(self._engine, jobs.FIELDS, texts, 1, self._junk_below)
         return FieldResults(
-            Named(verdicts, _VERDICT_NAMES), Rounded(self._clf.plausibility(texts), 2)
+            Named(found["verdict"], _VERDICT_NAMES),
+            Rounded(found["score"], 2),
+            Named(found["reason"], _REASON_NAMES),
         )
 
 

@@ -50,9 +50,20 @@ def names_where(marks: Mask, names: Sequence[str]) -> Named:
 
 
 def free_names(names: Sequence[str], is_taken: Callable[[list[str]], object]) -> list[str]:
-    """The names, or if they are taken the same with a number, as in score_2."""
-    numbered = ([f"{name}_{n}" if n > 1 else name for name in names] for n in count(1))
-    return next(choice for choice in numbered if not is_taken(choice))
+    """The names, or if one is taken all of them with a number, as in score_2.
+
+    Many exports have a "reason" of their own, so that one's clash renames no other column.
+    """
+
+    def numbered(some: Sequence[str], number: int) -> list[str]:
+        return [f"{name}_{number}" if number > 1 else name for name in some]
+
+    reasons = [name for name in names if name.endswith("reason")]
+    others = [name for name in names if name not in reasons]
+    for_others = next(n for n in count(1) if not is_taken(numbered(others, n)))
+    for_reasons = next(n for n in count(for_others) if not is_taken(numbered(reasons, n)))
+    chosen = numbered(others, for_others) + numbered(reasons, for_reasons)
+    return list(map(dict(zip(others + reasons, chosen, strict=True)).__getitem__, names))
 
 
 def flattened(columns: Columns, prefix: str = "") -> Columns:
