@@ -13,6 +13,9 @@ from wordclf_fast.readers.batches.columns import Columns, Mask
 from wordclf_fast.readers.batches.parquet import ParquetRows
 
 _ROW_GROUP = 8 << 20  # bytes. Writing one takes about three times as many.
+# Bytes of a column's dictionary, past which its values are stored plainly. pyarrow's own 1 MiB is
+# for far larger row groups: here it would hash nearly every value of a column that never repeats.
+_DICTIONARY = 1 << 18
 
 
 class ParquetWriter:
@@ -42,7 +45,9 @@ class ParquetWriter:
 
     def write(self, rows: Any) -> None:
         with self._opened() as file:
-            self._writer = self._writer or pq.ParquetWriter(file, rows.schema)
+            self._writer = self._writer or pq.ParquetWriter(
+                file, rows.schema, dictionary_pagesize_limit=_DICTIONARY
+            )
             table = pa.Table.from_batches([rows])
             if table.schema != self._writer.schema:
                 first = pa.Table.from_batches([], self._writer.schema)

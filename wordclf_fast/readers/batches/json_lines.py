@@ -46,6 +46,7 @@ class JsonLines(StoredRows):
     ) -> None:
         super().__init__(source, first, data, bounds)
         self.paths = paths
+        self._has_any: dict[tuple[str, ...], Mask] = {}  # a judge and each sink may all ask
 
     def parse(self) -> None:
         self.is_judged = np.ones(len(self.bounds) - 1, bool)
@@ -78,8 +79,11 @@ class JsonLines(StoredRows):
         return f"not valid JSON, or no object (at byte {at + 1})"
 
     def has_any(self, names: Sequence[str]) -> Mask:
-        _, _, states, _ = json_lines.extract(self.data, self.bounds, [[(key, 1) for key in names]])
-        return states < State.NO_FIELD
+        if (keys := tuple(names)) not in self._has_any:
+            choices = [[(key, 1) for key in keys]]
+            _, _, states, _ = json_lines.extract(self.data, self.bounds, choices)
+            self._has_any[keys] = states < State.NO_FIELD
+        return self._has_any[keys]
 
     def as_text(self, chosen: Mask, added: Columns) -> Iterable[bytes | memoryview]:
         """An added field comes last, and takes the place of any that has its name."""
