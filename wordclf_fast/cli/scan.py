@@ -7,12 +7,11 @@ from functools import partial
 
 import wordclf_fast as wf
 from wordclf_fast.cli.shared import add_options
-from wordclf_fast.cli.shared.options import is_automatic
+from wordclf_fast.cli.shared.documents import add_units, document_model, document_reader, share
 from wordclf_fast.cli.shared.run import Run
 from wordclf_fast.engine.batch import thread_count
 from wordclf_fast.languages import codes_in
-from wordclf_fast.readers.batches import text
-from wordclf_fast.records.driver import Judge, Reader
+from wordclf_fast.records.driver import Judge
 from wordclf_fast.records.judges import DocumentJudge
 from wordclf_fast.records.sinks import DropReasons, Scores
 from wordclf_fast.records.unknown import UnknownTokens
@@ -24,19 +23,11 @@ _RECORD_OPTIONS = "--min-known, --min-quality, --keep-language or --annotate"
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="*", metavar="FILE", help="default: standard input")
-    unit = parser.add_mutually_exclusive_group()
-    unit.add_argument(
-        "--field",
-        "--column",
-        metavar="PATH",
-        help="score this field or column of JSON Lines, Parquet or a table, as text or a.b",
-    )
-    unit.add_argument("--lines", action="store_true", help="score each line, not each file")
-    unit.add_argument("--pages", action="store_true", help="score each page, up to a form feed")
+    add_units(parser.add_mutually_exclusive_group(), "--column")
     for name, score in ("known", "known share"), ("quality", "quality"):
         parser.add_argument(
             f"--min-{name}",
-            type=_share,
+            type=share,
             metavar="SHARE",
             help=f"print the documents whose {score} is this or more",
         )
@@ -57,12 +48,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_options(parser, "--encoding", "--delimiter")
 
 
-def _share(text: str) -> float:
-    if not 0 <= float(text) <= 1:
-        raise argparse.ArgumentTypeError(f"{text} is not a share from 0 to 1")
-    return float(text)
-
-
 def run(options: argparse.Namespace) -> int:
     limits = {"known_share": options.min_known, "quality": options.min_quality}
     least = {score: limit for score, limit in limits.items() if limit is not None}
@@ -78,10 +63,10 @@ def run(options: argparse.Namespace) -> int:
         raise ValueError(f"--annotate would replace the field {options.field}")
     if options.delimiter and options.field is None:
         raise ValueError("--delimiter needs --field")
-    model = _model(options.model)
+    model = document_model(options.model)
     languages = [_language(code, model) for code in options.keep_language or []]
     with Run(options, "documents") as corpus:
-        reader = _reader(options, corpus, prints_records)
+        reader = document_reader(options, corpus, prints_records)
         if options.unknown:
             tokens = UnknownTokens(corpus.output, options.json, model)
             # One thread counts while another scans. More would only hold more lists of tokens.
@@ -112,15 +97,6 @@ def _why_dropped(reasons: DropReasons, has_one_model: bool) -> str:
     return text
 
 
-def _model(name: str) -> wf.Classifier | wf.Multilingual:
-    if not is_automatic(name):
-        return wf.load(name)
-    _, colon, codes = name.partition(":")
-    model = wf.Multilingual([code.strip() for code in codes.split(",")] if colon else None)
-    model.detect([""])  # names a missing extra before any output
-    return model
-
-
 def _language(code: str, model: wf.Classifier | wf.Multilingual) -> str:
     """A code that the model never gives would drop every document in silence."""
     if isinstance(model, wf.Classifier):
@@ -132,10 +108,3 @@ def _language(code: str, model: wf.Classifier | wf.Multilingual) -> str:
             f"--keep-language has {code!r}, but the model names only {' '.join(known)}"
         )
     return given
-
-
-def _reader(options: argparse.Namespace, corpus: Run, with_records: bool) -> Reader:
-    if options.field is not None:
-        return corpus.column_reader([options.field], with_records)
-    unit = text.LINES if options.lines else text.PAGES if options.pages else None
-    return partial(text.text_batches, unit=unit, with_originals=with_records)
