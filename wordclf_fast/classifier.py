@@ -21,6 +21,7 @@ from wordclf_fast.scanning import Scan, Span, Tokens, spans_of, tokens_of
 
 if TYPE_CHECKING:
     from wordclf_fast.explanation import Explanation
+    from wordclf_fast.highlighting import Highlight
     from wordclf_fast.model.recipe import Recipe
 
 
@@ -106,6 +107,12 @@ class Classifier(kernel.EngineHolder):
     def spans(self, text: str | bytes | None, *, junk_below: float | None = None) -> list[Span]:
         """Each token of one document, as ``text[start:end]``, and its verdict."""
         return spans_of(self.engine, text, self._threshold(junk_below))
+
+    def highlight(self, text: str | bytes | None, *, junk_below: float | None = None) -> Highlight:
+        """One document with its bad tokens marked. A notebook shows it; ``str`` gives its HTML."""
+        from wordclf_fast.highlighting import Highlight
+
+        return Highlight(self.engine, text, self._threshold(junk_below))
 
     def tokens(self, texts: Words, *, junk_below: float | None = None, workers: int = 1) -> Tokens:
         """What ``spans`` gives for each document of a column, as arrays."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,9 @@ from wordclf_fast.languages import LANGUAGES, codes_in
 from wordclf_fast.multilingual.routing import DETECT, SCAN_AND_NAME, Router
 from wordclf_fast.multilingual.scores import MultilingualScan
 from wordclf_fast.scanning import Span, Tokens, tokens_of
+
+if TYPE_CHECKING:
+    from wordclf_fast.highlighting import Highlight
 
 __all__ = ["Multilingual", "MultilingualScan"]
 
@@ -70,6 +73,10 @@ class Multilingual:
     def spans(self, text: str | bytes | None, *, junk_below: float | None = None) -> list[Span]:
         """Each token of one document, as ``text[start:end]``, and its verdict."""
         return self.choose(text)[1].spans(text, junk_below=junk_below)
+
+    def highlight(self, text: str | bytes | None, *, junk_below: float | None = None) -> Highlight:
+        """One document with its bad tokens marked, as ``Classifier.highlight`` gives it."""
+        return self.choose(text)[1].highlight(text, junk_below=junk_below)
 
     def tokens(self, texts: Words, *, junk_below: float | None = None, workers: int = 1) -> Tokens:
         """What ``spans`` gives for each document of a column, as arrays."""
