@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 import wordclf_fast as wf
-from wordclf_fast.cli.shared import ERROR, report
+from wordclf_fast.cli.shared import ERROR, messages
 from wordclf_fast.cli.shared.messages import reporting_warnings
 from wordclf_fast.cli.shared.options import is_automatic
 from wordclf_fast.cli.shared.signals import stop_once
@@ -22,6 +22,7 @@ _COMMANDS = {
     "filter": "print the lines that are words",
     "classify": "add a verdict, a score and a reason to each line or table row",
     "scan": "score documents by how readable they are",
+    "report": "write a page for choosing a threshold, with samples of what it drops",
     "train": "fit a model to a word list",
     "adapt": "fit a model's junk score to your own examples",
     "evaluate": "measure a model on labelled or generated cases",
@@ -84,8 +85,8 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
             module.configure(command)
             command.set_defaults(run=module.run)
     options = parser.parse_args(arguments)
-    if is_automatic(getattr(options, "model", "")) and arguments[0] != "scan":
-        parser.error("--model auto is for whole documents, so only scan takes it")
+    if is_automatic(getattr(options, "model", "")) and arguments[0] not in ("scan", "report"):
+        parser.error("--model auto is for whole documents, so only scan and report take it")
     return options
 
 
@@ -136,7 +137,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         return _PIPE_CLOSED
     except (OSError, ValueError, ImportError, MemoryError) as error:
-        report(error)
+        messages.report(error)
         return ERROR
     return status
 
