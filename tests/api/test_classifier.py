@@ -32,7 +32,7 @@ def test_en_is_what_its_lists_give(en, monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "data")
     import rebuild
 
-    assert rebuild.build("en").model == en.model
+    assert rebuild.with_its_mash(rebuild.build("en")).model == en.model
 
 
 def test_en_64k_beats_the_contest_and_is_calibrated(en64, cases):

@@ -7,6 +7,7 @@ import unicodedata
 import numpy as np
 import pytest
 import reference
+from conftest import tables_alone
 from strings import ODD, noise, varied
 
 import wordclf_fast as wf
@@ -92,7 +93,7 @@ def test_lookups_agree_with_the_reference(model):
     assert 0.05 < np.mean(expected) < 0.95
     for batch in strings, wf.pack(strings):
         assert clf.predict(batch).tolist() == expected
-        assert (clf.classify(batch) == wf.Verdict.WORD).tolist() == expected
+        assert (tables_alone(clf).classify(batch) == wf.Verdict.WORD).tolist() == expected
         assert (clf.probability(batch) > 0.5).tolist() == expected
     assert [text in clf for text in strings] == expected
 
@@ -137,7 +138,7 @@ def test_long_strings_are_not_words_unless_they_normalise_to_one(en):
     strings += ["\ufdfa" * 30_000, "a" + "\u0301\u0323" * 100_000, "я" * 100_000, "cat"]
     for batch in strings, wf.pack(strings):
         assert en.predict(batch).tolist() == [True, True, False, False, False, False, False, True]
-        assert en.classify(batch)[-2] == wf.Verdict.OTHER_SCRIPT
+        assert en.reasons(batch)[-2] == wf.Reason.REPETITION
 
 
 def test_a_dotted_capital_i_is_one_word_however_it_is_typed():

@@ -3,6 +3,7 @@ import random
 import numpy as np
 import pandas as pd
 import pytest
+from conftest import tables_alone
 from reference_tokens import plain_tokens
 from strings import ODD, noise
 
