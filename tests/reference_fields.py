@@ -27,7 +27,7 @@ def unstretched(word):
     stretches = [count for _, count in runs if count >= 3]
     if not 0 < len(stretches) <= 2 or max(stretches) > 10 or len(word) > 24:
         return []
-    if runs[0][1] >= 3 and (len(runs) == 1 or word[-1] != "h"):
+    if re.search(r"\d", word) or (runs[0][1] >= 3 and (len(runs) == 1 or word[-1] != "h")):
         return []
     return ["".join(char * (n if n < 3 else kept) for char, n in runs) for kept in (1, 2)]
 
@@ -92,19 +92,17 @@ class Judge:
         return 0 if word in self.mash or by_chance else self.tier(word)
 
     def is_excused(self, scorer, part):
+        if "LATIN" not in scorer.scripts and not part.is_repeated and part.unstretched >= 0:
+            return True
         quotes = "".join(char for char in part.text if tables.codes(scorer, char) == [(1, 0)])
         text = part.text.strip(quotes)
         word = normalise(text)
         if not 0 < len(word.encode()) <= 128:
             return False
-        symbols = [symbol for char in part.text for symbol, _ in tables.codes(scorer, char)]
-        is_whole = part.is_whole and symbols[0] != 1
-        if is_whole and not any(a == b for a, b in zip(symbols[:64], symbols[2:], strict=False)):
-            return False
         if is_laughter(word) or part.is_repeated:
             return is_laughter(word)
         is_stretched = any(self.rating(short) > 1 for short in unstretched(word))
-        return is_stretched or (not is_whole and self.rating(word) > 0)
+        return is_stretched or (not (part.is_whole and text == part.text) and self.rating(word) > 0)
 
     def score(self, scorer, text, settled):
         parts = [*tables.parts_of(scorer, text)]

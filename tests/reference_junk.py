@@ -95,6 +95,7 @@ class Part(NamedTuple):
     score: int
     share: int  # beside other parts
     is_repeated: bool
+    unstretched: int  # its score without the third and later letters of each stretch; or -1
 
 
 def parts_of(scorer, text):
@@ -112,7 +113,11 @@ def parts_of(scorer, text):
         share = floor if repeated else max(score + offset, floor)
         share = min(share, cap + (share - cap) // 8)
         whole = end - start == len(placed)
-        yield Part(text[places[start] : places[end]], whole, score, share, repeated)
+        held = {i for i in range(start + 2, end) if stream[i] == stream[i - 1] == stream[i - 2]}
+        kept = [i for i in range(start, end + (end - 1 not in held)) if i not in held]
+        short = sum(each[i] for i in kept) + weights[34304 + min(end - start - len(held), 31)]
+        short = short if held and start + 2 not in held else -1
+        yield Part(text[places[start] : places[end]], whole, score, share, repeated, short)
 
 
 def several_weight(scorer):

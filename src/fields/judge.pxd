@@ -12,7 +12,7 @@ from fields.placeholders cimport is_placeholder
 from fields.repetition cimport (
     FEWEST_SIGNS, SHORTEST_CHECKED, SHORTEST_FIELD, Run, find_run, is_loop
 )
-from fields.rules cimport MAY_BE_MASH, MAY_BE_PLACEHOLDER, FieldRules, hint_slot, is_listed_mash
+from fields.rules cimport MAY_BE_FILLED, MAY_BE_MASH, FieldRules, hints_for, is_listed_mash
 from junk.codes cimport DENIED_ROW, DISGUISED, FILLER, LOOPED, MISDECODED, NOT_UTF8
 from junk.features cimport WEIGHT_STEPS
 from junk.reasons cimport (
@@ -23,8 +23,8 @@ from junk.verdict cimport (
     JUNK, NO_LETTERS, OTHER_SCRIPT, PLAUSIBLE, WORD, Junk, Verdicts, choose_readers,
     judge_picked, overrule, pick_rows, rule_out_denied,
 )
-from support.block cimport LONGEST_STRING, ROOM, SLACK, rounded, rows_between
-from support.simd cimport bytes_equal, load32, low_bits
+from support.block cimport LONGEST_STRING, ROOM, ROWS, SLACK, rounded, rows_between
+from support.simd cimport bytes_equal, low_bits
 from text.normalise cimport Words
 
 
@@ -40,31 +40,16 @@ cdef struct Fields:
     const Junk* junk
     float scores[ROOM]
     uint8_t hints[ROOM]
-    uint8_t marks[ROOM]  # of the rows that one rule is to look at
     uint8_t standing[ROOM]  # the evidence, with the rows that are to be scored all rejected
     uint8_t padded[LONGEST_STRING + 2 * SLACK]
 
 
 cdef inline void find_hints(Fields* fields) noexcept nogil:
-    """A template's slot may open with one sign and then anything, so those signs are hints too."""
     cdef const Words* words = fields.words
-    cdef const uint8_t* hints = &fields.appeal.rules.hints[0]
-    cdef uint32_t openings[ROOM]
-    cdef uint8_t by_sign[ROOM]
-    cdef uint8_t first
-    cdef Py_ssize_t i, count = words.count
-    for i in range(count):
-        (<volatile uint32_t*>openings)[i] = load32(words.text + words.word.start[i])
-    for i in range(rounded(count, 64)):
-        first = openings[i]
-        by_sign[i] = MAY_BE_PLACEHOLDER * (
-            (<uint8_t>(first - c"$") <= c"*" - c"$") | (first == c"<") | (first | 32 == c"{")
-        )
-        openings[i] = hint_slot(openings[i], words.word.size[i])
-    for i in range(count):
-        fields.hints[i] = hints[(<volatile uint32_t*>openings)[i]]
-    for i in range(rounded(count, 64)):
-        fields.hints[i] |= by_sign[i]
+    cdef const FieldRules* rules = fields.appeal.rules
+    cdef Py_ssize_t i
+    for i in range(words.count):  # plain loads beat the gathers that a compiler would make of this
+        (<volatile uint8_t*>fields.hints)[i] = hints_for(rules, normal_row(words, i))
 
 
 cdef inline int is_misdecoded(Fields* fields, Piece given) except -1 nogil:
@@ -95,24 +80,25 @@ cdef inline int apply_rules(Fields* fields, float* scores, float junk_below) exc
     cdef Verdicts* out = fields.appeal.verdicts
     cdef const FieldRules* rules = fields.appeal.rules
     cdef const Words* words = fields.words
-    cdef uint8_t* marks = fields.marks
+    cdef uint8_t marks[ROOM]
     cdef uint32_t rows[ROOM]
     cdef Py_ssize_t i, count = words.count
-    cdef uint32_t shortest
+    cdef uint8_t size, shortest
     cdef Piece field
     cdef Run run
-    for i in range(rounded(count, 64)):
+    for i in range(ROWS):
+        size = min(words.word.size[i], 255u)
         shortest = FEWEST_SIGNS if out.verdict[i] == NO_LETTERS else SHORTEST_CHECKED
-        marks[i] = (out.readers[i] != 0) & (words.word.size[i] >= shortest)
+        marks[i] = (out.readers[i] != 0) & (size >= shortest)
     for i in range(rows_between(rows, marks, count, True, True)):
         field = normal_row(words, rows[i])
         run = find_run(field)
         if run.period and is_loop(rules, field, run):
             overrule(out, scores, rows[i], LOOPED, junk_below)
     for i in range(rounded(count, 64)):
-        marks[i] = (out.readers[i] != 0) & (fields.hints[i] >= MAY_BE_PLACEHOLDER)
+        marks[i] = (out.readers[i] != 0) & (fields.hints[i] >= MAY_BE_FILLED)
     for i in range(rows_between(rows, marks, count, True, True)):
-        if is_placeholder(rules, normal_row(words, rows[i])):
+        if is_placeholder(rules, normal_row(words, rows[i]), fields.hints[rows[i]]):
             overrule(out, scores, rows[i], FILLER, junk_below)
     if words.ascii_only:
         return 0
@@ -138,7 +124,7 @@ cdef inline int score_fields(Fields* fields, float* scores, float junk_below) ex
         appeal.scorer = &junk.scorers[i]
         score_rows(&out.sums, &out.letters, appeal.scorer)
         if appeal.rules.apply:
-            excuse_parts(appeal)
+            excuse_parts(appeal, junk_below, scores != NULL)
         for j in range(out.letters.count if appeal.scorer.shift else 0):
             out.sums.scores[j] += appeal.scorer.shift
         judge_picked(out, scores, PLAUSIBLE if i < junk.scripts.own else OTHER_SCRIPT, junk_below)
@@ -148,16 +134,17 @@ cdef inline int score_fields(Fields* fields, float* scores, float junk_below) ex
 
 
 cdef inline int find_listed_mash(
-    uint32_t* mash, Fields* fields, const uint8_t* evidence
+    uint32_t* mash, const Fields* fields, const uint8_t* evidence
 ) noexcept nogil:
     """List the rows that only the dictionary's mash makes words, and return how many."""
-    cdef uint8_t* marks = fields.marks
-    cdef Py_ssize_t i, count = 0
+    cdef uint8_t marks[ROOM]
+    cdef Py_ssize_t i, row, count = 0
     for i in range(rounded(fields.words.count, 64)):
-        marks[i] = fields.hints[i] & MAY_BE_MASH & evidence[i] & (evidence[i] != LISTED)
-    for i in range(rows_between(mash, marks, fields.words.count, True, True)):
-        mash[count] = mash[i]
-        count += is_listed_mash(fields.appeal.rules, normal_row(fields.words, mash[i]))
+        marks[i] = fields.hints[i] & MAY_BE_MASH
+    for i in range(rows_between(mash, marks, fields.words.count, MAY_BE_MASH, MAY_BE_MASH)):
+        row = mash[count] = mash[i]
+        if evidence[row] & 1 and evidence[row] != LISTED:
+            count += is_listed_mash(fields.appeal.rules, normal_row(fields.words, row))
     return count
 
 

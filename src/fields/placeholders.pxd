@@ -1,11 +1,15 @@
 """What nobody could mean: "test test", lorem ipsum, a template's slot or a program's error."""
 
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcmp
 
 from documents.markup.reading cimport DIGIT, SMALL, WIDE, is_a
 from documents.words.variants cimport Piece
-from fields.rules cimport FieldRules, Phrase, Phrases
+from fields.rules cimport (
+    MAY_BE_COMPANION, MAY_BE_FILLED, MAY_BE_STOCK, FieldRules, Phrase, Phrases, hints_for,
+    starting_with,
+)
+from support.simd cimport load64, low_bits, trailing_zeros
 
 
 cdef enum:
@@ -13,17 +17,23 @@ cdef enum:
 
 
 cdef inline bint stands_at(const Phrase* phrase, Piece field, uint32_t at) noexcept nogil:
-    if phrase.size > field.size - at or phrase.text[0] != field.text[at]:
+    cdef const uint8_t* text = &phrase.text[0]
+    if phrase.size > field.size - at:
         return False
-    return not memcmp(phrase.text, field.text + at, phrase.size)
+    if (load64(text) ^ load64(field.text + at)) & low_bits(8 * min(phrase.size, 8)):
+        return False
+    return phrase.size <= 8 or not memcmp(text, field.text + at, phrase.size)
 
 
 cdef inline uint32_t longest_at(const Phrases* phrases, Piece field, uint32_t at) noexcept nogil:
+    cdef uint64_t candidates = starting_with(phrases, field.text[at])
+    cdef const Phrase* phrase
     cdef uint32_t longest = 0
-    cdef Py_ssize_t i
-    for i in range(phrases.count):
-        if stands_at(&phrases.items[i], field, at):
-            longest = max(longest, <uint32_t>phrases.items[i].size)
+    while candidates:
+        phrase = phrases.items + trailing_zeros(candidates)
+        if stands_at(phrase, field, at):
+            longest = max(longest, <uint32_t>phrase.size)
+        candidates &= candidates - 1
     return longest
 
 
@@ -33,9 +43,13 @@ cdef inline bint is_filled_in(const FieldRules* rules, Piece field) noexcept nog
     if not at or at == field.size or field.size > LONGEST_FILLED:
         return False
     cdef bint has_more = is_a(field.text[at], DIGIT)
+    cdef uint8_t hints
     cdef uint32_t last_digits = 0
     while at < field.size:
         if is_a(field.text[at], SMALL | WIDE):
+            hints = hints_for(rules, Piece(field.text + at, field.size - at))
+            if not hints & (MAY_BE_FILLED | MAY_BE_COMPANION):
+                return False
             size = longest_at(&rules.fillers, field, at) or longest_at(&rules.companions, field, at)
             if not size:
                 return False
@@ -68,15 +82,21 @@ cdef inline bint is_closed_by(const Phrase* closing, Piece field, uint32_t start
     return stands_at(closing, field, end) and names_a_slot(field.text + start, end - start)
 
 
-cdef inline bint is_placeholder(const FieldRules* rules, Piece field) noexcept nogil:
-    """`field` is in normal form."""
-    cdef const Phrase* opening
-    cdef Py_ssize_t i
-    if not field.size:
-        return False
-    for i in range(rules.openings.count):
-        opening = &rules.openings.items[i]
-        if stands_at(opening, field, 0):
-            if is_closed_by(&rules.closings.items[i], field, opening.size):
+cdef inline bint is_stock(const FieldRules* rules, Piece field) noexcept nogil:
+    cdef uint64_t candidates = starting_with(&rules.openings, field.text[0])
+    cdef int i
+    while candidates:
+        i = trailing_zeros(candidates)
+        if stands_at(rules.openings.items + i, field, 0):
+            if is_closed_by(rules.closings.items + i, field, rules.openings.items[i].size):
                 return True
-    return longest_at(&rules.stock, field, 0) == field.size or is_filled_in(rules, field)
+        candidates &= candidates - 1
+    return longest_at(&rules.stock, field, 0) == field.size
+
+
+cdef inline bint is_placeholder(const FieldRules* rules, Piece field, uint8_t hints) noexcept nogil:
+    """`field` is in normal form."""
+    return field.size and (
+        hints & MAY_BE_FILLED and is_filled_in(rules, field)
+        or hints & MAY_BE_STOCK and is_stock(rules, field)
+    )

@@ -11,7 +11,10 @@ from documents.markup.reading cimport count_between, count_characters
 from documents.words.variants cimport Piece
 from fields.cries cimport is_laughter
 from fields.rules cimport FieldRules
-from support.simd cimport bytes_equal, low_bits, trailing_zeros, unlikely
+from support.simd cimport (
+    WIDTH, Bytes, all_bytes, high_bits32, if_equal, load_bytes, low_bits, store_bytes,
+    trailing_zeros, unlikely,
+)
 from support.utf8 cimport Decoded, continues, decode
 from text.characters cimport LETTER, character, flags
 
@@ -56,6 +59,24 @@ cdef inline Run run_around(Piece field, uint32_t at, uint32_t period) noexcept n
     return Run(start, repeats_until(field.text, at + period, field.size, period), period)
 
 
+cdef inline Bytes where_zero(Bytes values) noexcept nogil:
+    """All ones there, for high_bits32 to gather."""
+    return if_equal(values, all_bytes(0), all_bytes(0xFF), all_bytes(0))
+
+
+cdef inline uint32_t find_sample(const uint8_t* p, const uint8_t* sample) noexcept nogil:
+    """A bit for each of 32 places at which it stands."""
+    cdef uint8_t found[64]
+    cdef Bytes differences
+    cdef Py_ssize_t i, k
+    for i in range(max(32 // WIDTH, 1)):
+        differences = all_bytes(0)
+        for k in range(SAMPLE):
+            differences |= load_bytes(p + WIDTH * i + k) ^ all_bytes(sample[k])
+        store_bytes(found + WIDTH * i, where_zero(differences))
+    return high_bits32(found)
+
+
 cdef inline Run find_run(Piece field) noexcept nogil:
     """The one with the shortest period, in a field of at least SHORTEST_FIELD."""
     cdef uint32_t at = field.size // 4, longest = (field.size + MISSING_END) // FEWEST_TURNS
@@ -64,9 +85,7 @@ cdef inline Run find_run(Piece field) noexcept nogil:
     cdef uint64_t periods
     cdef Run run
     while first <= longest and work <= MOST_WORK * field.size:
-        periods = low_bits(longest + 1 - first) & bytes_equal(sample + first, sample[0])
-        periods &= bytes_equal(sample + first + 1, sample[1])
-        periods &= bytes_equal(sample + first + 2, sample[2])
+        periods = find_sample(sample + first, sample) & low_bits(longest + 1 - first)
         while unlikely(periods != 0):
             run = run_around(field, at, first + trailing_zeros(periods))
             if run.end >= at + run.period + SAMPLE and 4 * (run.end - run.start) >= 3 * field.size:
@@ -74,7 +93,7 @@ cdef inline Run find_run(Piece field) noexcept nogil:
                     return run
             work += run.end - run.start - run.period
             periods &= periods - 1
-        first += 64
+        first += 32
     return Run(0, 0, 0)
 
 

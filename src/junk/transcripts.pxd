@@ -13,7 +13,7 @@ from junk.codes cimport (
 )
 from junk.disguise cimport is_disguised
 from support.block cimport ROOM, SLACK, any_between, rows_between
-from support.simd cimport trailing_zeros, unlikely
+from support.simd cimport high_bits32, low_bits, trailing_zeros, unlikely
 from support.utf8 cimport REPLACEMENT, Decoded, decode
 from text.characters cimport (
     DIGIT, LETTER, MARK, UPPER, base_letter, character, flags, normal_size, script
@@ -40,12 +40,12 @@ cdef struct Script:
     uint32_t points
     const uint8_t* numbers  # by Unicode script: the number of the Script for it, or 0
     uint8_t number  # 1 + its place in Scripts
+    bint latin  # whether it reads ASCII letters
 
 cdef struct Scripts:
     Script each[MOST_SCORERS]
     int count
     int own  # the first so many are the model's; the others only screen fields
-    bint latin_first
     uint32_t* readings  # by code point; 0 until it is first met
 
 cdef struct Transcripts:
@@ -195,7 +195,7 @@ cdef inline int transcribe(
     cdef int number = trailing_zeros(numbers) if numbers else 1
     cdef bint has_unread = seen >> NUMBERS_AT & 1  # letters that no scorer reads, such as Han
     cdef bint is_mixed = numbers & (numbers - 1) or has_unread and numbers and number <= scripts.own
-    out.finding[row], out.has_signs[row] = NO_FINDING, seen & SIGN != 0
+    out.has_signs[row] = seen & SIGN != 0
     if is_mixed or seen & IRREGULAR:
         number = choose_script(out.finding + row, scripts, raw, size)
         count = write_characters(written, NULL, &scripts.each[number - 1], raw, size)
@@ -203,6 +203,12 @@ cdef inline int transcribe(
         out.finding[row] = MOSTLY_FOREIGN
     out.text[row], out.size[row] = written, count
     return number
+
+
+cdef inline bint is_ascii(const uint8_t* text, uint32_t size) noexcept nogil:
+    if unlikely(size > 32):
+        return not any_between(text, size, 0x80, 0xFF)
+    return not high_bits32(text) & low_bits(size)
 
 
 cdef inline int transcribe_rows(
@@ -213,14 +219,15 @@ cdef inline int transcribe_rows(
     cdef uint8_t* written = out.written
     cdef const uint8_t* raw
     cdef uint32_t row, size
+    cdef bint latin_first = scripts.each[0].latin
     cdef int i
+    memset(out.finding, NO_FINDING, ROOM)
+    memset(out.has_signs, False, ROOM)
     for i in range(rows_between(chosen, readers, rows.count, 1, 1)):
         row = chosen[i]
         raw, size = rows.raw + rows.given.start[row], rows.given.size[row]
-        if scripts.latin_first and not any_between(raw, size, 0x80, 0xFF):
-            out.text[row], out.size[row], out.finding[row] = raw, size, NO_FINDING
-            out.has_signs[row] = False
-        else:
+        out.text[row], out.size[row] = raw, size
+        if not (latin_first and is_ascii(raw, size)):
             readers[row] = transcribe(out, row, written, scripts, raw, size)
             written += out.size[row]
     return 0

@@ -48,7 +48,7 @@ cdef inline int bind_junk(Junk* junk, junk_table) except -1:
     cdef Scorer* scorer
     if not 0 < junk_table.own <= len(junk_table.scorers) <= MOST_SCORERS:
         raise ValueError(f"the kernel takes from 1 to {MOST_SCORERS} junk scorers")
-    scripts.own, scripts.latin_first = junk_table.own, junk_table.scorers[0].latin
+    scripts.own = junk_table.own
     scripts.readings = <uint32_t*>address(junk_table.readings, sizeof(uint32_t) * READINGS, True)
     for table in junk_table.scorers:
         if table.features not in (feature_set(), bare_feature_set()):
@@ -59,6 +59,7 @@ cdef inline int bind_junk(Junk* junk, junk_table) except -1:
             points=len(table.symbol_at),
             numbers=<uint8_t*>readable(junk_table.scorer_of_script, SCRIPTS),
             number=scripts.count + 1,
+            latin=table.latin,
         )
         scorer = &junk.scorers[scripts.count]
         scorer.weights = <int8_t*>readable(table.weights, WEIGHTS)
@@ -79,7 +80,7 @@ cdef inline int choose_readers(
         out.readers[i] = (evidence[i] != NO_VALUE) & ~evidence[i]
     for i in range(rounded(count, 64)):
         out.verdict[i] = WORD * (evidence[i] & 1)
-    out.is_plain = words.ascii_only and junk.scripts.latin_first
+    out.is_plain = words.ascii_only and junk.scripts.each[0].latin
     if not out.is_plain:
         transcribe_rows(&out.transcripts, out.readers, rows, &junk.scripts)
     return 0

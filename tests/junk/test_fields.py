@@ -16,7 +16,16 @@ SENTENCE = "The delivery came on time and nothing was broken. "
 REASONS = {
     "NONE": [
         *("twelfth rhythm", "rhythm!", "'sphinx'", "lymph, nymph & crypt", "ha ha ha ha ha"),
-        *("Jejeje", "хахахаха", "哈哈哈哈哈哈", "ㅠㅠㅠㅠㅠㅠ", "yesssss", "Nooooooo!", "aaaaah"),
+        *(
+            "Jejeje",
+            "хахахаха",
+            "哈哈哈哈哈哈",
+            "ㅠㅠㅠㅠㅠㅠ",
+            "yesssss",
+            "Nooooooo!",
+            "aaaaah",
+            "спасибоооооооооооо",
+        ),
         *("test", "Test 2", "test results", "Testino", "undefined", "None of these", "Nullarbor"),
         *('{"a": 1}', "{}", "100%", "[sic]", "<3", "#1", "(none)", "Foo Fighters", "Lorena"),
         *("111111", "100000000", "0.33333333333", "20202020", "255.255.255.255", "...", "*****"),

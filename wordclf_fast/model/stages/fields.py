@@ -8,7 +8,7 @@ from wordclf_fast._native.unicode import fold
 from wordclf_fast.model.stages.words import Mash
 
 # A field is a placeholder if it has only these words, and more than one of them or a number. Each
-# may be an answer alone. The first of a field must have four bytes or more.
+# may be an answer alone.
 FILLERS = ("test", "testing", "dummy", "placeholder", "undefined", "null", "none", "blah", "foobar")
 COMPANIONS = ("user", "name", "text", "string", "example", "gmail", "com", "org")
 # Whole fields: stock names, and the errors of spreadsheets.
@@ -17,8 +17,7 @@ STOCK = (
     *("#n/a", "#ref!", "#value!", "#div/0!", "#name?", "#num!", "#null!", "#spill!", "#calc!"),
     *("#error!", "#field!", "#bezug!", "#wert!", "#valeur!", "#valor!", "#¡ref!", "#¡valor!"),
 )
-# How a placeholder opens, and closes around a name. With no closing, anything may follow. An
-# opening has four bytes or more, or else starts with one of $%&'()*<[{.
+# How a placeholder opens, and closes around a name. With no closing, anything may follow.
 FRAMES = (
     # Lorem ipsum, from the start of each of its sentences.
     *(
