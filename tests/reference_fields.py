@@ -50,7 +50,7 @@ def run_of(data):
 
 def is_loop(field, letterless):
     data = field.encode()
-    if len(data) < (7 if letterless else 12) or not (run := run_of(data)):
+    if len(data) < (7 if letterless else 15) or not (run := run_of(data)):
         return False
     start, end, period, turns = run
     text = data[start:end].decode(errors="ignore")

@@ -1,12 +1,13 @@
 """Laughter and stretched words, which people mean although they repeat. Text is in normal form."""
 
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from documents.faults.loops cimport repeats_until
 from documents.markup.reading cimport ALPHANUMERIC, WIDE, is_a
+from documents.words.rules cimport among
 from documents.words.variants cimport Piece
-from fields.rules cimport FieldRules, Phrase
+from fields.rules cimport FieldRules
 from support.utf8 cimport Decoded, decode
 
 
@@ -15,19 +16,6 @@ cdef enum:
     SHORTEST_STRETCH = 3  # words have double letters
     LONGEST_STRETCH = 10
     MOST_STRETCHES = 2  # mash has more
-
-
-cdef inline bint is_laugh(const FieldRules* rules, uint32_t first, uint32_t second) noexcept nogil:
-    """`second` is 0 for a laugh of one letter."""
-    cdef const Phrase* laugh
-    cdef Decoded found
-    cdef Py_ssize_t i
-    for i in range(rules.laughs.count):
-        laugh = &rules.laughs.items[i]
-        found = decode(laugh.text, laugh.size)
-        if found.point == first and decode(laugh.text + found.size, 4).point == second:
-            return True
-    return False
 
 
 cdef inline bint is_laughter(const FieldRules* rules, Piece text) noexcept nogil:
@@ -52,7 +40,8 @@ cdef inline bint is_laughter(const FieldRules* rules, Piece text) noexcept nogil
         longest_run = max(longest_run, run)
     if other and longest_run >= SHORTEST_STRETCH:
         return False
-    return is_laugh(rules, first, other) or is_laugh(rules, other, first)
+    cdef uint64_t pair = <uint64_t>max(first, other) << 32 | min(first, other)
+    return among(&rules.laughs, <uint8_t*>&pair, sizeof(pair))
 
 
 cdef inline uint32_t unstretch(uint8_t* out, Piece word, uint32_t kept) noexcept nogil:

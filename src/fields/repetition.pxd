@@ -28,7 +28,7 @@ cdef enum:
 
 # What a run needs to be junk whatever the tables say. Anything less is left to them.
 cdef enum:
-    SHORTEST_CHECKED = 12  # bytes of a field with letters; the tables see a shorter one whole
+    SHORTEST_CHECKED = 15  # bytes of a field with letters; the tables see a shorter one whole
     FEWEST_LETTERS = 6  # of one letter alone
     FEWEST_SIGNS = 7  # of one digit or sign alone, since postcodes and prices have up to six
     SHORTEST_RUN = 9  # characters of a longer unit, since 20202020 is a date

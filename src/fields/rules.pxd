@@ -4,6 +4,7 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from dictionary.wordset cimport WordSet, bind_set, set_has
 from dictionary.xxh3 cimport hash_key
+from documents.words.rules cimport Strings, bind_strings
 from documents.words.variants cimport Piece
 from support.buffers cimport readable
 from support.simd cimport bytes_equal, load32, low_bits
@@ -39,7 +40,7 @@ cdef struct FieldRules:
     Phrases stock  # whole placeholders
     Phrases openings  # of placeholders
     Phrases closings  # one for each opening; an empty one lets anything follow
-    Phrases laughs
+    Strings laughs  # each the code points of one or two letters, the higher in the high half
     uint8_t hints[1 << HINT_BITS]  # by hint_slot
     uint8_t first_byte_hints[256]  # for phrases of under four bytes
 
@@ -96,7 +97,7 @@ cdef inline int bind_field_rules(FieldRules* rules, table) except -1:
     bind_phrases(&rules.stock, table.stock)
     bind_phrases(&rules.openings, table.openings)
     bind_phrases(&rules.closings, table.closings)
-    bind_phrases(&rules.laughs, table.laughs)
+    bind_strings(&rules.laughs, table.laughs)
     if rules.closings.count != rules.openings.count:
         raise ValueError("each opening of a placeholder needs a closing")
     add_hints(rules, &rules.fillers, MAY_BE_FILLED)

@@ -34,7 +34,7 @@ REASONS = {
     "REPETITION": [
         *("0000000", "???????", "454545454", "1 1 1 1 1 1 1 1 1", "Fine fine FINE fine"),
         *(SENTENCE * 3, SENTENCE * 50, SENTENCE * 5000, "So: " + "it is good " * 9, "ha" * 40),
-        *("不知道不知道不知道", "가" * 40, "ааааааааааа", "ωωωωωωω", "ննննննն", "sdfsdfsdf"),
+        *("不知道不知道不知道", "가" * 40, "ааааааааааа", "ωωωωωωω", "նննննննն", "sdfsdfsdf"),
     ],
     "PLACEHOLDER": [
         *("TEST TEST TEST", "testtest", "test1", "Testing 1, 2, 3", "test@example.com", "foo bar"),

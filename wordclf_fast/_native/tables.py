@@ -102,12 +102,12 @@ class JunkTable(NamedTuple):
 class FieldRulesTable(NamedTuple):
     """For src/fields/rules.pxd. model/stages/fields.py explains the lists."""
 
-    fillers: bytes  # each string of these six lists is padded to PHRASE_BYTES; then comes its size
+    fillers: bytes  # each string of these five lists is padded to PHRASE_BYTES; then comes its size
     companions: bytes
     stock: bytes
     openings: bytes
     closings: bytes
-    laughs: bytes
+    laughs: Buffer  # a uint64 each
     mash: WordSetTable | None = None
     even_score: int = 0  # of a field with nothing for or against it
 

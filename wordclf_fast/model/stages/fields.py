@@ -2,6 +2,8 @@
 
 from functools import cache
 
+import numpy as np
+
 from wordclf_fast._native.constants import PHRASE_BYTES
 from wordclf_fast._native.tables import FieldRulesTable
 from wordclf_fast._native.unicode import fold
@@ -54,6 +56,11 @@ def _phrases(*texts: str) -> bytes:
     return b"".join(text.ljust(PHRASE_BYTES, b"\0") + bytes([len(text)]) for text in encoded)
 
 
+def _laugh_number(letters: str) -> int:
+    *lower, higher = sorted(map(ord, fold(letters)))
+    return higher << 32 | sum(lower)
+
+
 @cache
 def _shared_table() -> FieldRulesTable:
     openings, closings = zip(*FRAMES, strict=True)
@@ -63,7 +70,7 @@ def _shared_table() -> FieldRulesTable:
         stock=_phrases(*STOCK),
         openings=_phrases(*openings),
         closings=_phrases(*closings),
-        laughs=_phrases(*LAUGHS),
+        laughs=np.array([*map(_laugh_number, LAUGHS)], np.uint64),
     )
 
 
