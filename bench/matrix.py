@@ -28,6 +28,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import wordfreq
 from corpora import prose, word_list, write_lines
+from regression import fit_regression
 
 import wordclf_fast as wf
 
@@ -232,12 +233,7 @@ def single_calls():
         ),
         ("with_words", clf.with_words, known.union, lambda: [extra]),
         ("without_words", clf.without_words, known.difference, lambda: [extra]),
-        (
-            "with_examples",
-            clf.with_examples,
-            lambda some: np.quantile(list(map(peers.bigram_scorer("en"), some)), 0.005),
-            each(tokens),
-        ),
+        ("with_examples", clf.with_examples, fit_regression, each(tokens)),
         (
             "evaluate",
             lambda some: wf.evaluate(clf, some, cases.labels),
@@ -310,8 +306,13 @@ def file_calls(folder):
             script("for w in open('lines'): print(w.strip(), w.strip().lower() in known)"),
         ),
         (
-            "wordclf adapt",
-            command("adapt --real lines --deny denied -o copy"),
+            "wordclf adapt --real",
+            command("adapt --real list -o copy"),
+            partial(run, Path(__file__).resolve().with_name("regression.py"), "list"),
+        ),
+        (
+            "wordclf adapt --allow",
+            command("adapt --allow lines --deny denied -o copy"),
             script("pickle.dump(known | set(open('lines').read().split()), open('set', 'wb'))"),
         ),
         (

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from wordclf_fast._native.constants import RULED_OUT
 from wordclf_fast.classifier import Classifier
 from wordclf_fast.engine.inputs import pack
 from wordclf_fast.engine.packed import Packed
+from wordclf_fast.junk.thresholds import deciding_scores
 from wordclf_fast.loading import load
 from wordclf_fast.model.frame import StrPath
 from wordclf_fast.verdict import Verdict
@@ -37,7 +37,7 @@ class JunkDetector(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.false_alarms = false_alarms
 
     def fit(self, X: Any, y: ArrayLike | None = None) -> JunkDetector:
-        """Without ``y``, or without junk in it, only the threshold is fitted."""
+        """Without ``y``, or without junk in it, the score is fitted against built-in junk."""
         strings = _column(X)
         labels = np.zeros(len(strings), bool) if y is None else np.ravel(y)
         if len(labels) != len(strings):
@@ -46,8 +46,8 @@ class JunkDetector(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise ValueError("y must be true or 1 for junk, and false or 0 for the rest")
         is_junk = labels.astype(bool)
         base = self.model if isinstance(self.model, Classifier) else load(self.model)
-        junk = strings[is_junk] if is_junk.any() else None
-        self.classifier_ = base.with_examples(strings[~is_junk], junk, self.false_alarms)
+        real, junk = strings[~is_junk], strings[is_junk]
+        self.classifier_ = base.with_examples(real, junk, self.false_alarms)
         self.classes_ = np.array([False, True]).astype(labels.dtype)
         return self
 
@@ -61,9 +61,16 @@ class JunkDetector(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def decision_function(self, X: Any) -> NDArray[np.float32]:
         """How far each score is under the threshold. It is -1000 for what can never be junk."""
         check_is_fitted(self)
-        clf, strings = self.classifier_, _column(X)
-        at_risk = clf.classify(strings, junk_below=math.inf) == Verdict.JUNK
-        return np.where(at_risk, clf.junk_below - clf.plausibility(strings), np.float32(RULED_OUT))
+        scores = deciding_scores(self.classifier_.engine, _column(X))
+        return np.nan_to_num(self.classifier_.junk_below - scores, neginf=RULED_OUT)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        inputs = tags.input_tags
+        inputs.string = inputs.one_d_array = inputs.allow_nan = True
+        inputs.two_d_array = False  # a table is taken only if it has one column
+        tags.target_tags.required = tags.classifier_tags.multi_class = False
+        return tags
 
 
 def _column(X: Any) -> Packed:

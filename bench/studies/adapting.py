@@ -1,11 +1,14 @@
-"""What each setting of `with_examples` gains: python bench/studies/adapting.py
+"""What `with_examples` does: python bench/studies/adapting.py [FIELDS...]
 
-Each task sets generated real strings against a kind of junk that the shipped tables have not met.
-A cell is the share of unseen junk caught at 3% false alarms.
+FIELDS are gzipped TSVs as fields.py takes them. With them, it fits on each real set in turn, and
+counts what is then flagged in others. Without them, it shows what each of its constants gains.
 """
 
+import csv
+import gzip
 import random
 import sys
+from collections import defaultdict
 from pathlib import Path
 from unittest.mock import patch
 
@@ -17,8 +20,16 @@ from wordclf_fast.junk import adapting
 sys.path.insert(0, str(Path(__file__).parent.parent))
 from corpora import identifiers, word_list
 
+JUNK_SETS = ("survey-junk", "generated-domains")
+ORDINARY_SETS = ("requests", "sms", "surnames")
+
+
+def flagged(clf, strings):
+    return (clf.classify(strings) == wf.Verdict.JUNK).mean()
+
 
 def tasks(count):
+    """Generated real strings, each time against a kind of junk that the tables have not met."""
     rng = random.Random(0)
     words = [word for word in word_list("american") if word.isalpha() and 2 < len(word) < 9]
     german = [word.lower() for word in word_list("german") if word.isascii() and len(word) < 9]
@@ -36,22 +47,65 @@ def tasks(count):
     yield rng.sample(identifiers(), count), [name[::-1] + "x" for name in rng.sample(words, count)]
 
 
-def caught(real, junk, size):
-    clf = wf.load().with_examples(real[:size], junk[:size], 0.03)
-    cut = np.quantile(clf.plausibility(real[size:]), 0.03)
-    return (clf.plausibility(junk[size:]) < cut).mean()
-
-
-if __name__ == "__main__":
-    every = list(tasks(12_000))
+def compare_constants():
+    every, rng = list(tasks(12_000)), random.Random(1)
+    words = [word for word in word_list("american") if word.isalpha()]
+    phrases = [" ".join(rng.sample(words, 2)).capitalize() for _ in range(5000)]
     choices = {
         "as shipped": {},
-        "start from the whole weights": {"START_SHARE": 1.0},
+        "start from the whole weights": {"SCHEDULES": [adapting.CAUTIOUS]},
+        "the low rate alone": {"SCHEDULES": adapting.SCHEDULES[:1]},
+        "the high rate alone": {"SCHEDULES": adapting.SCHEDULES[1:]},
         "no stage for the small tables": {"SMALL_TABLES": adapting.SMALL_TABLES.scaled(0)},
-        "the low rate alone": {"ALL_TABLES": adapting.ALL_TABLES[:1]},
-        "the high rate alone": {"ALL_TABLES": adapting.ALL_TABLES[1:]},
+        "no weight for ordinary strings": {"ORDINARY_WEIGHT": 1e-6},
+        "junk weighs as much as real strings": {"JUNK_WEIGHT": 1},
+        "the user's junk is trusted at once": {"FEW": 1},
     }
+    print("choice | examples | unseen junk caught in each task, at 3% | phrases flagged, at worst")
     for name, settings in choices.items():
         with patch.dict(vars(adapting), settings):
             for size in 200, 1000, 6000:
-                print(name, size, *(f"{caught(*task, size):.1%}" for task in every), sep=" | ")
+                fits = [wf.load().with_examples(a[:size], b[:size], 0.03) for a, b in every]
+                caught = [flagged(clf, b[size:]) for clf, (_, b) in zip(fits, every, strict=True)]
+                worst = max(flagged(clf, phrases) for clf in fits)
+                print(name, size, *(f"{share:.1%}" for share in [*caught, worst]), sep=" | ")
+
+
+def read_sets(paths):
+    sets = defaultdict(list)
+    for path in paths:
+        with gzip.open(path, "rt", encoding="utf-8", newline="") as file:
+            for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
+                sets[row["set"]].append(row["text"])
+    return sets
+
+
+def fit_on_each_set(sets):
+    """Fit on a set's first 1,000 rows, or on half if it is shorter, alone and with 20 of junk."""
+    junk_given = {"none": [], **{name: sets[name][::80][:20] for name in JUNK_SETS}}
+    counted = [*ORDINARY_SETS, "survey-junk"]
+    print("fitted on | junk | threshold | its other rows", *counted, sep=" | ")
+    shares = (f"{flagged(wf.load(), sets[name]):.2%}" for name in counted)
+    print("nothing | | +0.00 | ", *shares, sep=" | ")
+    worst = np.zeros(len(ORDINARY_SETS))
+    for name in sorted(sets.keys() - JUNK_SETS):
+        real = random.Random(0).sample(sets[name], len(sets[name]))
+        size = min(max(len(real) // 2, 200), 1000)
+        for junk_name, junk in junk_given.items():
+            try:
+                clf = wf.load().with_examples(real[:size], sorted({*junk} - {*real}))
+            except ValueError as error:
+                print(name, junk_name, f"refused: {error}", sep=" | ")
+                continue
+            shares = [flagged(clf, rows) for rows in (real[size:], *map(sets.get, counted))]
+            worst = np.maximum(worst, shares[1:-1])
+            cells = (f"{share:.2%}" for share in shares)
+            print(name, junk_name, f"{clf.model.junk.below:+.2f}", *cells, sep=" | ", flush=True)
+    print("at worst | | | ", *(f"{share:.2%}" for share in worst), sep=" | ")
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        fit_on_each_set(read_sets(sys.argv[1:]))
+    else:
+        compare_constants()

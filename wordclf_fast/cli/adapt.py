@@ -1,12 +1,19 @@
 """wordclf adapt"""
 
 import argparse
+import os
+import sys
 from functools import partial
 
 import wordclf_fast as wf
 from wordclf_fast.cli.shared import add_options, check_output
 from wordclf_fast.cli.shared.lists import read_lists
+from wordclf_fast.engine.keys import without_blanks
+from wordclf_fast.junk.adapting import ceiling_rank
+from wordclf_fast.lab.junk_evaluation import fit_and_compare
 from wordclf_fast.readers.wordlists.lines import whole_lines
+
+_FALSE_ALARMS = 0.005  # as with_examples has it
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--false-alarms",
         type=float,
         metavar="SHARE",
-        help="of unseen real strings that may be called junk (default: 0.005)",
+        help=f"the most of unseen real strings to call junk (default: {_FALSE_ALARMS})",
     )
     add_files("--allow", metavar="LIST", help="fields that are always WORD, as lines or a column")
     add_files("--deny", metavar="LIST", help="fields that are always JUNK")
@@ -28,12 +35,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     if not options.real and (options.junk or options.false_alarms is not None):
-        raise ValueError("--junk and --false-alarms need --real")
+        raise ValueError(
+            "--junk and --false-alarms need --real; to refuse exact strings, use --deny"
+        )
     inputs = [*options.real, *options.junk, *options.allow, *options.deny]
     if not inputs:
         raise ValueError("give --real, --allow or --deny")
     check_output(options.output, *inputs, options.model)
-    clf = wf.load(options.model)
+    clf = start = wf.load(options.model)
     lines = partial(whole_lines, always=options.lines)
     read_list = partial(read_lists, main=False, read_lines=partial(lines, is_list=True))
     if options.allow:
@@ -46,8 +55,16 @@ def run(options: argparse.Namespace) -> int:
     if options.real:
         read = partial(read_lists, read_lines=lines)
         real = read(options.real, options, main=inputs == options.real).words
-        junk = read(options.junk, options, main=False).words if options.junk else None
-        rate = {} if options.false_alarms is None else {"false_alarms": options.false_alarms}
-        clf = clf.with_examples(real, junk, **rate)
+        junk = read(options.junk, options, main=False).words if options.junk else real[:0]
+        rate = _FALSE_ALARMS if options.false_alarms is None else options.false_alarms
+        is_few = not ceiling_rank(_FALSE_ALARMS, len(without_blanks(real)))
+        if is_few and options.junk and options.false_alarms is None:  # as a report's lists are
+            rate = None
+        clf, comparison = fit_and_compare(start, clf, real, junk, rate)
+        print(comparison, file=sys.stderr if _is_standard_output(options.output) else sys.stdout)
     clf.save(options.output)
     return 0
+
+
+def _is_standard_output(path: str) -> bool:
+    return os.path.exists(path) and os.path.samestat(os.stat(path), os.fstat(1))

@@ -31,6 +31,16 @@ def normal_forms(packed: Packed, keeps_dots: bool = False) -> tuple[Packed, NDAr
     return from_sizes(data, np.frombuffer(sizes, np.uint32)), np.frombuffer(states, np.uint8)
 
 
+def is_filled(packed: Packed) -> NDArray[np.bool_]:
+    """Whether each row is neither blank nor missing."""
+    forms, states = normal_forms(packed)
+    return np.asarray((np.diff(forms.offsets) > 0) & (states & ABSENT == 0))
+
+
+def without_blanks(packed: Packed) -> Packed:
+    return packed[is_filled(packed)]
+
+
 def keys_of(words: Words, *, strict: bool = True, keeps_dots: bool = False) -> Packed:
     """Normal forms in their order, without blank and missing rows.
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from wordclf_fast.classifier import Classifier
 from wordclf_fast.engine.packed import Packed
 from wordclf_fast.lab.evaluation import Evaluation, lengths
+from wordclf_fast.lab.junk_evaluation import JunkEvaluation
 from wordclf_fast.model.frame import write_atomically
 
 try:
@@ -127,6 +128,34 @@ def _draw_learning(panel: Axes, result: Evaluation, alone: Evaluation) -> None:
     panel.set(title="Learning curve", xlabel="cases seen", ylabel="accuracy")
     panel.xaxis.set_major_formatter(EngFormatter(sep=""))
     panel.legend(frameon=False)
+
+
+def draw_junk_evaluation(path: str, result: JunkEvaluation) -> None:
+    title = f"The JUNK verdict on {len(result.real):,} real and {len(result.junk):,} junk strings"
+    figure, (by_threshold, trade) = new_figure(2, 2, title)
+    listed = result.listed_thresholds()
+    thresholds = np.linspace(listed[0], listed[-1], 400)
+    false_alarms, caught = result.rates(thresholds)
+    by_threshold.plot(thresholds, caught, color=ORANGE, label="junk caught")
+    by_threshold.plot(thresholds, false_alarms, color=BLUE, label="false alarms")
+    by_threshold.axvline(
+        result.junk_below, color=GREY, linestyle="--", linewidth=1, label="the model's threshold"
+    )
+    by_threshold.set(title="By threshold", xlabel="junk_below (nats)", ylim=(-0.02, 1.02))
+    by_threshold.legend(frameon=False)
+
+    trade.plot(false_alarms, caught, color=ORANGE)
+    trade.scatter(*result.rates(listed), s=12, color=ORANGE, label="the thresholds in the table")
+    own = result.rates(np.array([result.junk_below]))
+    trade.scatter(*own, color="black", zorder=3, label=f"the model's, {result.junk_below:+.2f}")
+    trade.set_xscale("symlog", linthresh=1e-3, linscale=0.3)  # logarithmic, but with room for 0
+    trade.set(title="The trade", xlabel="false alarms", ylabel="junk caught", xlim=(-2e-4, 1))
+    trade.xaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
+    trade.grid(alpha=0.3)
+    trade.legend(frameon=False, loc="lower right")
+    for panel in by_threshold, trade:
+        panel.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    save(figure, path)
 
 
 def draw_tuning(path: str, result: Tuning) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache, partial
 
 import numpy as np
@@ -21,7 +22,7 @@ _LABELS = {
     **dict.fromkeys(("true", "t", "yes", "y"), True),
     **dict.fromkeys(("false", "f", "no", "n"), False),
 }
-_NO_LABEL = "the label {!r} is not 1 or 0, true or false, or yes or no"
+_JUNK_LABELS = {"junk": True, "real": False}
 _CHOOSE = "does not have just a word and a label; choose them with --column and --label-column"
 
 
@@ -31,35 +32,45 @@ def read_labelled(
     column: str | None = None,
     label_column: str | None = None,
     delimiter: str | None = None,
+    of_junk: bool = False,
 ) -> tuple[Packed, NDArray[np.bool_]]:
-    """The strings, and whether each is a word. The usual columns are `word` and `label`."""
+    """The strings, and whether each is a word, or is junk if the labels are ``of_junk``.
+
+    The usual columns are `word` and `label`.
+    """
     name, text = name_of(path), read_text(path, encoding, LONGEST_JSON_LINE)
     words: list[str] = []
     labels: list[bool | None] = []
     if JSON_START.match(text):
         for item in read_items(text, name):
-            for word, label in _json_cases(item, column, label_column):
+            for word, label in _json_cases(item, column, label_column, of_junk):
                 words.append(word)
                 labels.append(label)
     elif text.strip():
         table, *positions = _open_table(text.encode(), name, column, label_column, delimiter)
         lines, (words, cells) = table.read(*positions)
-        labels = list(map(cache(_label), cells))
+        labels = list(map(cache(partial(_label, of_junk=of_junk)), cells))
         if None in labels:
             row = labels.index(None)
-            raise table.error(lines[row], _NO_LABEL.format(cells[row]))
+            raise table.error(lines[row], _no_label(cells[row]))
     if not labels:
         raise ValueError(f"{name} is empty: it holds no cases")
     return pack(words), np.array(labels, bool)
 
 
-def _label(cell: str) -> bool | None:
-    value = number(cell)
-    return bool(value) if value in (0, 1) else _LABELS.get(cell.casefold())
+def _label(cell: str, of_junk: bool) -> bool | None:
+    value, named = number(cell), _LABELS | _JUNK_LABELS if of_junk else _LABELS
+    return bool(value) if value in (0, 1) else named.get(cell.casefold())
+
+
+def _no_label(cell: object) -> str:
+    if str(cell).casefold() in _JUNK_LABELS:
+        return f"the label {cell!r} needs --junk; without that, a label says what is a listed word"
+    return f"the label {cell!r} is not 1 or 0, true or false, or yes or no"
 
 
 def _json_cases(
-    item: Item, column: str | None, label_column: str | None
+    item: Item, column: str | None, label_column: str | None, of_junk: bool
 ) -> Iterator[tuple[str, bool]]:
     if type(item.value) is not tuple:
         raise item.error("expected a record, or an object of word to boolean")
@@ -68,8 +79,8 @@ def _json_cases(
         word = item.field(column or "word", "--column")
         cases = ((word, item.field(label_column or "label", "--label-column")),)
     for word, value in cases:
-        if (label := _label(str(value))) is None:
-            raise item.error(_NO_LABEL.format(value))
+        if (label := _label(str(value), of_junk)) is None:
+            raise item.error(_no_label(value))
         if not isinstance(word, str):
             raise item.error(f"the word {word!r} is not a string")
         yield word, label
@@ -83,11 +94,14 @@ def _open_table(
     A column that is not given is the one with the usual name, or else the only one that is left.
     """
     open_by = partial(Table, [data], name, delimiter=delimiter)
-    try:
+    with suppress(MissingColumnError):
         table = open_by([column or "word", label_column or "label"])
         return table, table.positions[0], table.positions[1]
+    named = [given for given in (column, label_column) if given]
+    try:
+        table = open_by(named or ["label"])  # finds a header above labels such as "junk"
     except MissingColumnError:
-        table = open_by([given for given in (column, label_column) if given] or ["1"])
+        table = open_by(named or ["1"])
     layout = table.layout
     known = [
         layout.position(given or usual, name) if given or usual in layout.header else None
