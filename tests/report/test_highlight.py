@@ -39,8 +39,11 @@ def test_clean_prose_has_no_marks(en):
     )
 
 
-def test_damage_that_leaves_listed_words_is_doubtful(en):
-    assert [text for text, _ in marks(en.highlight("It was a  r a i n y  day."))][-5:] == [*"rainy"]
+def test_mojibake_is_not_shown_as_passed_over(en):
+    assert {style for _, style in marks(en.highlight("Gut fÃ¼r dich"))} == {"unknown"}
+
+
+def test_damage_that_leaves_listed_words_is_doubtful():
     chinese = wf.load("zh")
     assert marks(chinese.highlight("今天的天气很好，我们一起去公园散步。")) == []
     assert ("忆", "doubtful") in marks(chinese.highlight("今天的天忆很好，我们一起去公园散步。"))

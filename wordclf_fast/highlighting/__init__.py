@@ -34,7 +34,7 @@ _DOUBTFUL_ERRORS = 0.5  # that `quality` expects in a token, which is then as li
 # The classes that end in "ignore" keep a notebook from typesetting what lies between two $ signs.
 _DOCUMENT = Markup('<div class="wordclf-text tex2jax_ignore mathjax_ignore" dir="{}">{}</div>')
 
-_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+_LETTER_OR_DIGIT = re.compile(r"[^\W_¹²³¼½¾]")  # these signs are common in mojibake
 _CORE_OF_GAP = re.compile(r"[.,;:!?]*\s*(.*\S)", re.DOTALL)  # less the last word's punctuation
 _UNSHOWN = re.compile("[\0-\x08\x0b\x0e-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff]")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
@@ -85,16 +85,14 @@ def marks_of(engine: Engine, text: str, junk_below: float | None) -> list[Mark]:
 
 
 def _is_doubtful(kinds: NDArray[np.uint8], lengths: NDArray[np.int64]) -> NDArray[np.bool_]:
-    """Damage that leaves listed words: letters spaced out, and fragments of text without spaces.
+    """Whether each token is an unlikely fragment of text without spaces.
 
     A wrong Chinese character is nearly always a word too, so it would otherwise have no mark.
     """
     table = np.asarray(fitted_costs(None).by_token)  # its entries have the errors in their low half
     errors = table[lengths.clip(0, constants.LENGTHS - 1), kinds].astype(np.int32)
-    is_fragment = (kinds >= constants.SEGMENT) & (
-        errors >= _DOUBTFUL_ERRORS * constants.ERROR_STEPS
-    )
-    is_doubtful: NDArray[np.bool_] = (kinds == constants.SPACED_OUT) | is_fragment
+    is_costly = errors >= _DOUBTFUL_ERRORS * constants.ERROR_STEPS
+    is_doubtful: NDArray[np.bool_] = (kinds >= constants.SEGMENT) & is_costly
     return is_doubtful
 
 

@@ -18,18 +18,18 @@ from wordclf_fast.records.console import printable
 from wordclf_fast.verdict import Reason
 
 _LONGEST_NAME = 80  # characters of a file's or a column's name
-_GLOSSES = {
-    Reason.GIBBERISH: "Mash, debris or random strings",
-    Reason.REPETITION: "The same thing over and over",
-    Reason.ENCODING: "Mojibake or unreadable characters",
-    Reason.PLACEHOLDER: "Stands in for an answer",
-    Reason.LOOK_ALIKE: "A letter from another script in disguise",
-    Reason.DENIED: "On the model's deny list",
-    Reason.UNKNOWN_WORDS: "Misreadings, typos or jargon",
-    Reason.SPACING: "Too many spaces, or too few",
-    Reason.OTHER_LANGUAGE: "Readable, but not by this model",
-    Reason.NO_TEXT: "Nothing to judge",
-    Reason.NONE: "Little is wrong",
+_REASONS = {  # what a page calls each, and its gloss
+    Reason.NONE: ("No fault", "Little is wrong"),
+    Reason.GIBBERISH: ("Gibberish", "Mash or random strings"),
+    Reason.REPETITION: ("Repetition", "The same thing over and over"),
+    Reason.ENCODING: ("Encoding", "Mojibake or unreadable characters"),
+    Reason.PLACEHOLDER: ("Placeholder", "Stands in for an answer"),
+    Reason.LOOK_ALIKE: ("Look-alike", "A letter of another script"),
+    Reason.DENIED: ("Denied", "On the model's deny list"),
+    Reason.UNKNOWN_WORDS: ("Unknown words", "Misreadings, typos or jargon"),
+    Reason.SPACING: ("Spacing", "Too many spaces, or too few"),
+    Reason.OTHER_LANGUAGE: ("Other language", "Readable, but not by this model"),
+    Reason.NO_TEXT: ("No text", "Nothing to judge"),
 }
 
 
@@ -51,10 +51,8 @@ def render(kind: str, **context: Any) -> bytes:
         "basename": os.path.basename,
         "score": _score,
         "language": lambda code: LANGUAGES[code].name if code in LANGUAGES else "Undetermined",
-        "reason": lambda name: (
-            "No fault" if name == "NONE" else name.replace("_", " ").capitalize()
-        ),
-        "gloss": lambda name: _GLOSSES[Reason[name]],
+        "reason": lambda name: _REASONS[Reason[name]][0],
+        "gloss": lambda name: _REASONS[Reason[name]][1],
     }
     script = _asset("page.js") + _asset(f"{kind}.js")
     page = templates.get_template(f"{kind}.html").render(

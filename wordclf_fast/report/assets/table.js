@@ -1,5 +1,7 @@
 // The page about a table: its values, and the reader's marks on them.
 
+const ruledOut = -1000; // the score of junk that a rule settles
+const unshown = /(?![\t\n\r])[\p{Cc}\u202d\u202e]/gu; // a page would hide these, or reverse text for them
 const marks = new Map(); // a text has one mark, "real" or "junk", in however many columns it is
 const keys = new Set(); // the texts that a list for --allow or --deny can hold
 const textOfRow = new WeakMap();
@@ -51,10 +53,10 @@ function showMarks() {
 
 function rowOf({ bin, score, text, reason, times }, reasonNames) {
   const row = document.getElementById("value").content.firstElementChild.cloneNode(true);
-  const facts = [score <= -1000 ? "ruled out" : score.toFixed(2)];
+  const facts = [score <= ruledOut ? "ruled out" : score.toFixed(2)];
   if (bin <= position) facts.push(reasonNames.get(reason));
   if (times > 1) facts.push(`${number(times)} times`);
-  row.querySelector(".text").textContent = text;
+  row.querySelector(".text").textContent = text.replace(unshown, "\ufffd");
   row.querySelector("small").textContent = facts.join(" · ");
   row.querySelector("[role=group]").setAttribute("aria-label", text);
   for (const button of all("button", row)) {
