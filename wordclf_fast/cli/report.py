@@ -57,21 +57,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    if options.page == "-" or os.path.splitext(options.page)[1].lower() not in (
-        ".html",
-        ".htm",
-        "",
-    ):
-        raise ValueError(f"the report is a web page: name it like report.html, not {options.page}")
     if options.delimiter and options.field is None and not options.column:
         raise ValueError("--delimiter needs --field or --column")
-    check_output(options.page, *options.files or [STANDARD_INPUT], options.model)
-    folders = Path(os.path.realpath(options.page)).parents
-    if inside := [path for path in options.files if Path(os.path.realpath(path)) in folders]:
-        report(
-            f"note: {options.page} is in {inside[0]}; move it, or the page's command reads it too"
-        )
+    _check_page(options.page, options.files or [STANDARD_INPUT], options.model)
     return _on_table(options) if options.column or options.values else _on_corpus(options)
+
+
+def _check_page(page: str, inputs: list[str], model: str) -> None:
+    if page == "-" or Path(page).suffix.lower() not in (".html", ".htm", ""):
+        raise ValueError(f"the report is a web page: name it like report.html, not {page}")
+    check_output(page, *inputs, model)
+    folders = Path(os.path.realpath(page)).parents
+    if around := [path for path in inputs if Path(os.path.realpath(path)) in folders]:
+        report(f"note: {page} is in {around[0]}; move it, or the page's command will read it too")
 
 
 def _on_corpus(options: argparse.Namespace) -> int:
@@ -101,10 +99,8 @@ def _on_corpus(options: argparse.Namespace) -> int:
 def _allowing(language: str, model: str) -> tuple[str, str, str]:
     """The name of a list of allowed words, that of the model with them, and the command."""
     ending = f"-{language}" if language else ""
-    words, adapted = (
-        unused_name(f"allow{ending}", ".json"),
-        unused_name(f"adapted{ending}", ".wclf"),
-    )
+    words = unused_name(f"allow{ending}", ".json")
+    adapted = unused_name(f"adapted{ending}", ".wclf")
     options = [_model_option(language or model), ("--allow", words), ("-o", adapted)]
     return words, adapted, command_line("adapt", [], options)
 
