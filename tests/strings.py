@@ -45,3 +45,8 @@ def varied(words, count, seed):
 def noise(count, seed, letters="abcdefghijklmnopqrstuvwxyz", sizes=(12, 30)):
     rng = random.Random(seed)
     return ["".join(rng.choices(letters, k=rng.randint(*sizes))) for _ in range(count)]
+
+
+def alphabet(start):
+    """A page of 128 code points, which the kernel reads at once, and a few of the next page's."""
+    return "".join(map(chr, range(start, start + 132)))

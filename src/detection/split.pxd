@@ -11,11 +11,12 @@ They are the tokens of documents/tokens/marks.pxd, changed so that one rule serv
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from documents.tokens.marks cimport (
-    APOSTROPHES, BITMAP_WORDS, DIGITS, SPLIT, TOKEN, bitmap, follows, mark, precedes
+    APOSTROPHES, DIGITS, SPLIT, TOKEN, bitmap, follows, mark, precedes
 )
 from documents.tokens.tokenise cimport Tokens, list_edges
 from documents.words.rules cimport TextRules
 from support.bitmap cimport bit_at
+from support.block cimport BITMAP_WORDS
 from support.simd cimport bytes_between, bytes_equal, unlikely
 
 

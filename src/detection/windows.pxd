@@ -7,8 +7,8 @@ stretch starts with a window. Places count characters, so every type of input ha
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from input.column cimport Text, write_utf8
-from support.simd cimport bytes_between, leading_zeros, low_bits, popcount
-from support.utf8 cimport continues
+from support.simd cimport leading_zeros, low_bits, popcount
+from support.utf8 cimport continuations, continues, count_characters
 
 
 cdef enum:
@@ -28,12 +28,12 @@ cdef struct Windows:
     Py_ssize_t starts[MOST_WINDOWS + 1]  # of the stretches, in the text's units
 
 
-cdef inline Py_ssize_t count_characters(const uint8_t* p, Py_ssize_t size) noexcept nogil:
-    """Of 64 or more bytes of UTF-8. It reads none past them."""
-    cdef Py_ssize_t at, count = size
-    for at in range(0, size - 64, 64):
-        count -= popcount(bytes_between(p + at, 0x80, 0xBF))
-    return count - popcount(bytes_between(p + size - 64, 0x80, 0xBF) >> (-size & 63))
+cdef inline Py_ssize_t length_of(const Text* text) noexcept nogil:
+    """In characters, of a text of 64 or more units. It reads nothing past their end."""
+    cdef Py_ssize_t head = text.length - 64
+    if text.unit:
+        return text.length
+    return count_characters(text.data, head) + count_characters(text.data + head, 64)
 
 
 cdef inline Py_ssize_t skip_characters(
@@ -45,7 +45,7 @@ cdef inline Py_ssize_t skip_characters(
     if text.unit:
         return min(at + count, text.length)
     while at + 64 <= text.length:
-        firsts = ~bytes_between(text.data + at, 0x80, 0xBF)
+        firsts = ~continuations(text.data + at)
         if popcount(firsts) > count:
             for step in range(5, -1, -1):  # a binary search
                 place += (popcount(firsts & low_bits(place + (1 << step))) <= count) << step
@@ -59,7 +59,7 @@ cdef inline Py_ssize_t skip_characters(
 cdef inline void place_windows(Windows* windows, const Text* text) noexcept nogil:
     cdef Py_ssize_t i, characters = 0, stretch
     if text.length > LONGEST_WINDOW:
-        characters = text.length if text.unit else count_characters(text.data, text.length)
+        characters = length_of(text)
     cdef int shift = 63 - leading_zeros(min(characters // SHORTEST_STRETCH, MOST_WINDOWS) or 1)
     windows.count, stretch = 1 << shift, characters >> shift
     windows.starts[0], windows.starts[windows.count] = 0, text.length

@@ -8,14 +8,14 @@ from dictionary.lookup cimport Lookup
 from documents.markup.reading cimport SEPARATOR
 from documents.tokens.cuts cimport SPACED_OUT_RUN, may_be_spaced_out
 from documents.tokens.fold cimport read_tokens
-from documents.tokens.marks cimport BLANK, Marks, bitmap, in_token
+from documents.tokens.marks cimport BLANK, Marks, bitmap, in_token, is_digit
 from documents.tokens.tokenise cimport MOST_TOKENS, Tokens
 from documents.words.kinds cimport (
     ADDRESS, BROKEN, CAPITALISED, CAPITALS, FAMILIAR, FOREIGN, INITIALS, LENGTHS, LIKELIHOODS,
     NUMBER, QUOTED, QUOTED_NAME, RARE, RARE_NAME, SEGMENT, SMALL, SPACED_OUT, UNKNOWN, UNLISTED,
     UNLISTED_DOUBT, UNSEEN_BANDS, WITH_DIGITS,
 )
-from documents.words.lexicon cimport Lexicon, count_characters, is_quoted, rate_rows
+from documents.words.lexicon cimport Lexicon, is_quoted, rate_rows
 from documents.words.rules cimport TextRules, among, occurs_in_words
 from documents.words.sequences cimport count_unseen
 from documents.words.variants cimport (
@@ -28,7 +28,7 @@ from junk.verdict cimport (
 from support.bitmap cimport next_bit
 from support.block cimport ROOM, ROWS, rounded, rows_between
 from support.simd cimport bytes_between, low_bits, trailing_zeros
-from support.utf8 cimport Decoded, decode
+from support.utf8 cimport USUAL_SIZE, Decoded, count_characters, count_continuations, decode
 from text.characters cimport UPPER, character, flags
 from text.normalise cimport Words
 
@@ -56,14 +56,22 @@ cdef struct JudgedTokens:
 
 
 cdef inline void measure(uint8_t* lengths, const Words* words) noexcept nogil:
-    cdef Py_ssize_t i, count = words.count
+    cdef const uint8_t* text = &words.text[0]
+    cdef uint32_t rows[ROOM]
+    cdef uint8_t clipped[ROOM]
+    cdef Py_ssize_t i, row, count = words.count
+    for i in range(rounded(count, 64)):
+        lengths[i] = clipped[i] = min(words.word.size[i], <uint32_t>LENGTHS - 1)
     if words.ascii_only:
-        for i in range(rounded(count, 64)):
-            lengths[i] = min(words.word.size[i], <uint32_t>LENGTHS - 1)
         return
+    for i in range(rounded(count, 64)):
+        clipped[i] = min(clipped[i], <uint8_t>USUAL_SIZE)
     for i in range(count):
-        lengths[i] = count_characters(
-            words.text + words.word.start[i], min(words.word.size[i], <uint32_t>LENGTHS - 1)
+        lengths[i] -= count_continuations(text + words.word.start[i], clipped[i])
+    for i in range(rows_between(rows, clipped, count, USUAL_SIZE, USUAL_SIZE)):
+        row = rows[i]
+        lengths[row] = count_characters(
+            text + words.word.start[row], min(words.word.size[row], <uint32_t>LENGTHS - 1)
         )
 
 
@@ -83,6 +91,8 @@ cdef inline int spelling_of(Piece given) except -1 nogil:
 
 
 cdef inline bint is_number(const TextRules* rules, Piece word) noexcept nogil:
+    if not is_digit(word.text[0]):
+        return False
     cdef uint32_t digits = trailing_zeros(~places_of(word, c"0", c"9") | 1ULL << 63)
     return digits and (
         digits == word.size or among(&rules.number_endings, word.text + digits, word.size - digits)
@@ -121,7 +131,7 @@ cdef inline int unlisted_kind(
     cdef const TextRules* rules = stages.lexicon.rules
     cdef uint8_t verdict = stages.verdicts.verdict[row]
     cdef Piece given = given_row(rows, row), normal = normal_row(stages.words, row)
-    cdef int unseen
+    cdef int unseen, is_familiar
     if verdict == NO_LETTERS:
         return NUMBER
     if verdict == OTHER_SCRIPT and places_of(given, 0x80, 0xFF) & 1:
@@ -129,13 +139,14 @@ cdef inline int unlisted_kind(
     if verdict == OTHER_SCRIPT or is_quoted(rules, stages.found.hash[row]):
         return QUOTED_NAME if is_capital(given.text, given.size) else QUOTED
     cdef int spelling = spelling_of(given)
+    # Junk, then three classes that each hold about a third of the other unknown words.
+    cdef int kind = UNLISTED + LIKELIHOODS * spelling + (score >= 0) + (score >= 4) + (score >= 7)
     if rules.sequences.count and spelling <= CAPITALISED and length >= SHORTEST_FAMILIAR:
         unseen = count_unseen(&rules.sequences, normal.text, normal.size)
-        if unseen < UNSEEN_BANDS and stages.found.evidence[row] < DENIED:
-            return FAMILIAR + UNSEEN_BANDS * spelling + unseen
-    # Junk, then three classes that each hold about a third of the other unknown words.
-    cdef int likelihood = (score >= 0) + (score >= 4) + (score >= 7)
-    return UNLISTED + LIKELIHOODS * spelling + likelihood
+        # With no branch on that count, the next token need not wait for this one's cache misses.
+        is_familiar = (unseen < UNSEEN_BANDS) & (stages.found.evidence[row] < DENIED)
+        kind ^= (kind ^ FAMILIAR + UNSEEN_BANDS * spelling + unseen) & -is_familiar
+    return kind
 
 
 cdef inline void accept_segments(
@@ -143,11 +154,11 @@ cdef inline void accept_segments(
 ) noexcept nogil:
     """A segment keeps the kind that it was cut as, unless it is denied. It is not scored."""
     cdef Py_ssize_t i
-    cdef bint settled
+    cdef uint8_t settled  # all of its bits, or none: a choice by masks is vectorised
     for i in range(rounded(count, 64)):
-        settled = (shapes[i] >= SEGMENT) & (evidence[i] != DENIED)
-        kinds[i] = shapes[i] if settled else kinds[i]
-        evidence[i] = ACCEPTED if settled else evidence[i]
+        settled = -((shapes[i] >= SEGMENT) & (evidence[i] != DENIED))
+        kinds[i] = shapes[i] & settled | kinds[i] & ~settled
+        evidence[i] = ACCEPTED & settled | evidence[i] & ~settled
 
 
 cdef inline uint8_t verdict_of_shape(uint8_t shape, uint8_t otherwise) noexcept nogil:

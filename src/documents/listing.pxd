@@ -1,18 +1,16 @@
-"""JudgedTokens tokens to arrays that grow: every token's place, or the text of the unknown ones."""
+"""Judged tokens to arrays that grow: every token's place, or the text of the unknown ones."""
 
 from cpython.ref cimport PyObject
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy
 
 from documents.judge cimport JudgedTokens
+from documents.prose cimport Continuations, continuations_before
 from documents.tokens.fold cimport read_tokens
-from documents.tokens.marks cimport BITMAP_WORDS
 from documents.tokens.tokenise cimport Tokens
 from junk.verdict cimport OTHER_SCRIPT, PLAUSIBLE
-from support.bitmap cimport bits_before
 from support.block cimport ROOM, ROWS, rows_between
 from support.buffers cimport address
-from support.simd cimport bytes_between, popcount
 from text.normalise cimport Words
 
 
@@ -31,12 +29,6 @@ cdef struct Listing:
     bint of_places
     Py_ssize_t count
     Py_ssize_t capacity
-
-# Where a buffer has UTF-8 continuation bytes, which turns a place in bytes into one in characters.
-cdef struct Continuations:
-    uint64_t bits[BITMAP_WORDS]
-    uint32_t before[BITMAP_WORDS]
-    bint any
 
 
 cdef inline int grow(Listing* listing, Py_ssize_t needed) except -1 with gil:
@@ -66,22 +58,11 @@ cdef inline int make_room(Listing* listing, Py_ssize_t more) except -1 nogil:
     return 0
 
 
-cdef inline void find_continuations(
-    Continuations* found, const uint8_t* text, uint32_t size
-) noexcept nogil:
-    cdef uint32_t i, count = 0
-    for i in range(size // 64 + 1):
-        found.before[i] = count
-        found.bits[i] = bytes_between(text + 64 * i, 0x80, 0xBF)
-        count += popcount(found.bits[i])
-    found.any = count != 0
-
-
 cdef inline uint32_t place(const Continuations* found, uint32_t at) noexcept nogil:
     """A place in the buffer in characters or, if `found` is NULL, in bytes."""
     if found == NULL:
         return at
-    return at - bits_before(found.bits, found.before, at)
+    return at - continuations_before(found, at)
 
 
 cdef inline int list_places(

@@ -3,21 +3,24 @@
 The text is kept twice, at the same places: as it was given, and as the tokeniser gets it. A rule
 looks only so far ahead and changes only so much behind, and the stage stays that far from the ends
 of what it has. So a result does not depend on how the text arrives or where the buffer is cut.
+
+One survey finds the few places that need a closer look, in as many documents as the buffer holds.
+So a short line of plain prose costs next to nothing of its own.
 """
 
-from libc.stdint cimport int64_t, uint8_t, uint64_t
-from libc.string cimport memmove, memset
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memmove, memset
 
 from documents.columns cimport ALL_CHARACTERS, LOOPED, MOJIBAKE, PASSED_OVER
-from documents.faults.loops cimport LONGEST_PERIOD, LOOK_BACK, Loops, count_looped
+from documents.faults.loops cimport LONGEST_PERIOD, LOOK_BACK, SHORTEST_LOOP, Loops, count_looped
 from documents.faults.mojibake cimport count_mojibake
-from documents.markup.reading cimport REACH, SEPARATOR, Markup, count_characters
-from documents.markup.rules cimport read_markup
+from documents.markup.reading cimport REACH, SEPARATOR, Markup
+from documents.markup.rules cimport ascii_starts, read_markup, wide_starts
 from documents.words.rules cimport MarkupNames
-from support.block cimport RAW_BYTES, SLACK
-from support.simd cimport (
-    WIDTH, Bytes, all_bytes, bytes_between, bytes_equal, load_bytes, low_bits, popcount, store_bytes
-)
+from support.bitmap cimport bits_before, next_bit
+from support.block cimport BITMAP_WORDS, RAW_BYTES, SLACK
+from support.simd cimport bytes_equal, bytes_where, low_bits, popcount
+from support.utf8 cimport continuations
 
 
 cdef enum:
@@ -25,13 +28,21 @@ cdef enum:
     BEHIND = LOOK_BACK  # which is further than any rule for markup looks back
     MARGIN = 64
 
-# Places in the buffer. The first four are in order.
+# Where the text has UTF-8 continuation bytes, which turns a size in bytes into one in characters.
+cdef struct Continuations:
+    uint64_t bits[BITMAP_WORDS]
+    uint32_t before[BITMAP_WORDS]
+
 cdef struct Prose:
+    # Places in the buffer, in order.
     Py_ssize_t settled  # no rule will change what lies before
     Py_ssize_t counted
-    Py_ssize_t next_rule
+    Py_ssize_t surveyed
     Py_ssize_t read
-    Py_ssize_t wide_end  # the text is ASCII from here on
+
+    Py_ssize_t next_rule  # no rule starts between `counted` and here
+    uint64_t starts[BITMAP_WORDS + 8]  # where one may, from `counted` to `surveyed`
+    Continuations continuations  # in the same range
     Markup markup
     Loops loops
     uint8_t memory[MARGIN + RAW_BYTES + SLACK + LONGEST_PERIOD]
@@ -42,7 +53,7 @@ cdef inline uint8_t* given_text(Prose* prose) noexcept nogil:
 
 
 cdef inline void begin_document(Prose* prose, Py_ssize_t at) noexcept nogil:
-    prose.settled = prose.counted = prose.next_rule = prose.read = prose.wide_end = at
+    prose.settled = prose.counted = at
     prose.markup.erased_end = prose.markup.row_end = prose.markup.prose_line_end = at
     prose.markup.open_braces = prose.markup.in_long_fence = 0
     prose.loops = Loops(at, 0, at, 0)
@@ -51,6 +62,7 @@ cdef inline void begin_document(Prose* prose, Py_ssize_t at) noexcept nogil:
 cdef inline void open_prose(Prose* prose, uint8_t* out, const MarkupNames* names) noexcept nogil:
     memset(prose.memory, SEPARATOR, MARGIN)
     prose.markup.given, prose.markup.out, prose.markup.names = given_text(prose), out, names
+    prose.surveyed = prose.read = prose.next_rule = 0
     begin_document(prose, 0)
 
 
@@ -62,51 +74,72 @@ cdef inline Py_ssize_t count_passed_over(
     while at < end:
         erased = bytes_equal(markup.out + at, SEPARATOR) & low_bits(end - at)
         erased &= ~bytes_equal(markup.given + at, SEPARATOR)
-        count += popcount(erased & ~bytes_between(markup.given + at, 0x80, 0xBF))
+        count += popcount(erased & ~continuations(markup.given + at))
         at += 64
     return count
 
 
-cdef inline bint copy_text(uint8_t* out, const uint8_t* text, Py_ssize_t size) noexcept nogil:
-    """Return whether any of it, or of the few bytes after it, is outside ASCII."""
-    cdef uint8_t seen[64]
-    cdef Bytes together = all_bytes(0)
-    cdef Py_ssize_t at = 0
-    while at < size:
-        together |= load_bytes(text + at)
-        store_bytes(out + at, load_bytes(text + at))
-        at += WIDTH
-    for at in range(64 // WIDTH):
-        store_bytes(seen + WIDTH * at, together)
-    return bytes_between(seen, 0x80, 0xFF) != 0
+cdef inline uint32_t find_continuations(
+    Continuations* found, const uint8_t* text, Py_ssize_t start, Py_ssize_t end
+) noexcept nogil:
+    """Return how many there are in the blocks of 64 bytes that a range touches."""
+    cdef uint32_t count = 0
+    cdef Py_ssize_t i
+    for i in range(start >> 6, (end >> 6) + 1):
+        found.before[i], found.bits[i] = count, continuations(text + 64 * i)
+        count += popcount(found.bits[i])
+    return count
+
+
+cdef inline uint32_t continuations_before(const Continuations* found, uint32_t at) noexcept nogil:
+    return bits_before(found.bits, found.before, at)
+
+
+cdef inline void survey(Prose* prose, Py_ssize_t read, Py_ssize_t complete) noexcept nogil:
+    """Take in the given text up to `read`. Its documents are whole up to `complete`."""
+    cdef uint8_t* text = given_text(prose)
+    cdef const uint64_t* wide = prose.continuations.bits
+    cdef Py_ssize_t i, end = max(prose.counted, complete, read - AHEAD), count = 0
+    cdef uint32_t wide_blocks[BITMAP_WORDS]
+    text[read] = SEPARATOR
+    memcpy(prose.markup.out + prose.read, text + prose.read, read + 1 - prose.read)
+    find_continuations(&prose.continuations, text, prose.counted, end + 64)
+    for i in range(prose.counted >> 6, (end >> 6) + 1):
+        prose.starts[i] = bytes_where(ascii_starts, text + 64 * i)
+        wide_blocks[count] = i
+        count += wide[i] | wide[i + 1] & 1 != 0
+    for i in range(count):
+        prose.starts[wide_blocks[i]] |= wide_starts(text + 64 * wide_blocks[i])
+    prose.surveyed, prose.read = end, read
+    if prose.next_rule < end:
+        prose.next_rule = next_bit(prose.starts, True, prose.next_rule, end)
 
 
 cdef inline int take_text(
-    Prose* prose, int64_t* row, Py_ssize_t size, bint is_last
+    Prose* prose, int64_t* row, Py_ssize_t end, bint is_whole
 ) except -1 nogil:
-    """Take the `size` bytes that were added to the given text, and settle what can be.
-
-    The last ones of a document get a separator after them.
-    """
-    cdef uint8_t* text = given_text(prose)
-    cdef Py_ssize_t start = prose.counted, read = prose.read + size
-    cdef Py_ssize_t limit = read if is_last else max(start, read - AHEAD)
-    cdef Py_ssize_t settled = read if is_last else max(prose.settled, limit - BEHIND)
-    text[read] = SEPARATOR
-    if copy_text(prose.markup.out + prose.read, text + prose.read, size + 1):
-        prose.wide_end = read
-    cdef bint has_wide = prose.wide_end > start
-    row[ALL_CHARACTERS] += count_characters(text, start, limit) if has_wide else limit - start
-    if has_wide:
+    """Settle what can be of the next document, which was surveyed and has been read up to `end`."""
+    cdef const uint8_t* text = given_text(prose)
+    cdef Py_ssize_t start = prose.counted, limit = end if is_whole else prose.surveyed
+    cdef Py_ssize_t settled = end if is_whole else max(prose.settled, limit - BEHIND)
+    cdef Py_ssize_t continued = (
+        continuations_before(&prose.continuations, limit)
+        - continuations_before(&prose.continuations, start)
+    )
+    row[ALL_CHARACTERS] += limit - start - continued
+    if continued or not is_whole:
         row[MOJIBAKE] += count_mojibake(text, start, limit)
-    row[LOOPED] += count_looped(&prose.loops, text, limit, read)
-    prose.next_rule = read_markup(&prose.markup, prose.next_rule, limit, has_wide)
+    if end - prose.settled >= SHORTEST_LOOP:
+        row[LOOPED] += count_looped(&prose.loops, text, limit, end)
+    prose.next_rule = read_markup(
+        &prose.markup, prose.starts, prose.next_rule, limit, prose.surveyed
+    )
     row[PASSED_OVER] += count_passed_over(
         &prose.markup, prose.settled, min(settled, prose.markup.erased_end)
     )
-    prose.settled, prose.counted, prose.read = settled, limit, read
-    if is_last:
-        begin_document(prose, read + 1)
+    prose.settled, prose.counted = settled, limit
+    if is_whole:
+        begin_document(prose, end + 1)
     return 0
 
 
@@ -117,7 +150,7 @@ cdef inline void drop_text(Prose* prose, Py_ssize_t size) noexcept nogil:
     prose.counted -= size
     prose.next_rule -= size
     prose.read -= size
-    prose.wide_end -= size
+    prose.surveyed -= size
     prose.markup.erased_end -= size
     prose.markup.row_end -= size
     prose.markup.prose_line_end -= size

@@ -11,11 +11,15 @@ from libc.string cimport memcpy, memmove, memset
 from documents.columns cimport COUNTS
 from documents.judge cimport JudgedTokens, TokenStages, judge
 from documents.listing cimport (
-    Continuations, Listing, find_continuations, grow, list_places, list_unknown, move_last_end,
-    open_listing, place,
+    Listing, grow, list_places, list_unknown, move_last_end, open_listing, place
 )
-from documents.prose cimport Prose, drop_text, given_text, open_prose, take_text
-from documents.tally cimport Repeats, forget_all, forget_document, tally, tally_marks
+from documents.markup.reading cimport SEPARATOR
+from documents.prose cimport (
+    Continuations, Prose, drop_text, find_continuations, given_text, open_prose, survey, take_text
+)
+from documents.tally cimport (
+    Repeats, Signs, find_signs, forget_all, forget_document, tally, tally_signs
+)
 from documents.tokens.cuts cimport SPACED_OUT_RUN, last_cut
 from documents.tokens.marks cimport point_at, starts_token
 from documents.tokens.segments cimport Segments
@@ -38,7 +42,7 @@ cdef struct Scanner:
     Segments segments
     JudgedTokens judged
     Repeats repeats
-    Continuations continuations
+    Signs signs
     SingleLookup single
     uint8_t buffer[RAW_BYTES + SLACK]
     uint8_t untouched[RAW_BYTES]  # the buffer before a forced cut
@@ -50,6 +54,7 @@ cdef struct Stream:
     uint32_t documents
     uint32_t size  # of what is settled; more may have been read
     int64_t offset  # of the buffer within its first document
+    bint has_wide  # whether it has a character of several bytes; known only for a listing
     bint mid_token  # the buffer starts within a token that was too long for it
     Listing listing
 
@@ -86,19 +91,17 @@ cdef inline int report(
     cdef Py_ssize_t document, end
     cdef uint32_t start = 0
     cdef int64_t* row
+    find_signs(&scanner.signs, &tokens.marks, given_text(&scanner.prose))
     for document in range(stream.documents + 1):
         row = stream.counts + COUNTS * document
         if start == stream.ends[document]:
             break
         end = tokens_before(tokens, stream.ends[document])
         tally(row, &scanner.repeats, stages.lexicon.rules, tokens, &scanner.judged, first, end)
-        tally_marks(
-            row, stages.lexicon.rules, &tokens.marks, given_text(&scanner.prose), start,
-            stream.ends[document],
-        )
+        tally_signs(row, &scanner.signs, stages.lexicon.rules, stream.ends[document])
         if listing.owner != NULL and listing.of_places:
-            wide = &scanner.continuations
-            if stream.in_bytes[document] or not wide.any:
+            wide = &scanner.prose.continuations
+            if stream.in_bytes[document] or not stream.has_wide:
                 wide = NULL
             if first and not document:
                 move_last_end(listing, stream.offset + place(wide, tokens.edges[1]))
@@ -120,7 +123,9 @@ cdef inline int flush(
     cdef Tokens* tokens = &scanner.tokens
     cdef bint listed = stream.listing.owner != NULL
     if listed:
-        find_continuations(&scanner.continuations, given_text(&scanner.prose), stream.size)
+        stream.has_wide = 0 < find_continuations(
+            &scanner.prose.continuations, given_text(&scanner.prose), 0, stream.size
+        )
     if cut == 0:
         carried = <uint8_t*>memcpy(scanner.untouched, scanner.buffer, scanner.prose.read)
     tokenise(tokens, &scanner.segments, &stages.lexicon, scanner.buffer, cut or stream.size)
@@ -142,6 +147,25 @@ cdef inline int flush(
     return 0
 
 
+cdef inline int settle(
+    Stream* stream, Scanner* scanner, uint32_t first, Py_ssize_t read
+) except -1 nogil:
+    """Pass the new text through prose.pxd: the documents from `first`, and any unfinished one.
+
+    Return the last safe cut in what that settles, or 0.
+    """
+    cdef Prose* prose = &scanner.prose
+    cdef uint32_t document, complete = stream.ends[stream.documents - 1] if stream.documents else 0
+    survey(prose, read, complete)
+    for document in range(first, stream.documents):
+        take_text(prose, stream.counts + COUNTS * document, stream.ends[document] - 1, True)
+    cdef uint32_t before = prose.settled
+    if read > complete:
+        take_text(prose, stream.counts + COUNTS * stream.documents, read, False)
+    stream.size = prose.settled
+    return max(complete, last_cut(scanner.buffer, before, stream.size))
+
+
 cdef inline int scan_rows(
     int64_t* counts, Scanner* scanner, const TokenStages* stages, Job* job, const Column* column,
     Py_ssize_t row, Py_ssize_t end,
@@ -149,36 +173,38 @@ cdef inline int scan_rows(
     cdef Stream stream
     cdef Text text
     cdef Prose* prose = &scanner.prose
-    cdef Py_ssize_t take, size, position = 0
-    cdef uint32_t before, cut = 0
-    stream.counts = <int64_t*>memset(counts, 0, sizeof(int64_t) * COUNTS * (end - row))
+    cdef Py_ssize_t take, read = 0, position = 0
+    cdef uint32_t cut = 0, taken = 0  # the documents that have been through prose.pxd
+    stream.counts = counts
     stream.documents = stream.size = stream.offset = stream.mid_token = 0
     stream.listing.owner = NULL
     memset(stream.in_bytes, 0, sizeof(stream.in_bytes))
     if job.listing != NULL:
         open_listing(&stream.listing, job.listing)
+    scanner.tokens.next_text = scanner.buffer
     forget_all(&scanner.repeats)
     open_prose(prose, scanner.buffer, &stages.lexicon.rules.markup_names)
     while row < end:
         locate(&text, column, row)  # anew each time: other threads run between buffers
         if text.data == NULL:
             text.length = text.unit = 0
+        if position == 0:
+            memset(stream.counts + COUNTS * stream.documents, 0, sizeof(int64_t) * COUNTS)
         if job.listing != NULL:
             stream.in_bytes[stream.documents] = text.data == NULL or holds_bytes(column, row)
-        before = stream.size
         take = min(text.length - position, FULL_BUFFER // 4 if text.unit else FULL_BUFFER)
-        size = 0
         if take > 0:
-            size = write_utf8(given_text(prose) + prose.read, &text, position, take)
+            read += write_utf8(given_text(prose) + read, &text, position, take)
             position += take
-        take_text(prose, stream.counts + COUNTS * stream.documents, size, position >= text.length)
-        stream.size = prose.settled
+            scanner.tokens.next_text = text.data + position * (text.unit or 1)
         if position >= text.length:
-            cut = stream.ends[stream.documents] = stream.size
+            given_text(prose)[read] = SEPARATOR
+            read = stream.ends[stream.documents] = read + 1
             stream.documents += 1
             row, position = row + 1, 0
-        else:
-            cut = max(cut, <uint32_t>last_cut(scanner.buffer, before, stream.size))
+            if read < FULL_BUFFER and stream.documents < MOST_DOCUMENTS and row < end:
+                continue
+        cut = max(cut, <uint32_t>settle(&stream, scanner, taken, read))
         while stream.size and (
             stream.size >= <uint32_t>(FULL_BUFFER if cut else LONGEST_STRING)
             or stream.documents == MOST_DOCUMENTS
@@ -187,6 +213,7 @@ cdef inline int scan_rows(
             count_work(job, column, work_of(stream.size, stream.documents))
             flush(&stream, scanner, stages, cut)
             cut = 0
+        read, taken = prose.read, stream.documents
     if job.listing != NULL:
         grow(&stream.listing, 0)
     return 0

@@ -1,4 +1,4 @@
-"""JudgedTokens tokens to their document's row. Every column is a sum, so pieces add up."""
+"""Judged tokens to their document's row. Every column is a sum, so pieces add up."""
 
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
@@ -15,7 +15,11 @@ from documents.tokens.tokenise cimport Tokens
 from documents.words.kinds cimport KINDS
 from documents.words.rules cimport TextRules
 from junk.verdict cimport NO_LETTERS, OTHER_SCRIPT, PLAUSIBLE, WORD
-from support.simd cimport bytes_among, bytes_between, low_bits, popcount, trailing_zeros, unlikely
+from support.block cimport BITMAP_WORDS
+from support.simd cimport (
+    Hits, bytes_between, bytes_where, hits_among, hits_between, low_bits, popcount, trailing_zeros,
+    unlikely,
+)
 
 
 cdef enum:
@@ -26,6 +30,24 @@ cdef enum:
 # printed page such spaces are misreadings. Abbreviations and headings make a few exceptions.
 cdef enum:
     SPACED_STOPS_PER_EXCEPTION = 4
+
+# The sorts of sign that are counted.
+cdef enum:
+    STRAY
+    LONE
+    SPACED_STOP
+    CLOSE_STOP
+    WRAP
+    SORTS
+
+# Running totals over the buffer, so that a short document's counts need no loop.
+cdef struct SignWord:
+    uint64_t bits[SORTS]  # for 64 bytes
+    uint32_t before[SORTS]
+
+cdef struct Signs:
+    SignWord words[BITMAP_WORDS]
+    uint32_t tallied[SORTS]
 
 # The runs seen so far. A new run takes an old one's slot, so distant runs are forgotten.
 cdef struct Repeats:
@@ -77,27 +99,50 @@ cdef inline void tally(
     row[REPEATED] += repeated
 
 
-cdef inline void tally_marks(
-    int64_t* row, const TextRules* rules, const Marks* marks, const uint8_t* given,
-    uint32_t start, uint32_t end,
-) noexcept nogil:
+cdef inline Hits wraps(const uint8_t* p) noexcept nogil:
+    """The last bytes of lines that end within a sentence."""
+    return hits_between(p + 1, 10, 13) & ~hits_among(p, b".!?\"') \r\n")
+
+
+cdef inline void find_signs(Signs* signs, const Marks* marks, const uint8_t* given) noexcept nogil:
     cdef const uint64_t* blank = bitmap(marks, BLANK)
-    cdef uint64_t inside, strays, stops, line_ends
-    cdef int64_t stray = 0, lone = 0, spaced_stops = 0, close_stops = 0, wraps = 0
+    cdef uint64_t stops
+    cdef SignWord word
+    cdef int sort
     cdef Py_ssize_t i
-    while start < end:
-        i, inside = start >> 6, low_bits(end - start) << (start & 63)
-        strays = bitmap(marks, STRAY_SIGNS)[i] & inside
-        stops = bitmap(marks, STOPS)[i] & precedes(blank, i) & inside
-        stray += popcount(strays)
-        lone += popcount(bitmap(marks, LONE_SIGNS)[i] & inside)
-        spaced_stops += popcount(stops & strays)
-        close_stops += popcount(stops & ~follows(blank, i))
-        line_ends = bytes_between(given + 64 * i + 1, 10, 13) & ~blank[i] & inside
-        wraps += popcount(line_ends & ~bytes_among(given + 64 * i, b".!?\"') \r\n"))
-        start = (start | 63) + 1
-    row[ERRORS] += rules.stray_sign_errors * stray + rules.lone_sign_errors * lone
-    row[DEBRIS_ERRORS] += rules.stray_sign_errors * (stray - spaced_stops)
-    row[SPACED_SIGN_ERRORS] += rules.stray_sign_errors * spaced_stops
-    row[SPACED_SIGN_ERRORS] += rules.lone_sign_errors * lone
-    row[SPACED_STOPS] += spaced_stops - SPACED_STOPS_PER_EXCEPTION * (close_stops + wraps)
+    memset(word.before, 0, sizeof(word.before))
+    for i in range(marks.size // 64 + 1):
+        stops = bitmap(marks, STOPS)[i] & precedes(blank, i)
+        word.bits[STRAY] = bitmap(marks, STRAY_SIGNS)[i]
+        word.bits[LONE] = bitmap(marks, LONE_SIGNS)[i]
+        word.bits[SPACED_STOP] = stops & word.bits[STRAY]
+        word.bits[CLOSE_STOP] = stops & ~follows(blank, i)
+        word.bits[WRAP] = bytes_where(wraps, given + 64 * i) & ~blank[i]
+        for sort in range(SORTS):
+            signs.words[i].bits[sort] = word.bits[sort]
+            signs.words[i].before[sort] = word.before[sort]
+            word.before[sort] += popcount(word.bits[sort])
+    memset(signs.tallied, 0, sizeof(signs.tallied))
+
+
+cdef inline void tally_signs(
+    int64_t* row, Signs* signs, const TextRules* rules, uint32_t end
+) noexcept nogil:
+    """Add the signs from where the last call ended."""
+    cdef const SignWord* word = &signs.words[end >> 6]
+    cdef int64_t found[SORTS]
+    cdef uint32_t total
+    cdef int sort
+    for sort in range(SORTS):
+        total = word.before[sort] + popcount(word.bits[sort] & low_bits(end & 63))
+        found[sort], signs.tallied[sort] = total - signs.tallied[sort], total
+    cdef int64_t debris = rules.stray_sign_errors * (found[STRAY] - found[SPACED_STOP])
+    cdef int64_t spaced = (
+        rules.stray_sign_errors * found[SPACED_STOP] + rules.lone_sign_errors * found[LONE]
+    )
+    row[ERRORS] += debris + spaced
+    row[DEBRIS_ERRORS] += debris
+    row[SPACED_SIGN_ERRORS] += spaced
+    row[SPACED_STOPS] += found[SPACED_STOP] - SPACED_STOPS_PER_EXCEPTION * (
+        found[CLOSE_STOP] + found[WRAP]
+    )

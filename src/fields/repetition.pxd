@@ -7,7 +7,7 @@ in. Its period is among the distances at which a sample from there comes again.
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from documents.faults.loops cimport repeats_until
-from documents.markup.reading cimport count_between, count_characters
+from documents.markup.reading cimport count_between
 from documents.words.variants cimport Piece
 from fields.cries cimport is_laughter
 from fields.rules cimport FieldRules
@@ -15,7 +15,7 @@ from support.simd cimport (
     WIDTH, Bytes, all_bytes, high_bits32, if_equal, load_bytes, low_bits, store_bytes,
     trailing_zeros, unlikely,
 )
-from support.utf8 cimport Decoded, continues, decode
+from support.utf8 cimport Decoded, continues, count_characters, decode
 from text.characters cimport LETTER, character, flags
 
 
@@ -115,8 +115,8 @@ cdef inline int is_loop(const FieldRules* rules, Piece field, Run run) except -1
         start += 1
     while start < end < field.size and continues(field.text[end]):
         end -= 1
-    cdef uint32_t unit = count_characters(field.text, run.start, run.start + run.period)
-    cdef uint32_t length = count_characters(field.text, start, end)
+    cdef uint32_t unit = count_characters(field.text + run.start, run.period)
+    cdef uint32_t length = count_characters(field.text + start, end - start)
     cdef bint is_whole = end - start == field.size  # unlike 1000000, or "nooooooo"
     if not has_letters(field.text + start, run.period):
         if 0 < count_between(field.text, start, start + run.period, c"0", c"9") < run.period:

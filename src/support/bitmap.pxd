@@ -33,6 +33,27 @@ cdef inline void clear_bits(uint64_t* bits, uint32_t start, uint32_t end) noexce
         start = (start | 63) + 1
 
 
+cdef inline Py_ssize_t words_with_bits(
+    uint32_t* found, const uint64_t* bits, Py_ssize_t first, Py_ssize_t end
+) noexcept nogil:
+    """List the words that are not 0, and return how many. That spares a loop a branch on each."""
+    cdef Py_ssize_t i, count = 0
+    for i in range(first, end):
+        found[count] = i
+        count += bits[i] != 0
+    return count
+
+
+cdef inline uint64_t spread(uint64_t leads, int size) noexcept nogil:
+    """From the first bytes of characters of 2 or 3 bytes, to all of their bytes."""
+    return leads | leads << 1 | leads << size - 1
+
+
+cdef inline uint64_t spilled(uint64_t leads, int size) noexcept nogil:
+    """Those bytes of the same characters that lie in the next word."""
+    return leads >> 63 | leads >> 65 - size
+
+
 cdef inline uint32_t next_bit(
     const uint64_t* bits, bint value, uint32_t at, uint32_t limit
 ) noexcept nogil:

@@ -21,6 +21,7 @@ cdef enum:
     LONGEST_STRING = 65536  # only this much of one string is read
     BLOCK_BYTES = 16384  # a block takes no more rows once it holds this much
     RAW_BYTES = BLOCK_BYTES + LONGEST_STRING + SLACK
+    BITMAP_WORDS = (RAW_BYTES >> 6) + 2  # with a bit for each of those bytes
     GROWTH = 11  # the most that NFKC lengthens UTF-8
     TEXT_BYTES = (GROWTH + 2) * RAW_BYTES  # the folded copy, rewritten rows and their boundaries
 

@@ -9,6 +9,7 @@ cdef extern from "support/simd.h" nogil:
     int parity "__builtin_parityll" (uint64_t bits)
     int trailing_zeros "__builtin_ctzll" (uint64_t bits)
     int leading_zeros "__builtin_clzll" (uint64_t bits)
+    uint32_t swap_bytes "__builtin_bswap32" (uint32_t value)
     bint unlikely(bint condition)
     # Store a pointer and return the old one, atomically.
     void* exchange(void** place, void* value)
@@ -96,6 +97,23 @@ cdef extern from "support/simd.h" nogil:
     # out[i] = add_clamped(tables[a[i]], tables[256 + b[i]]). `sums` must hold the same at
     # a[i] << 8 | b[i].
     void map_sums(uint8_t* out, Bytes a, Bytes b, const uint8_t* tables, const uint8_t* sums)
+
+    # Which of WIDTH bytes pass a test. Joining several tests with & | and ~ before making a mask
+    # of them costs far less than a mask for each.
+    ctypedef uint64_t Hits "hits_t"
+    Hits no_hits()
+    Hits hits_equal(const uint8_t* p, uint8_t value)
+    Hits hits_alike(const uint8_t* p, const uint8_t* q)
+    Hits hits_between(const uint8_t* p, uint8_t low, uint8_t high)
+    Hits hits_among(const uint8_t* p, const char* set)
+    # Whether set[p[i] & 1] has the bit p[i + 1] & 63. It is slow unless the CPU CAN_LOOK_UP.
+    Hits hits_in_page(const uint8_t* p, const uint64_t* set)
+    enum: CAN_LOOK_UP
+    # The mask for 64 bytes, which are so many VECTORS.
+    uint64_t bits_of(const Hits* hits)
+    enum: VECTORS
+    # The same from a test, which is a function that the compiler can inline.
+    uint64_t bytes_where(Hits (*test)(const uint8_t*) noexcept nogil, const uint8_t* p)
 
 
 cdef inline uint64_t bytes_equal(const uint8_t* p, uint8_t value) noexcept nogil:

@@ -1,16 +1,18 @@
-"""One code point to or from UTF-8."""
+"""Code points to and from UTF-8."""
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from support.simd cimport (
-    WIDTH, bytes_between, keep_bytes, load32, narrow32, prefetch, trailing_zeros, unlikely
+    WIDTH, bytes_between, keep_bytes, load32, low_bits, narrow32, popcount, prefetch,
+    swap_bytes, trailing_zeros, unlikely,
 )
 
 
 cdef enum:
     CODE_POINTS = 0x110000
     REPLACEMENT = 0xFFFD
+    USUAL_SIZE = 32  # bytes; few words are longer
 
 cdef struct Decoded:
     uint32_t point
@@ -19,6 +21,24 @@ cdef struct Decoded:
 
 cdef inline bint continues(uint8_t byte) noexcept nogil:
     return byte & 0xC0 == 0x80
+
+
+cdef inline uint64_t continuations(const uint8_t* p) noexcept nogil:
+    """Which of 64 bytes continue a character."""
+    return bytes_between(p, 0x80, 0xBF)
+
+
+cdef inline uint32_t count_continuations(const uint8_t* p, uint8_t size) noexcept nogil:
+    """In up to USUAL_SIZE bytes, which take half the work of 64."""
+    return popcount(<uint32_t>continuations(p) & low_bits(size & 63))
+
+
+cdef inline Py_ssize_t count_characters(const uint8_t* p, Py_ssize_t size) noexcept nogil:
+    """It reads whole blocks of 64 bytes."""
+    cdef Py_ssize_t at, count = size
+    for at in range(0, size, 64):
+        count -= popcount(continuations(p + at) & low_bits(min(size - at, 64)))
+    return count
 
 
 cdef inline int encode(uint8_t* out, uint32_t point) noexcept nogil:
@@ -127,6 +147,13 @@ cdef inline bint encode_pairs(uint8_t* out, const uint8_t* points, uint16_t skip
         units[j] = as_pair(units[j])
     memcpy(out, units, 64)
     return not misfits
+
+
+cdef inline uint32_t low_half_of_point(const uint8_t* p) noexcept nogil:
+    """The low 16 bits of a valid character, with no branch. It reads 4 bytes."""
+    cdef uint32_t size = 0x4322111111111111ULL >> 4 * (p[0] >> 4) & 15  # by the lead's high half
+    cdef uint32_t given = swap_bytes(load32(p)) >> 32 - 8 * size
+    return given & 0x7F | given >> 2 & 0xFC0 | given >> 4 & 0xF000
 
 
 cdef inline Decoded decode(const uint8_t* p, uint32_t left) noexcept nogil:

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from support.simd cimport unlikely
+from support.simd cimport Hits, hits_between, unlikely
 
 
 # A character's flags.
@@ -82,3 +82,8 @@ cdef inline uint32_t script(uint64_t entry) noexcept nogil:
 cdef inline bint is_space(uint8_t byte) noexcept nogil:
     """The ASCII characters that str.strip removes: 9 to 13, and 28 to 32."""
     return byte <= 32 and 0x1F0003E00ULL >> byte & 1
+
+
+cdef inline Hits spaces(const uint8_t* p) noexcept nogil:
+    """The same for a vector."""
+    return hits_between(p, 9, 13) | hits_between(p, 28, 32)

@@ -12,7 +12,7 @@ from libc.string cimport memcpy
 
 from input.rows cimport INVALID, Rows
 from support.bitmap cimport next_bit
-from support.block cimport ROOM, ROWS, TEXT_BYTES, Ranges, Upcoming, any_between, rows_between
+from support.block cimport ROOM, ROWS, TEXT_BYTES, Ranges, Upcoming, rows_between
 from support.simd cimport add_between, bytes_between, low_bits, unlikely
 from support.utf8 cimport REPLACEMENT, Decoded, continues, decode
 from text.characters cimport COMPOSES, SPACE, STACKS, character, flags, is_space, normal_size
@@ -144,8 +144,11 @@ cdef inline int normalise(Words* words, const Rows* rows) except -1 nogil:
     words.ascii_only = True
     if high:
         high = min(high, size)
-        if any_between(text + low, high - low, 0x80, 0xFF):
-            words.ascii_only = False
-            unfinished = fold_in_place(words.unfinished, text, low, high, NULL)
+        for base in range(low, high, 64):
+            odd = bytes_between(text + base, 0x80, 0xFF) & low_bits(high - base)
+            words.unfinished[base >> 6] = odd
+            words.ascii_only &= not odd
+        if not words.ascii_only:
+            unfinished = fold_in_place(words.unfinished, text, low, high)
         finish_rows(words, rows, low, high, unfinished)
     return 0

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import reference
 from conftest import tables_alone
-from strings import ODD, noise, varied
+from strings import ODD, alphabet, noise, varied
 
 import wordclf_fast as wf
 from wordclf_fast.engine.keys import hashes, keys_of
@@ -71,6 +71,12 @@ def test_three_byte_characters_normalise_at_any_place_in_a_buffer():
             keys_of(wf.pack(strings), strict=False).tolist()
             == keys_of(strings, strict=False).tolist()
         )
+
+
+@pytest.mark.parametrize("first", range(0, 0x2000, 0x800))
+def test_words_of_one_alphabet_normalise_as_the_reference_says(first):
+    for start in range(first, first + 0x800, 0x80):
+        assert_normalised_as_reference(noise(120, start, alphabet(start), (3, 14)))
 
 
 def test_a_remembered_cluster_heeds_the_models_rule_for_dots():

@@ -148,6 +148,13 @@ def test_what_is_passed_over_agrees_with_the_reference(en):
         assert passed == Prose(text.encode()).passed, text
 
 
+def test_a_document_has_the_same_counts_among_others_as_alone(en):
+    rng = random.Random(4)
+    scraps = ["", "α", "λόγος", "Ã", "©", "Ã©", "-", "..", "x", "ha" * 49, "ha" * 51, "a ,", "a\n"]
+    texts = [rng.choice([soup(rng, 3), soup(rng, 40), *scraps]) for _ in range(2000)]
+    assert en.scan(texts)._counts.tolist() == [en.scan([t])._counts[0].tolist() for t in texts]
+
+
 def test_no_result_depends_on_where_the_buffer_is_cut(en):
     rng = random.Random(3)
     blocks = ["\n```\n" + "zq " * size + "\n```\n" for size in (10, 1360, 1364, 3000)]

@@ -8,6 +8,7 @@ import pytest
 from conftest import DATA
 from hard_text import adds_up, hard_text, readers
 from reference_tokens import disagreement
+from strings import alphabet, noise
 
 import wordclf_fast as wf
 from wordclf_fast import Verdict
@@ -40,6 +41,20 @@ def test_hard_text_agrees_with_the_reference(reader):
     rng, clf = random.Random(reader), readers()[reader]
     for text in [hard_text(rng, 20) for _ in range(100)]:
         assert not disagreement(clf, text), text
+
+
+@pytest.mark.parametrize("start", [0x80, 0x280, *range(0x380, 0xC00, 0x80), 0x1E80, 0x1F80])
+def test_text_in_one_alphabet_agrees_with_the_reference(en, start):
+    for text in noise(5, start, alphabet(start) + " " * 20 + "a.", (100, 200)):
+        assert not disagreement(en, text), text
+
+
+@pytest.mark.parametrize("point", [0xD800, 0xDC80, 0xDFFF])
+def test_a_lone_surrogate_is_a_lost_glyph(en, point):
+    text = f"the caf{chr(point)} door"
+    scan = en.scan([text, text.encode(errors="surrogatepass")])
+    assert scan.words.tolist() == [2, 2]
+    assert scan.junk.tolist() == [1, 1]
 
 
 def test_a_text_of_many_buffers_agrees_with_the_reference():

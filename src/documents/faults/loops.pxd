@@ -9,11 +9,12 @@ from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcmp
 
 from documents.markup.reading cimport (
-    ALPHANUMERIC, BLANK, LETTER, WIDE, count_between, count_characters, holds, is_a, skip
+    ALPHANUMERIC, BLANK, LETTER, WIDE, count_between, holds, is_a, skip
 )
 from support.simd cimport (
-    WIDTH, all_bytes, bytes_equal, load64, load_bytes, store_bytes, trailing_zeros, unlikely
+    VECTORS, WIDTH, Hits, bits_of, hits_equal, load64, trailing_zeros, unlikely
 )
+from support.utf8 cimport count_characters
 
 
 cdef enum:
@@ -36,18 +37,18 @@ cdef struct Loops:
 
 cdef inline Py_ssize_t period_at(const uint8_t* p, Py_ssize_t longest) noexcept nogil:
     """The nearest distance at which a sample comes again, or 0."""
-    cdef uint8_t differences[64]
+    cdef Hits hits[VECTORS]
+    cdef const uint8_t* later
     cdef Py_ssize_t base, i, period
     cdef uint64_t found
     for base in range(1, longest, 64):
-        for i in range(64 // WIDTH):
-            store_bytes(
-                differences + WIDTH * i,
-                load_bytes(p + base + WIDTH * i) ^ all_bytes(p[0])
-                | load_bytes(p + base + WIDTH * i + 7) ^ all_bytes(p[7])
-                | load_bytes(p + base + WIDTH * i + 15) ^ all_bytes(p[15]),
+        for i in range(VECTORS):
+            later = p + base + WIDTH * i
+            hits[i] = (
+                hits_equal(later, p[0]) & hits_equal(later + 7, p[7])
+                & hits_equal(later + 15, p[15])
             )
-        found = bytes_equal(differences, 0)
+        found = bits_of(hits)
         while unlikely(found != 0):
             period = base + trailing_zeros(found)
             if not memcmp(p, p + period, SAMPLE):
@@ -97,7 +98,7 @@ cdef inline Py_ssize_t take_loop(
     if end - start < FEWEST_TURNS * period or end - start < shortest_loop(text + at, period):
         return 0
     loops.end, loops.open_period = end, period if end == read else 0
-    return count_characters(text, start, end)
+    return count_characters(text + start, end - start)
 
 
 cdef inline Py_ssize_t count_looped(
@@ -109,7 +110,7 @@ cdef inline Py_ssize_t count_looped(
     if loops.open_period:
         loops.end = repeats_until(text, start, read, loops.open_period)
         loops.open_period *= loops.end == read
-        looped = count_characters(text, start, loops.end)
+        looped = count_characters(text + start, loops.end - start)
     while at < limit:
         if at >= loops.end:
             if samples & LONGEST_PERIOD // STEP - 1:

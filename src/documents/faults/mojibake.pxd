@@ -8,7 +8,7 @@ count only in a certain context.
 from libc.stdint cimport uint8_t, uint64_t
 
 from documents.markup.reading cimport CAPITAL, LETTER, SMALL, WIDE, is_a, within
-from support.simd cimport bytes_between, bytes_equal, low_bits, trailing_zeros
+from support.simd cimport Hits, bytes_where, hits_between, hits_equal, low_bits, trailing_zeros
 from support.utf8 cimport Decoded, decode
 
 
@@ -46,17 +46,19 @@ cdef inline bint is_mojibake(const uint8_t* text, Py_ssize_t at) noexcept nogil:
     return lead in "âïð" or lead == "á" and tail in "º»"  # signs, emoji and Vietnamese
 
 
+cdef inline Hits may_be_mojibake(const uint8_t* p) noexcept nogil:
+    return hits_equal(p, 0xC3) & ~hits_equal(p + 2, 0xC3) & (
+        hits_between(p + 2, 0xC2, 0xCB) | hits_equal(p + 2, 0xE2)
+    )
+
+
 cdef inline Py_ssize_t count_mojibake(
     const uint8_t* text, Py_ssize_t at, Py_ssize_t end
 ) noexcept nogil:
     cdef Py_ssize_t count = 0
     cdef uint64_t leads
-    cdef const uint8_t* p
     while at < end:
-        p = text + at
-        leads = bytes_equal(p, 0xC3) & low_bits(end - at) & ~bytes_equal(p + 2, 0xC3) & (
-            bytes_between(p + 2, 0xC2, 0xCB) | bytes_equal(p + 2, 0xE2)
-        )
+        leads = bytes_where(may_be_mojibake, text + at) & low_bits(end - at)
         while leads:
             count += is_mojibake(text, at + trailing_zeros(leads))
             leads &= leads - 1

@@ -13,6 +13,7 @@ from documents.markup.reading cimport (
 )
 from documents.markup.rewrite cimport erase, pass_over
 from documents.markup.sentences cimport Wording, is_sentence, is_word, math_symbols, wording_of
+from support.simd cimport bytes_where
 from support.utf8 cimport continues
 
 
@@ -82,7 +83,7 @@ cdef inline bint is_operator(const uint8_t* p) noexcept nogil:
     cdef int size = 0
     cdef uint8_t before = (p - 1)[0]
     if is_a(p[0], WIDE):
-        return math_symbols(p) & 1
+        return bytes_where(math_symbols, p) & 1
     if before == c" ":
         while size < 3 and p[size] in b"-+*=<>":
             size += 1

@@ -10,8 +10,10 @@ from libc.string cimport memcmp, strlen
 
 from documents.words.rules cimport MarkupNames
 from support.simd cimport (
-    bytes_among, bytes_between, bytes_equal, leading_zeros, low_bits, popcount, trailing_zeros
+    VECTORS, WIDTH, Hits, bits_of, bytes_between, hits_among, hits_between, hits_equal,
+    leading_zeros, low_bits, no_hits, popcount, trailing_zeros,
 )
+from text.characters cimport spaces
 
 
 # Limits in bytes. A longer construct is not taken for one, which bounds what damage can hide.
@@ -71,22 +73,34 @@ cdef inline bint is_a(uint8_t byte, int classes) noexcept nogil:
     )
 
 
-cdef inline uint64_t bytes_of(const uint8_t* p, int classes) noexcept nogil:
-    """Which of 64 bytes are in the classes: any of those before WIDE, or else a single one."""
+cdef inline Hits hits_of(const uint8_t* p, int classes) noexcept nogil:
+    """Which bytes are in the classes: any of those before WIDE, or else a single one."""
+    cdef Hits hits = no_hits()
     if classes in (BLANK, IN_CHUNK):
-        return (bytes_between(p, 9, 13) | bytes_between(p, 28, 32)) ^ -<uint64_t>(classes != BLANK)
+        return spaces(p) if classes == BLANK else ~spaces(p)
     if classes == IN_LINE:
-        return ~bytes_among(p, b"\n\r\f\x1e")
+        return ~hits_among(p, b"\n\r\f\x1e")
     if classes == INDENT:
-        return bytes_among(p, b" \t")
+        return hits_equal(p, c" ") | hits_equal(p, c"\t")
     if classes == IN_DOCUMENT:
-        return ~bytes_equal(p, SEPARATOR)
-    return (
-        (bytes_between(p, c"a", c"z") if classes & SMALL else 0)
-        | (bytes_between(p, c"A", c"Z") if classes & CAPITAL else 0)
-        | (bytes_between(p, c"0", c"9") if classes & DIGIT else 0)
-        | (bytes_equal(p, c"_") if classes & UNDERSCORE else 0)
-    )
+        return ~hits_equal(p, SEPARATOR)
+    if classes & SMALL:
+        hits |= hits_between(p, c"a", c"z")
+    if classes & CAPITAL:
+        hits |= hits_between(p, c"A", c"Z")
+    if classes & DIGIT:
+        hits |= hits_between(p, c"0", c"9")
+    if classes & UNDERSCORE:
+        hits |= hits_equal(p, c"_")
+    return hits
+
+
+cdef inline uint64_t bytes_of(const uint8_t* p, int classes) noexcept nogil:
+    cdef Hits hits[VECTORS]
+    cdef int i
+    for i in range(VECTORS):
+        hits[i] = hits_of(p + WIDTH * i, classes)
+    return bits_of(hits)
 
 
 cdef inline Py_ssize_t skip(
@@ -128,10 +142,14 @@ cdef inline Py_ssize_t find_either(
 ) noexcept nogil:
     """The first place before `limit` of one of two bytes, or 0 if a separator comes first."""
     cdef uint64_t found
+    cdef Hits hits[VECTORS]
     cdef const uint8_t* p
+    cdef int i
     while at < limit:
-        p = text + at
-        if found := bytes_equal(p, one) | bytes_equal(p, other) | bytes_equal(p, SEPARATOR):
+        for i in range(VECTORS):
+            p = text + at + WIDTH * i
+            hits[i] = hits_equal(p, one) | hits_equal(p, other) | hits_equal(p, SEPARATOR)
+        if found := bits_of(hits):
             at += trailing_zeros(found)
             return at if at < limit and text[at] != SEPARATOR else 0
         at += 64
@@ -156,12 +174,6 @@ cdef inline Py_ssize_t count_between(
         count += popcount(bytes_between(text + at, low, high) & low_bits(end - at))
         at += 64
     return count
-
-
-cdef inline Py_ssize_t count_characters(
-    const uint8_t* text, Py_ssize_t at, Py_ssize_t end
-) noexcept nogil:
-    return end - at - count_between(text, at, end, 0x80, 0xBF)
 
 
 cdef inline bint holds(

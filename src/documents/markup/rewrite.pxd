@@ -8,7 +8,9 @@ from documents.markup.reading cimport (
     skip, skip_back, starts_with, within
 )
 from documents.tokens.marks cimport is_private, is_unreadable
-from support.simd cimport bytes_between, bytes_equal, low_bits, trailing_zeros
+from support.simd cimport (
+    Hits, bytes_where, hits_among, hits_between, hits_equal, low_bits, trailing_zeros
+)
 from support.utf8 cimport CODE_POINTS, continues, decode, encode
 from text.characters cimport LETTER as ANY_LETTER
 from text.characters cimport character, flags
@@ -45,32 +47,33 @@ cdef inline bint starts_lost_glyph(
     return number + 2 <= end and is_capital_hex(text[number]) and is_capital_hex(text[number + 1])
 
 
-cdef inline uint64_t may_be_lost(const uint8_t* p) noexcept nogil:
+cdef inline Hits may_be_lost(const uint8_t* p) noexcept nogil:
     return (
-        bytes_between(p, 0, 8) | bytes_between(p, 14, 27) | bytes_between(p, 127, 255)
-        | bytes_equal(p, c"(") & bytes_equal(p + 4, c":")
-        | bytes_equal(p, c"/") | bytes_equal(p, c"<") | bytes_equal(p, c"&")
+        ~(hits_between(p, 9, 13) | hits_between(p, 28, 126))
+        | hits_equal(p, c"(") & hits_equal(p + 4, c":")
+        | hits_among(p, b"/<&")
     )
 
 
 cdef inline Py_ssize_t erase(Markup* markup, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
     """Pass over a range, but for its chunks that hold a lost glyph. Return its end."""
     cdef const uint8_t* text = markup.given
-    cdef Py_ssize_t at = start, kept_end = start
+    cdef Py_ssize_t base, at = start, kept_end = start
     cdef uint64_t suspects
     while at < end:
-        if not (suspects := may_be_lost(text + at) & low_bits(end - at)):
-            at += 64
-            continue
-        at += trailing_zeros(suspects)
-        if continues(text[at]) or starts_lost_glyph(text, at, start, end):
-            memset(
-                markup.out + kept_end, SEPARATOR,
-                skip_back(text, at, at - kept_end, IN_CHUNK) - kept_end,
-            )
-            at = kept_end = skip(text, at, end - at, IN_CHUNK)
-        else:
-            at += decode(text + at, end - at).size
+        base, suspects = at, bytes_where(may_be_lost, text + at) & low_bits(end - at)
+        while suspects:
+            at = base + trailing_zeros(suspects)
+            if continues(text[at]) or starts_lost_glyph(text, at, start, end):
+                memset(
+                    markup.out + kept_end, SEPARATOR,
+                    skip_back(text, at, at - kept_end, IN_CHUNK) - kept_end,
+                )
+                at = kept_end = skip(text, at, end - at, IN_CHUNK)
+            else:
+                at += decode(text + at, end - at).size
+            suspects &= ~low_bits(at - base)
+        at = max(at, base + 64)
     memset(markup.out + kept_end, SEPARATOR, end - kept_end)
     markup.erased_end = max(markup.erased_end, end)
     return end

@@ -14,46 +14,50 @@ from documents.markup.figures cimport degrees, mask, rate, times_sign
 from documents.markup.latex cimport backslash, brace, dollars, tie
 from documents.markup.markdown cimport cell_border, fence, inline_code, link_target, list_mark, rule
 from documents.markup.reading cimport (
-    IN_CHUNK, LETTER, SEPARATOR, Markup, bytes_of, follows_glyph, skip
+    IN_CHUNK, LETTER, SEPARATOR, Markup, follows_glyph, hits_of, skip
 )
 from documents.markup.sentences cimport math_symbols
 from documents.markup.web cimport entity, mention, tag, whole_url
 from documents.tokens.shapes cimport LONGEST_PLACEHOLDER
+from support.bitmap cimport next_bit
 from support.simd cimport (
-    bytes_among, bytes_between, bytes_equal, low_bits, trailing_zeros, unlikely
+    Hits, bytes_between, bytes_equal, bytes_where, hits_alike, hits_among, hits_between, hits_equal
 )
 
 
-cdef enum:
-    STRIDE = 59  # of 64 bytes; the one before them and the four after them are context
-
-
-cdef inline uint64_t possible_starts(const uint8_t* p) noexcept nogil:
-    """Of the next STRIDE bytes, all at which some rule may hold. Plain prose has hardly any."""
-    p -= 1
-    cdef uint64_t letters = bytes_of(p, LETTER), dashes = bytes_equal(p, c"-")
-    cdef uint64_t ruling = bytes_between(p, c"-", c".")
-    cdef uint64_t followed = ruling & (ruling >> 1 | ruling >> 2)
+cdef inline Hits ascii_starts(const uint8_t* p) noexcept nogil:
+    """All the ASCII bytes at which some rule may hold. Plain prose has hardly any."""
+    cdef Hits doubled = hits_alike(p, p + 1)
+    cdef Hits opens = hits_equal(p, c"-") & ~hits_equal(p - 1, c"-") & (
+        ~doubled | hits_between(p + 2, c"A", c"z")
+    )
+    cdef Hits thrice = hits_alike(p, p + 2) | doubled & hits_alike(p, p + 3)
     return (
-        bytes_among(p, b"#$&*+/<=>@[\\]_`{|}~")
-        | bytes_equal(p, c"(") & ~(bytes_equal(p, c" ") << 1)
-        | bytes_among(p, b"xX") & ~(letters << 1)
-        | dashes & ~((letters | dashes) << 1) & (~dashes >> 1 | letters >> 2)
-        | ruling & (followed >> 1 | followed >> 2)
-    ) >> 1
+        hits_among(p, b"#$&*+/<=>@[\\]_`{|}~")
+        | hits_equal(p, c"(") & ~hits_equal(p - 1, c" ")
+        | (hits_equal(p, c"x") | hits_equal(p, c"X") | opens) & ~hits_of(p - 1, LETTER)
+        | hits_between(p, c"-", c".") & thrice
+    )
+
+
+cdef inline Hits wide_signs(const uint8_t* p) noexcept nogil:
+    return math_symbols(p) | hits_equal(p, 0xC2) & hits_equal(p + 1, 0xB0)  # the degree sign
 
 
 cdef inline uint64_t wide_starts(const uint8_t* p) noexcept nogil:
-    """The same for bytes outside ASCII. No variable lies within 22 bytes of a Greek word."""
-    cdef uint64_t greek = bytes_between(p, 0xCE, 0xCF), near_greek_word = 0
-    if greek and not bytes_equal(p, SEPARATOR):
-        near_greek_word = greek & greek >> 2 & greek >> 4
-        near_greek_word |= near_greek_word << 1 | near_greek_word >> 1
-        near_greek_word |= near_greek_word << 3 | near_greek_word >> 3
-        near_greek_word |= near_greek_word << 6 | near_greek_word >> 6
-        near_greek_word |= near_greek_word << 12 | near_greek_word >> 12
-    cdef uint64_t degree_signs = bytes_equal(p, 0xC2) & bytes_equal(p + 1, 0xB0)
-    return math_symbols(p) | degree_signs | greek & ~near_greek_word
+    """The same for 64 bytes outside ASCII. No variable lies within 22 bytes of a Greek word."""
+    cdef uint64_t separators, greek = bytes_between(p, 0xCE, 0xCF), near_word = 0
+    if greek:
+        separators = bytes_equal(p, SEPARATOR)
+        near_word = greek & greek >> 2 & greek >> 4 & ~(separators >> 1 | separators >> 3)
+        if separators:  # the word may be in another document, so only its own letters are safe
+            near_word |= near_word << 2 | near_word << 4
+        else:
+            near_word |= near_word << 1 | near_word >> 1
+            near_word |= near_word << 3 | near_word >> 3
+            near_word |= near_word << 6 | near_word >> 6
+            near_word |= near_word << 12 | near_word >> 12
+    return bytes_where(wide_signs, p) | greek & ~near_word
 
 
 cdef inline Py_ssize_t try_rules(Markup* markup, Py_ssize_t at) except -1 nogil:
@@ -114,19 +118,13 @@ cdef inline Py_ssize_t try_rules(Markup* markup, Py_ssize_t at) except -1 nogil:
 
 
 cdef inline Py_ssize_t read_markup(
-    Markup* markup, Py_ssize_t at, Py_ssize_t limit, bint has_wide
+    Markup* markup, const uint64_t* starts, Py_ssize_t at, Py_ssize_t limit, Py_ssize_t known
 ) except -1 nogil:
-    """Apply the rules that start in a range. Return where to go on, which may be past it."""
-    cdef const uint8_t* text = markup.given
-    cdef Py_ssize_t base, end
-    cdef uint64_t starts
+    """Apply the rules that may start from `at` up to `limit`. Return the next place to try.
+
+    `starts` has a bit for each place before `known` at which a rule may start.
+    """
     while at < limit:
-        base = at
-        starts = possible_starts(text + base) | (wide_starts(text + base) if has_wide else 0)
-        at = min(base + STRIDE, limit)
-        starts &= low_bits(at - base)
-        while unlikely(starts != 0):
-            end = try_rules(markup, base + trailing_zeros(starts))
-            starts &= (starts - 1) & ~low_bits(max(end - base, 0))
-            at = max(at, end)
+        at = max(try_rules(markup, at), at + 1)
+        at = max(at, <Py_ssize_t>next_bit(starts, True, at, known))
     return at

@@ -20,9 +20,8 @@ from text.normalise cimport Words, rewrite
 cdef inline int fold_wide(
     Words* words, const Rows* rows, const Tokens* tokens, Py_ssize_t first, uint32_t base
 ) except -1 nogil:
-    cdef const uint64_t* token = bitmap(&tokens.marks, TOKEN) + base // 64
     cdef uint32_t row, at = rows.given.start[0], size = rows.raw_size
-    if not fold_in_place(words.unfinished, words.text, 0, size, token):
+    if not fold_in_place(words.unfinished, words.text, 0, size):
         return 0
     while (at := next_bit(words.unfinished, True, at, size)) < size:
         row = tokens_before(tokens, base + at + 1) - 1 - first
@@ -42,7 +41,7 @@ cdef inline int read_tokens(
     cdef Py_ssize_t i
     rows.raw, rows.raw_size = raw, size
     words.count = rows.count = count
-    words.upcoming = rows.upcoming = Upcoming(raw, raw, 0, 0)
+    words.upcoming = rows.upcoming = Upcoming(raw, tokens.next_text + base, 0, size // count + 1)
     words.text_size = size + 1
     memset(rows.state, 0, ROWS)
     memset(words.state, 0, ROWS)
@@ -51,6 +50,7 @@ cdef inline int read_tokens(
         words.word.size[i] = rows.given.size[i] = edges[2 * i + 1] - edges[2 * i]
     for i in range(size // 64 + 1):
         add_between(words.text + 64 * i, raw + 64 * i, c"A", c"Z", 32)
-        high |= bytes_between(raw + 64 * i, 0x80, 0xFF) & token[i]
+        words.unfinished[i] = bytes_between(raw + 64 * i, 0x80, 0xFF) & token[i]
+        high |= words.unfinished[i]
     words.ascii_only = not high
     return fold_wide(words, rows, tokens, first, base) if high else 0

@@ -9,13 +9,17 @@ from libc.string cimport memset
 
 from documents.words.kinds cimport BROKEN
 from documents.words.rules cimport TextRules, occurs_in_words
-from support.bitmap cimport bit_at, set_bits
-from support.block cimport RAW_BYTES
-from support.simd cimport bytes_between, load32, low_bits, trailing_zeros
+from support.bitmap cimport bit_at, set_bits, spilled, spread, words_with_bits
+from support.block cimport BITMAP_WORDS, RAW_BYTES
+from support.simd cimport (
+    Hits, bytes_between, bytes_where, hits_between, hits_equal, load32, low_bits, trailing_zeros
+)
 from support.utf8 cimport REPLACEMENT, Decoded, continues, decode
 from text.characters cimport (
-    APOSTROPHE, DIGIT, HYPHEN, LETTER, MARK, SPACE, UPPER, character, flags, is_space, normal_size
+    APOSTROPHE, DIGIT, HYPHEN, LETTER, MARK, SPACE, UPPER, character, flags, is_space, normal_size,
+    spaces,
 )
+from text.pages cimport LETTERS, PageHits, search_page
 
 
 cdef enum Bitmap:
@@ -44,7 +48,6 @@ cdef enum Bitmap:
 
 cdef enum:
     MARGIN = 8  # words ahead of a bitmap, so that a loop may look back
-    BITMAP_WORDS = (RAW_BYTES >> 6) + 2
     LONGEST_UNREADABLE = 8  # characters; a longer run has lost its spaces, and is several tokens
 
 cdef struct Marks:
@@ -140,10 +143,10 @@ cdef inline int is_bullet(const Marks* marks, uint32_t at, uint32_t end) except 
 
 
 cdef inline int keep_letters(
-    uint64_t* chosen, uint64_t* marks_among, const uint8_t* p, int size
+    PageHits* kept, const uint8_t* p, uint64_t leads, int size
 ) except -1 nogil:
-    """Of the first bytes of some characters of one size, keep the letters', and give the marks'."""
-    cdef uint64_t lowest, leads = chosen[0], letters = 0, marks = 0
+    """Of the first bytes of some characters of one size, find the letters' and the marks'."""
+    cdef uint64_t lowest, letters = 0, marks = 0
     cdef uint32_t given, found
     while leads:
         given, lowest = load32(p + trailing_zeros(leads)), leads & -leads
@@ -154,38 +157,65 @@ cdef inline int keep_letters(
         letters |= lowest * (found & LETTER != 0)
         marks |= lowest * (found & MARK != 0)
         leads ^= lowest
-    chosen[0], marks_among[0] = letters, marks
+    kept[0] = PageHits(letters, marks, size)
     return 0
+
+
+cdef inline Hits letter_leads(const uint8_t* p) noexcept nogil:
+    """Characters that start with C2 or E2 are mostly punctuation, and come singly."""
+    cdef Hits triples = hits_between(p, 0xE1, 0xED) & ~hits_equal(p, 0xE2)
+    triples |= hits_equal(p, 0xE0) & hits_between(p + 1, 0xA0, 0xBF)
+    triples &= ~(hits_equal(p, 0xED) & hits_between(p + 1, 0xA0, 0xBF))  # surrogates
+    return hits_between(p + 1, 0x80, 0xBF) & (
+        hits_between(p, 0xC3, 0xDF) | triples & hits_between(p + 2, 0x80, 0xBF)
+    )
+
+
+cdef inline void mark_characters(
+    Marks* marks, Py_ssize_t i, uint64_t leads, int size
+) noexcept nogil:
+    """Move some characters, which start in word `i` of the bitmaps, from OTHERS to TOKEN."""
+    bitmap(marks, TOKEN)[i] |= spread(leads, size)
+    bitmap(marks, TOKEN)[i + 1] |= spilled(leads, size)
+    bitmap(marks, OTHERS)[i] &= ~spread(leads, size)
+    bitmap(marks, OTHERS)[i + 1] &= ~spilled(leads, size)
+
+
+cdef inline void mark_found(Marks* marks, Py_ssize_t i, PageHits found) noexcept nogil:
+    """Mark the letters, and the marks that follow a letter or other token."""
+    cdef uint64_t in_marks = spread(found.in_second_set, found.size)
+    cdef uint64_t first = found.in_second_set & (
+        follows(bitmap(marks, TOKEN), i) | found.in_first_set << found.size
+    )
+    # The carry of an addition runs from the first mark through those that follow it.
+    cdef uint64_t attached = found.in_second_set & ((in_marks + first) ^ in_marks)
+    mark_characters(marks, i, found.in_first_set | attached, found.size)
 
 
 cdef inline int mark_letters(Marks* marks) except -1 nogil:
     """Mark the other letters of two or three bytes, and their marks, with no branch on each."""
-    cdef uint64_t* others = bitmap(marks, OTHERS)
-    cdef uint64_t leads, pairs, triples, found, attached
-    cdef uint64_t pair_marks = 0, triple_marks = 0, carry = 0
+    cdef const uint64_t* others = bitmap(marks, OTHERS)
+    cdef uint64_t leads, triples
+    cdef PageHits found
     cdef const uint8_t* p
-    cdef Py_ssize_t i
-    for i in range(marks.size // 64 + 1):
-        p = marks.text + 64 * i
-        # Those that start with C2 or E2 are mostly punctuation, and come singly.
-        if not (carry | others[i] & bytes_between(p, 0xC3, 0xED) & ~bytes_between(p, 0xE2, 0xE2)):
+    cdef uint32_t chosen[BITMAP_WORDS]
+    cdef Py_ssize_t i, j
+    for j in range(words_with_bits(chosen, others, 0, marks.size // 64 + 1)):
+        i, p = chosen[j], marks.text + 64 * chosen[j]
+        if not (leads := others[i] & bytes_where(letter_leads, p)):
             continue
-        leads = others[i] & precedes(others, i) & bytes_between(p + 1, 0x80, 0xBF)
-        pairs = leads & bytes_between(p, 0xC3, 0xDF)
-        triples = leads & (others[i] >> 2 | others[i + 1] << 62) & bytes_between(p + 2, 0x80, 0xBF)
-        triples &= (
-            bytes_between(p, 0xE0, 0xE0) & bytes_between(p + 1, 0xA0, 0xBF)
-            | bytes_between(p, 0xE1, 0xE1) | bytes_between(p, 0xE3, 0xED)
+        triples = bytes_between(p, 0xE0, 0xFF)
+        leads &= precedes(others, i) & (~triples | others[i] >> 2 | others[i + 1] << 62)
+        search_page(&found, p, others[i], LETTERS)
+        mark_found(
+            marks, i, PageHits(found.in_first_set & leads, found.in_second_set & leads, found.size)
         )
-        keep_letters(&pairs, &pair_marks, p, 2)
-        keep_letters(&triples, &triple_marks, p, 3)
-        found, attached = 3 * pairs | 7 * triples | carry, 3 * pair_marks | 7 * triple_marks
-        # The carry of an addition runs from a letter through the marks that follow it.
-        attached &= (attached + (attached & found << 1)) ^ attached
-        pairs, triples = pairs | pair_marks & attached, triples | triple_marks & attached
-        carry = pairs >> 63 | triples >> 62 | triples >> 63
-        bitmap(marks, TOKEN)[i] |= found | attached
-        others[i] &= ~(found | attached)
+        if leads & others[i] & ~triples:
+            keep_letters(&found, p, leads & others[i] & ~triples, 2)
+            mark_found(marks, i, found)
+        if leads & others[i] & triples:
+            keep_letters(&found, p, leads & others[i] & triples, 3)
+            mark_found(marks, i, found)
     return 0
 
 
@@ -193,10 +223,13 @@ cdef inline int mark_others(Marks* marks, const TextRules* rules) except -1 nogi
     """Mark the characters that the vector compares left."""
     cdef const uint64_t* others = bitmap(marks, OTHERS)
     cdef uint64_t entry, left
+    cdef uint32_t chosen[BITMAP_WORDS]
+    cdef Py_ssize_t j
     cdef uint32_t i, traits, at, end = 0, run = 0, run_end = 0
     cdef bint joined
     cdef Decoded found
-    for i in range(marks.size // 64 + 1):
+    for j in range(words_with_bits(chosen, others, 0, marks.size // 64 + 1)):
+        i = chosen[j]
         left = others[i] & ~low_bits(end - min(end, 64 * i))
         while left:
             at = 64 * i + trailing_zeros(left)
@@ -233,6 +266,10 @@ cdef inline int mark_others(Marks* marks, const TextRules* rules) except -1 nogi
     return 0
 
 
+cdef inline Hits odd_symbols(const uint8_t* p) noexcept nogil:
+    return hits_between(p, c"{", c"~") | hits_equal(p, c"^")
+
+
 cdef inline bint mark_ascii(Marks* marks, const TextRules* rules, Py_ssize_t words) noexcept nogil:
     """Mark the ASCII characters by their class. Return whether the text has any OTHERS."""
     cdef uint8_t lowest = rules.punctuation.lowest, highest = rules.punctuation.highest
@@ -244,7 +281,7 @@ cdef inline bint mark_ascii(Marks* marks, const TextRules* rules, Py_ssize_t wor
     for i in range(words):
         p = text + 64 * i
         inside = low_bits(size - 64 * i)
-        blank = bytes_between(p, 9, 13) | bytes_between(p, 28, 32) | ~inside
+        blank = bytes_where(spaces, p) | ~inside
         printable = bytes_between(p, 33, 126) & inside
         hyphens = bytes_between(p, c"-", c"-")
         bitmap(marks, SMALL_LETTERS)[i] = bytes_between(p, c"a", c"z")
@@ -256,29 +293,29 @@ cdef inline bint mark_ascii(Marks* marks, const TextRules* rules, Py_ssize_t wor
         bitmap(marks, STOPS)[i] = bytes_between(p, c",", c".") & ~hyphens
         bitmap(marks, QUESTION_MARKS)[i] = bytes_between(p, c"?", c"?")
         bitmap(marks, HYPHENS)[i] = (hyphens | bytes_between(p, c"=", c"=")) & inside
-        bitmap(marks, SYMBOLS)[i] = bytes_between(p, c"{", c"~") | bytes_between(p, c"^", c"^")
+        bitmap(marks, SYMBOLS)[i] = bytes_where(odd_symbols, p)
         bitmap(marks, WORD_PUNCTUATION)[i] = bytes_between(p, lowest, highest) & printable
         bitmap(marks, OTHERS)[i] = ~(blank | printable)
         others |= ~(blank | printable)
     return others != 0
 
 
+cdef inline Hits usual_pairs(const uint8_t* p) noexcept nogil:
+    """The first bytes of the letters from U+00C0 to U+027F, and from U+0400 to U+047F."""
+    cdef Hits signs = hits_equal(p, 0xC3) & (hits_equal(p + 1, 0x97) | hits_equal(p + 1, 0xB7))
+    cdef Hits leads = hits_between(p, 0xC3, 0xC9) | hits_between(p, 0xD0, 0xD1)
+    return leads & hits_between(p + 1, 0x80, 0xBF) & ~signs  # × and ÷
+
+
 cdef inline void mark_pairs(Marks* marks, Py_ssize_t words) noexcept nogil:
-    """Mark as tokens the two-byte letters from U+00C0 to U+027F, and from U+0400 to U+047F."""
-    cdef uint64_t leads, pairs, carry = 0
-    cdef const uint8_t* p
-    cdef Py_ssize_t i
-    for i in range(words):
-        p = marks.text + 64 * i
-        leads = bytes_between(p, 0xC4, 0xC9) | bytes_between(p, 0xD0, 0xD1) | (
-            bytes_between(p, 0xC3, 0xC3)
-            & ~(bytes_between(p + 1, 0x97, 0x97) | bytes_between(p + 1, 0xB7, 0xB7))  # × and ÷
+    cdef const uint64_t* others = bitmap(marks, OTHERS)
+    cdef uint32_t chosen[BITMAP_WORDS]
+    cdef Py_ssize_t i, j
+    for j in range(words_with_bits(chosen, others, 0, words)):
+        i = chosen[j]
+        mark_characters(
+            marks, i, bytes_where(usual_pairs, marks.text + 64 * i) & precedes(others, i), 2
         )
-        leads &= bytes_between(p + 1, 0x80, 0xBF) & precedes(bitmap(marks, OTHERS), i)
-        pairs = leads | leads << 1 | carry
-        carry = leads >> 63
-        bitmap(marks, TOKEN)[i] |= pairs
-        bitmap(marks, OTHERS)[i] &= ~pairs
 
 
 cdef inline void relate_ascii(Marks* marks, Py_ssize_t words) noexcept nogil:

@@ -139,26 +139,17 @@ cdef inline void choose_words(Segments* segments) noexcept nogil:
         after_one = score_of(best[at])
 
 
-cdef inline Py_ssize_t follow_choices(Segments* segments) noexcept nogil:
-    """List in `starts` the points at which the chosen words start, and return how many."""
-    cdef Py_ssize_t at = 0, count = 0, end = segments.runs.count
-    while at < end:
-        segments.starts[count] = at
-        at, count = at + (segments.best[at] >> LENGTH_AT & 15), count + 1
-    return count
-
-
 cdef inline void mark_segments(Marks* marks, Segments* segments) noexcept nogil:
     """Split the runs where the chosen words start, and give each its kind."""
     cdef const Runs* runs = &segments.runs
     cdef uint64_t* splits = bitmap(marks, SPLIT)
-    cdef uint32_t at, choice, place, start = 0, word = runs.places[0] >> 6
+    cdef uint32_t at, choice, place, following = 0, start = 0, word = runs.places[0] >> 6
     cdef uint64_t bits = splits[word]
     cdef bint in_run, unlisted, after_fragment = False, after_unlisted = False
-    cdef Py_ssize_t i
-    for i in range(follow_choices(segments)):
-        at = segments.starts[i]
+    cdef uint32_t count = runs.count
+    while (at := following) < count:
         choice, place, in_run = segments.best[at], runs.places[at], runs.points[at] != RUN_END
+        following = at + (choice >> LENGTH_AT & 15)
         unlisted = in_run & (choice & 15 == UNLISTED_DOUBT)
         # A mark stays with its letter, and the unlisted letters of an alphabet stay together.
         if unlikely(

@@ -10,15 +10,15 @@ from libc.string cimport memset
 
 from documents.tokens.hyphens cimport rejoin
 from documents.tokens.marks cimport (
-    BITMAP_WORDS, BLANK, EDGES, HYPHENS, RUNS, SHAPE_HINTS, SHAPED, SPLIT, TOKEN, WORD_PUNCTUATION,
-    Marks, begin_marks, bitmap, finish_marks, follows, in_token,
+    BLANK, EDGES, HYPHENS, RUNS, SHAPE_HINTS, SHAPED, SPLIT, TOKEN, WORD_PUNCTUATION, Marks,
+    begin_marks, bitmap, finish_marks, follows, in_token,
 )
 from documents.tokens.segments cimport Segments, cut_runs, restore_runs
 from documents.tokens.shapes cimport find_shapes
 from documents.words.lexicon cimport Lexicon, knows
 from documents.words.rules cimport occurs_in_words
 from support.bitmap cimport after_last_bit, bit_at, bits_before, next_bit, run_edges, set_bits
-from support.block cimport LONGEST_KEY, RAW_BYTES, ROOM
+from support.block cimport BITMAP_WORDS, LONGEST_KEY, RAW_BYTES, ROOM
 from support.simd cimport bit_positions, low_bits, popcount, trailing_zeros, unlikely
 from support.utf8 cimport continues
 
@@ -34,6 +34,7 @@ cdef struct Tokens:
     uint32_t edges_before[BITMAP_WORDS]  # how many of `edges` lie before each 64 bytes
     uint8_t shapes[MOST_TOKENS]  # one of the shapes of kinds.pxd, a segment's kind, or 0
     Py_ssize_t count
+    const uint8_t* next_text  # where the next buffer's probably comes from; it is only prefetched
 
 
 cdef inline bint may_be_in_word(

@@ -10,11 +10,12 @@ from dictionary.bloom cimport block_start, bloom_has
 from dictionary.evidence cimport ACCEPTED, IMPOSSIBLE, LISTED, REJECTED
 from dictionary.lookup cimport Dictionary, Lookup, hash_ranges, is_known, look_up, probe_filters
 from dictionary.xxh3 cimport hash_key
-from documents.words.kinds cimport SEGMENT, UNKNOWN, UNRATED
+from documents.words.kinds cimport RARE, SEGMENT, UNKNOWN, UNRATED
 from documents.words.rules cimport SHORT, TIER_MASK, TextRules
-from documents.words.tagged cimport TaggedTable, find_payload, first_slot, payload_in
+from documents.words.tagged cimport TaggedTable, find_payload, first_slot, untagged
 from support.block cimport LONGEST_KEY, ROOM, rounded, rows_between
-from support.simd cimport bytes_between, low_bits, popcount, prefetch
+from support.simd cimport prefetch
+from support.utf8 cimport count_characters
 from text.normalise cimport Words
 
 
@@ -35,11 +36,6 @@ cdef inline int knows(const Lexicon* lexicon, const uint8_t* text, uint32_t size
     return is_known(&single.found, &single.words, lexicon.dictionary, text, size)
 
 
-cdef inline uint32_t count_characters(const uint8_t* text, uint32_t size) noexcept nogil:
-    """Bytes past the 64th count as a character each, since no rule needs such a length exactly."""
-    return size - popcount(bytes_between(text, 0x80, 0xBF) & low_bits(size))
-
-
 cdef inline uint32_t find_tier(const TaggedTable* tiers, uint64_t hash) noexcept nogil:
     return find_payload(tiers, hash, TIER_MASK)
 
@@ -57,6 +53,13 @@ cdef inline bint tiers_suffice(const Lexicon* lexicon) noexcept nogil:
     if lexicon.dictionary.denied.count:
         return False
     return lexicon.rules.tiers.windows and holds_whole_words(lexicon.dictionary)
+
+
+cdef inline bint tiers_hold_all_but_rare(const Lexicon* lexicon) noexcept nogil:
+    """Whether a string that the table of tiers lacks is sure to be RARE or UNKNOWN."""
+    return tiers_suffice(lexicon) and lexicon.rules.other_tier == RARE and not (
+        lexicon.dictionary.listed.count
+    )
 
 
 cdef inline uint8_t tier_of_other(
@@ -109,13 +112,16 @@ cdef inline void rate_by_tiers(
     cdef uint32_t rows[ROOM]
     cdef Py_ssize_t i, row, count = words.count
     hash_ranges(found.hash, words, &words.word)
-    for i in range(rounded(count, 16)):
+    for i in range(count):
         entries[i] = first_slot(&table, found.hash[i])
+        prefetch(table.slots + entries[i])
     for i in range(count):  # plain loads beat the gather that a compiler would make of this
-        (<volatile uint32_t*>entries)[i] = table.slots[entries[i]]
+        (<volatile uint32_t*>entries)[i] = untagged(
+            table.slots[entries[i]], found.hash[i], TIER_MASK
+        )
     for i in range(rounded(count, 64)):
-        tier = payload_in(entries[i], found.hash[i], TIER_MASK)
-        tiers[i] = tier * (words.word.size[i] <= LONGEST_KEY) | (shapes[i] >= SEGMENT)
+        tier = entries[i] if (entries[i] <= TIER_MASK) & (words.word.size[i] <= LONGEST_KEY) else 0
+        tiers[i] = tier | (shapes[i] >= SEGMENT)
         found.evidence[i] = ACCEPTED
     count = 0
     for i in range(rows_between(rows, tiers, words.count, UNKNOWN, UNKNOWN)):

@@ -54,7 +54,7 @@ cdef inline uint32_t find_single(const Segmenter* segmenter, uint32_t point) noe
 
 
 cdef inline int bind_segmenter(Segmenter* segmenter, table) except -1:
-    cdef uint32_t point
+    cdef int point
     if table is None:
         return 0
     segmenter.scripts = <uint8_t*>readable(table.scripts, SCRIPTS)

@@ -29,10 +29,9 @@ cdef inline uint32_t first_slot(const TaggedTable* table, uint64_t hash) noexcep
     return (hash >> 32) * <uint32_t>table.windows >> 32
 
 
-cdef inline uint32_t payload_in(uint32_t entry, uint64_t hash, uint32_t mask) noexcept nogil:
-    """0 if the entry is another key's. `mask` has the bits of a payload."""
-    cdef uint32_t payload = entry ^ (<uint32_t>hash & ~mask)
-    return payload * (payload <= mask)
+cdef inline uint32_t untagged(uint32_t entry, uint64_t hash, uint32_t mask) noexcept nogil:
+    """The payload, whose bits `mask` has; or more than `mask`, if the entry is another key's."""
+    return entry ^ (<uint32_t>hash & ~mask)
 
 
 cdef inline uint32_t find_payload(
@@ -41,4 +40,5 @@ cdef inline uint32_t find_payload(
     """0 if the table lacks the key."""
     cdef const uint32_t* window = table.slots + first_slot(table, hash)
     cdef uint32_t slot = find_tag(window, <uint32_t>hash & ~mask, mask)
-    return payload_in(window[min(slot, <uint32_t>WINDOW_SLOTS - 1)], hash, mask)
+    cdef uint32_t payload = untagged(window[slot % WINDOW_SLOTS], hash, mask)
+    return payload * (payload <= mask)

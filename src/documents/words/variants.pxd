@@ -9,7 +9,10 @@ from documents.words.lexicon cimport Lexicon, knows, rate_key
 from documents.words.rules cimport TextRules, among
 from input.rows cimport Rows
 from support.block cimport SLACK
-from support.simd cimport bytes_between, leading_zeros, low_bits, trailing_zeros
+from support.simd cimport (
+    Hits, bytes_between, bytes_where, hits_between, hits_equal, leading_zeros, low_bits,
+    trailing_zeros,
+)
 from support.utf8 cimport Decoded, decode, encode
 from text.normalise cimport Words
 
@@ -79,18 +82,21 @@ cdef inline bint is_pointing(uint32_t point) noexcept nogil:
     )
 
 
-cdef inline bint may_not_be_plain(Piece word) noexcept nogil:
-    """A quick test that passes over most words of the scripts that spell_plainly knows."""
-    cdef Piece second = Piece(word.text + 1, word.size)
-    cdef uint64_t letters = (
-        places_of(word, 0xC3, 0xC3) & ~places_of(second, 0xA6, 0xA6)  # Latin-1 but for æ
-        | places_of(word, 0xC4, 0xC4) | places_of(word, 0xCE, 0xD0) | places_of(word, 0xD8, 0xD8)
-        | places_of(word, 0xD1, 0xD1) & places_of(second, 0x80, 0x8F)  # Cyrillic
-        | places_of(word, 0xD7, 0xD7) & places_of(second, 0x90, 0xAA)  # Hebrew
-        | places_of(word, 0xD9, 0xD9) & places_of(second, 0x81, 0x8A)  # Arabic
-        | places_of(word, 0xE0, 0xE1)  # the scripts of India, and Vietnamese
+cdef inline Hits odd_leads(const uint8_t* p) noexcept nogil:
+    """The first bytes of all wide characters but the usual letters, which spell_plainly keeps."""
+    return hits_between(p, 0xC0, 0xFF) & ~(
+        hits_equal(p, 0xC3) & ~hits_equal(p + 1, 0xA6)  # Latin-1 but for æ
+        | hits_between(p, 0xC4, 0xC5) & ~hits_equal(p + 1, 0x93)  # the next block but for œ
+        | hits_between(p, 0xCE, 0xD0) | hits_equal(p, 0xD8)
+        | hits_equal(p, 0xD1) & hits_between(p + 1, 0x80, 0x8F)  # Cyrillic
+        | hits_equal(p, 0xD7) & hits_between(p + 1, 0x90, 0xAA)  # Hebrew
+        | hits_equal(p, 0xD9) & hits_between(p + 1, 0x81, 0x8A)  # Arabic
+        | hits_between(p, 0xE0, 0xE1)  # the scripts of India, and Vietnamese
     )
-    return places_of(word, 0xC0, 0xFF) & ~letters != 0
+
+
+cdef inline bint may_not_be_plain(Piece word) noexcept nogil:
+    return bytes_where(odd_leads, word.text) & low_bits(word.size) != 0
 
 
 cdef inline uint32_t spell_plainly(uint8_t* out, Piece word, bint old_print) noexcept nogil:

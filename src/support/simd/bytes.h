@@ -66,7 +66,30 @@ PRIMITIVE void four_sums(uint16_t *out, const uint8_t *p, const uint32_t *starts
 
 PRIMITIVE bytes_t load_bytes(const uint8_t *p) { return *(const bytes_t *)p; }
 PRIMITIVE void store_bytes(uint8_t *out, bytes_t v) { *(bytes_t *)out = v; }
-PRIMITIVE bytes_t all_bytes(uint8_t value) { return (bytes_t){0} + value; }
+
+#define FOUR_OF(byte) (byte) * 0x01010101u
+static const uint32_t FOURS[256] __attribute__((unused)) = EVERY_BYTE(FOUR_OF);
+
+PRIMITIVE bytes_t all_bytes(uint8_t value) {
+#if WIDTH >= 32
+    /* One load. GCC 12 would build a constant with three instructions, each time that it is used. */
+    if (!(__builtin_constant_p(value) && value == 0)) {
+        lanes_t all;
+        __asm__("vpbroadcastd %1, %0" : "=x"(all) : "m"(FOURS[value]));
+        return (bytes_t)all;
+    }
+#endif
+    return (bytes_t){0} + value;
+}
+
+/* table[v[i]] for indices under 16, with the table's two halves given as numbers. */
+#if WIDTH == 64
+#define LOOK_UP16(first, second, v) ((bytes_t)_mm512_shuffle_epi8(_mm512_set4_epi64(second, first, second, first), (__m512i)(v)))
+#elif WIDTH == 32
+#define LOOK_UP16(first, second, v) ((bytes_t)_mm256_shuffle_epi8(_mm256_set_epi64x(second, first, second, first), (__m256i)(v)))
+#elif defined(__aarch64__)
+#define LOOK_UP16(first, second, v) ((bytes_t)vqtbl1q_u8((uint8x16_t)(uint64x2_t){first, second}, (uint8x16_t)(v)))
+#endif
 
 PRIMITIVE bytes_t if_equal(bytes_t a, bytes_t b, bytes_t yes, bytes_t no) {
 #if WIDTH == 64

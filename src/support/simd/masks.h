@@ -1,32 +1,39 @@
 /* From bytes to bit masks, and from masks to lists. */
 
-PRIMITIVE uint64_t bytes_between(const uint8_t *p, uint8_t low, uint8_t high) {
 #if WIDTH == 64
-    return _mm512_cmple_epu8_mask((__m512i)(*(bytes_t *)p - low), _mm512_set1_epi8(high - low));
-#elif defined(__aarch64__)
-    /* Each byte keeps its own bit, and pairwise additions gather eight into one. */
-    const bytes_t own = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
-    uint8x16_t hits[4];
-    EACH(i, 1, 4) hits[i] = (uint8x16_t)((bytes_t)(*(bytes_t *)(p + 16 * i) - low <= (uint8_t)(high - low)) & own);
-    uint8x16_t all = vpaddq_u8(vpaddq_u8(hits[0], hits[1]), vpaddq_u8(hits[2], hits[3]));
-    return vgetq_lane_u64((uint64x2_t)vpaddq_u8(all, all), 0);
+typedef uint64_t hits_t;
+#define ALIKE(a, b) _mm512_cmpeq_epi8_mask((__m512i)(a), (__m512i)(b))
+#define AT_MOST(a, b) _mm512_cmple_epu8_mask((__m512i)(a), (__m512i)(b))
 #else
-    uint64_t mask = 0;
-    EACH(i, WIDTH, 64) {
-        bytes_t hit = (bytes_t)(*(bytes_t *)(p + i) - low <= (uint8_t)(high - low));
-#if WIDTH == 32
-        mask |= (uint64_t)(uint32_t)_mm256_movemask_epi8((__m256i)hit) << i;
-#else
-        mask |= (uint64_t)_mm_movemask_epi8((__m128i)hit) << i;
+typedef bytes_t hits_t;
+#define ALIKE(a, b) ((hits_t)((a) == (b)))
+#define AT_MOST(a, b) ((hits_t)((a) <= (b)))
 #endif
+
+PRIMITIVE hits_t no_hits(void) { return (hits_t){0}; }
+PRIMITIVE hits_t hits_equal(const uint8_t *p, uint8_t value) { return ALIKE(load_bytes(p), all_bytes(value)); }
+PRIMITIVE hits_t hits_alike(const uint8_t *p, const uint8_t *q) { return ALIKE(load_bytes(p), load_bytes(q)); }
+
+PRIMITIVE hits_t hits_between(const uint8_t *p, uint8_t low, uint8_t high) {
+    bytes_t v = load_bytes(p);
+    uint8_t span = high - low;
+    if (__builtin_constant_p(span) && span == 0) return hits_equal(p, low);
+#if defined(__x86_64__) && WIDTH < 64
+    typedef int8_t signed_t __attribute__((vector_size(WIDTH)));
+    if (__builtin_constant_p(span) && span < 255) { /* These CPUs compare bytes only as signed. */
+        if (!__builtin_constant_p(low) || low != 128) v += all_bytes(128 - low);
+        return (hits_t)((signed_t)v < (signed_t)all_bytes(129 + span));
     }
-    return mask;
 #endif
+    return AT_MOST(v - all_bytes(low), all_bytes(span));
 }
 
-PRIMITIVE uint64_t bytes_among(const uint8_t *p, const char *set) {
-    uint8_t hits[64] __attribute__((aligned(64)));
-#if WIDTH > 16 || defined(__aarch64__)
+#if defined(LOOK_UP16)
+#define CAN_LOOK_UP 1
+#define POWERS_OF_TWO 0x8040201008040201
+#define SHIFT_DOWN(v, n, mask) ((bytes_t)((shorts_t)(v) >> (n)) & all_bytes(mask))
+
+PRIMITIVE hits_t hits_among(const uint8_t *p, const char *set) {
     /* A byte's low half picks an entry, and its high half a bit of that. The compiler makes the table. */
     uint64_t first = 0, second = 0;
     _Pragma("GCC unroll 32") for (size_t i = 0; i < __builtin_strlen(set); i++) {
@@ -34,29 +41,64 @@ PRIMITIVE uint64_t bytes_among(const uint8_t *p, const char *set) {
         first |= set[i] & 8 ? 0 : bit;
         second |= set[i] & 8 ? bit : 0;
     }
-    const uint64_t bits = 0x8040201008040201;
+    bytes_t v = load_bytes(p), wanted = LOOK_UP16(POWERS_OF_TWO, ~0ULL, SHIFT_DOWN(v, 4, 15));
+    if (WIDTH == 16) v &= 15; /* x86 ignores the high half of an index, or gives 0 for its top bit */
+    return ALIKE(LOOK_UP16(first, second, v) & wanted, wanted);
+}
+
+PRIMITIVE hits_t hits_in_page(const uint8_t *p, const uint64_t *set) {
+    bytes_t first = load_bytes(p), second = load_bytes(p + 1);
+    bytes_t entry = (bytes_t)((shorts_t)(first & all_bytes(1)) << 3) | SHIFT_DOWN(second, 3, 7);
+    bytes_t wanted = LOOK_UP16(POWERS_OF_TWO, POWERS_OF_TWO, second & all_bytes(7));
+    return ALIKE(LOOK_UP16(set[0], set[1], entry) & wanted, wanted);
+}
+#else
+#define CAN_LOOK_UP 0
+
+PRIMITIVE hits_t hits_among(const uint8_t *p, const char *set) {
+    hits_t found = {0};
+    _Pragma("GCC unroll 32") for (size_t i = 0; i < __builtin_strlen(set); i++) found |= hits_equal(p, set[i]);
+    return found;
+}
+
+PRIMITIVE hits_t hits_in_page(const uint8_t *p, const uint64_t *set) {
+    hits_t found;
+    for (int i = 0; i < WIDTH; i++) found[i] = -(set[p[i] & 1] >> (p[i + 1] & 63) & 1);
+    return found;
+}
 #endif
+
+/* The mask of 64 bytes, from an expression that gives the hits of vector i. */
+#if defined(__aarch64__)
+PRIMITIVE uint64_t gather_bits(hits_t a, hits_t b, hits_t c, hits_t d) {
+    /* Each byte keeps its own bit, and pairwise additions gather eight into one. */
+    const bytes_t own = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    uint8x16_t all = vpaddq_u8(vpaddq_u8((uint8x16_t)(a & own), (uint8x16_t)(b & own)),
+                               vpaddq_u8((uint8x16_t)(c & own), (uint8x16_t)(d & own)));
+    return vgetq_lane_u64((uint64x2_t)vpaddq_u8(all, all), 0);
+}
+#define MASK_OF(hits) ({ hits_t all_[4]; EACH(i, 1, 4) all_[i] = (hits); gather_bits(all_[0], all_[1], all_[2], all_[3]); })
+#else
 #if WIDTH == 64
-    (void)hits;
-    __m512i v = _mm512_loadu_si512(p), table = _mm512_set4_epi64(second, first, second, first);
-    __m512i high = _mm512_srli_epi16(v, 4) & _mm512_set1_epi8(7);
-    return _mm512_test_epi8_mask(_mm512_shuffle_epi8(table, v), _mm512_shuffle_epi8(_mm512_set1_epi64(bits), high));
+#define TOP_BITS(hits) (hits)
+#elif WIDTH == 32
+#define TOP_BITS(hits) (uint32_t)_mm256_movemask_epi8((__m256i)(hits))
 #else
-    EACH(i, WIDTH, 64) {
-        bytes_t v = *(bytes_t *)(p + i), found = {0};
-#if WIDTH == 32
-        found = (bytes_t)(_mm256_shuffle_epi8(_mm256_set_epi64x(second, first, second, first), (__m256i)v) &
-                          _mm256_shuffle_epi8(_mm256_set1_epi64x(bits), (__m256i)(v >> 4)));
-#elif defined(__aarch64__)
-        found = (bytes_t)(vqtbl1q_u8((uint8x16_t)(uint64x2_t){first, second}, (uint8x16_t)(v & 15)) &
-                          vqtbl1q_u8((uint8x16_t)(uint64x2_t){bits, 0}, (uint8x16_t)(v >> 4)));
-#else
-        _Pragma("GCC unroll 32") for (size_t j = 0; j < __builtin_strlen(set); j++) found |= (bytes_t)(v == (uint8_t)set[j]);
+#define TOP_BITS(hits) _mm_movemask_epi8((__m128i)(hits))
 #endif
-        *(bytes_t *)(hits + i) = found;
-    }
-    return ~bytes_between(hits, 0, 0);
+#define MASK_OF(hits) ({ uint64_t all_ = 0; EACH(i, 1, VECTORS) all_ |= (uint64_t)TOP_BITS(hits) << WIDTH * i; all_; })
 #endif
+
+#define bytes_where(test, p) ({ const uint8_t *p_ = (p); MASK_OF((test)(p_ + WIDTH * i)); })
+
+PRIMITIVE uint64_t bits_of(const hits_t *hits) { return MASK_OF(hits[i]); }
+PRIMITIVE uint64_t bytes_among(const uint8_t *p, const char *set) { return MASK_OF(hits_among(p + WIDTH * i, set)); }
+
+PRIMITIVE uint64_t bytes_between(const uint8_t *p, uint8_t low, uint8_t high) {
+#if defined(__x86_64__) && WIDTH < 64
+    if (__builtin_constant_p(low + high) && low == 128 && high == 255) return MASK_OF(load_bytes(p + WIDTH * i));
+#endif
+    return MASK_OF(hits_between(p + WIDTH * i, low, high));
 }
 
 PRIMITIVE uint32_t high_bits32(const uint8_t *p) {
@@ -79,11 +121,8 @@ PRIMITIVE uint32_t narrow32(uint8_t *out, const uint8_t *p, int unit) {
 
 /* For each byte, the places of its set bits, one a byte. */
 #define PLACE(m, i) ((uint64_t)((m) >> i & 1) * i << 8 * __builtin_popcount((m) & ((1 << i) - 1)))
-#define PLACES1(m) PLACE(m, 1) | PLACE(m, 2) | PLACE(m, 3) | PLACE(m, 4) | PLACE(m, 5) | PLACE(m, 6) | PLACE(m, 7)
-#define PLACES4(m) PLACES1(m), PLACES1(m + 1), PLACES1(m + 2), PLACES1(m + 3)
-#define PLACES16(m) PLACES4(m), PLACES4(m + 4), PLACES4(m + 8), PLACES4(m + 12)
-#define PLACES64(m) PLACES16(m), PLACES16(m + 16), PLACES16(m + 32), PLACES16(m + 48)
-static const uint64_t PLACES[256] __attribute__((unused)) = {PLACES64(0), PLACES64(64), PLACES64(128), PLACES64(192)};
+#define PLACES_OF(m) PLACE(m, 1) | PLACE(m, 2) | PLACE(m, 3) | PLACE(m, 4) | PLACE(m, 5) | PLACE(m, 6) | PLACE(m, 7)
+static const uint64_t PLACES[256] __attribute__((unused)) = EVERY_BYTE(PLACES_OF);
 
 #if WIDTH == 32
 #define EIGHT_PLACES(byte) _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i_u *)(PLACES + (uint8_t)(byte))))
@@ -101,6 +140,7 @@ PRIMITIVE int bit_positions(uint32_t *out, uint64_t mask, uint32_t base) {
     }
 #elif WIDTH == 32
     lanes_t bases = (lanes_t){0} + base;
+    __asm__("" : "+x"(bases)); /* or each sum below is made as a number, and broadcast anew */
     EACH(i, 8, 64) {
         *(lanes_t *)out = (lanes_t)EIGHT_PLACES(mask >> i) + bases;
         out += __builtin_popcountll((uint8_t)(mask >> i));

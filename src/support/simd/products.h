@@ -140,7 +140,6 @@ PRIMITIVE void missing_bits8(uint8_t *out, const uint32_t *words, const uint32_t
 
 /* 64 sums of 16 bits. Each lane of `both` adds up two neighbouring bytes as one number, and
  * `upper` the second alone, so no byte needs widening until the end. */
-typedef uint16_t shorts_t __attribute__((vector_size(WIDTH), aligned(1), may_alias));
 typedef struct { shorts_t both[64 / WIDTH], upper[64 / WIDTH]; } row_sums_t;
 
 PRIMITIVE row_sums_t no_rows(void) { return (row_sums_t){0}; }
