@@ -189,14 +189,14 @@ def test_a_broken_row_is_rejected_whole_and_a_long_cell_is_not_cut(tmp_path):
 
 @pytest.mark.parametrize("options", [(), ("--only", "JUNK")])
 def test_a_name_that_looks_like_a_formula_stays_text(make, tmp_path, options):
-    path = make([["text:=1+1", "name"], [MASH, MASH]])
-    out = classified(path, "--column==1+1", *options, notes="|")
+    path = make([["text:=1+1", "name", "<a&b>"], [MASH, MASH, MASH]])
+    out = classified(path, "--column==1+1", "--column=<a&b>", *options, notes="|")
     header, row = openpyxl.load_workbook(out)["Answers"]
-    assert (header[-1].value, row[-1].value) == ("junk_columns", "name;=1+1")
+    assert (header[-1].value, row[-1].value) == ("junk_columns", "name;=1+1;<a&b>")
     assert "=1+1_verdict" in [cell.value for cell in header]
     assert "f" not in {cell.data_type for cell in header + row}
     header, row = printed(wordclf("classify", path, "--column==1+1", "--column=name", *options))
-    assert (header[0], header[2], row[-1]) == ("'=1+1", "'=1+1_verdict", "'=1+1;name")
+    assert (header[0], header[3], row[-1]) == ("'=1+1", "'=1+1_verdict", "'=1+1;name")
 
 
 def test_the_sheet_is_the_first_that_has_the_column_or_the_one_that_is_named(make):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain, pairwise
 from typing import IO, Any, NamedTuple
 
 from lxml import etree
@@ -27,31 +28,29 @@ class Outline(NamedTuple):
 
 
 class RowElements:
-    """Gives each row's number and element in turn, and takes it out of the tree."""
+    """Gives each row's number and element in turn, and drops it unless the caller has moved it."""
 
     def __init__(self, part: IO[bytes]) -> None:
         self._events: Any = etree.iterparse(part, tag=ROW, resolve_entities=False)
 
     def __iter__(self) -> Iterator[tuple[int, Any]]:
-        number, previous = 0, None
-        for _, row in self._events:
+        number = 0
+        # A row waits for the next, since the parser may still be adding to the text after it.
+        for row, _ in pairwise(chain((row for _, row in self._events), [None])):
+            assert row is not None
             last, number = number, int(float(row.get("r", number + 1)))
             if number <= last:
                 raise ValueError(f"row {number} is out of order")
-            _remove(previous)  # the parser may still be adding to the text after this one
-            yield number, (previous := row)
-        _remove(previous)
+            parent = row.getparent()
+            yield number, row
+            if row.getparent() is parent:
+                row.clear()
+                parent.remove(row)
 
     @property
     def frame(self) -> Any:
         """What is left once all rows have been given."""
         return self._events.root
-
-
-def _remove(row: Any) -> None:
-    if row is not None:
-        row.clear()
-        row.getparent().remove(row)
 
 
 def column_of(cell: Any) -> int:

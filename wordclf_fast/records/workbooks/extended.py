@@ -9,9 +9,11 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterator, Sequence
-from copy import deepcopy
+from functools import lru_cache
+from itertools import chain
 from shutil import copyfileobj
 from typing import IO, Any
+from xml.sax import saxutils
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from lxml import etree
@@ -23,7 +25,6 @@ from wordclf_fast.readers.workbooks.outline import (
     CELL,
     MAIN,
     MOST_COLUMNS,
-    VALUE,
     RowElements,
     column_of,
     references,
@@ -33,7 +34,9 @@ from wordclf_fast.readers.workbooks.values import escaped
 _Range = openpyxl.worksheet.cell_range.CellRange
 _links = openpyxl.packaging.relationship
 _PARSER = etree.XMLParser(resolve_entities=False)
-_ROWS_GO_HERE = "wordclf rows"
+_MARK = "wordclf"  # a comment that keeps a place in the XML
+_WRITTEN_MARK = f"<!--{_MARK}-->".encode()
+_ROWS_AT_ONCE = 32
 _CELL_SIZE = 256  # bytes of XML, at most, that an added cell is likely to take
 _LEAST_WIDTH = 14  # of an added column, in characters: enough for the name of any verdict or reason
 
@@ -81,22 +84,24 @@ class ExtendedWorkbook:
         self._set_widths(data)
         for cells in self._frame.iterfind(f"{MAIN}autoFilter"):
             self._widen(cells)
-        data.append(marker := etree.Comment(_ROWS_GO_HERE))
-        head, _, tail = _as_part(self._frame).partition(etree.tostring(marker))
+        data.append(etree.Comment(_MARK))
+        head, tail = _as_part(self._frame).split(_WRITTEN_MARK)
         target.write(head)
-        # Alone, each row would declare all the sheet's namespaces again.
-        holder = etree.Element(data.tag, nsmap=data.nsmap)
-        additions = self._additions()
+        target.writelines(self._rows(source, etree.Element(data.tag, nsmap=data.nsmap)))
+        target.write(tail)
+
+    def _rows(self, source: IO[bytes], holder: Any) -> Iterator[bytes]:
+        """They are written inside a ``holder``, or each would declare the sheet's namespaces."""
+        additions, added = self._additions(), []
         wanted, values = next(additions, (0, ()))
         for number, row in RowElements(source):
-            holder.append(row := deepcopy(row))
+            holder.append(row)
             if number == wanted:
-                self._extend(row, number, values)
+                added.append(self._make_room(row, number, values))
                 wanted, values = next(additions, (0, ()))
-            text = etree.tostring(holder, encoding="utf-8")
-            target.write(text[text.index(b">") + 1 : text.rindex(b"<")])
-            holder.clear()
-        target.write(tail)
+            if len(holder) == _ROWS_AT_ONCE:
+                yield _emptied(holder, added)
+        yield _emptied(holder, added)
 
     def _additions(self) -> Iterator[tuple[int, Sequence[Any]]]:
         """The number of each row that gains cells, in order, with their values."""
@@ -105,10 +110,10 @@ class ExtendedWorkbook:
         for numbers, is_judged, added in self._results:
             yield from zip(numbers.tolist(), as_rows(added, is_judged, is_judged), strict=True)
 
-    def _extend(self, row: Any, number: int, values: Sequence[Any]) -> None:
-        """Cells that stand in the way have only a style. Added names look like the last one."""
+    def _make_room(self, row: Any, number: int, values: Sequence[Any]) -> bytes:
+        """Mark where the added cells go, and return their XML. Any in the way have only a style."""
         last: Any = None
-        for cell in list(row.iterchildren(CELL, reversed=True)):
+        for cell in row.iterchildren(CELL, reversed=True):
             if (column := column_of(cell)) <= self._edge:
                 last = cell
                 break
@@ -116,22 +121,17 @@ class ExtendedWorkbook:
                 row.remove(cell)
             else:
                 cell.set("r", f"{references.get_column_letter(column)}{number}")
-        style = last.get("s") if number == self.sheet.header_row else None
+        last.addnext(etree.Comment(_MARK))
         row.attrib.pop("spans", None)  # an optional hint of which columns it has
-        for column, value in enumerate(values, self._edge + 1):
-            if value is None:
-                continue
-            cell = etree.SubElement(row, CELL, r=f"{references.get_column_letter(column)}{number}")
-            if style:
-                cell.set("s", style)
-            if isinstance(value, str):  # such a cell is text, whatever it starts with
-                cell.set("t", "inlineStr")
-                text = etree.SubElement(etree.SubElement(cell, f"{MAIN}is"), f"{MAIN}t")
-                text.text = escaped(value)
-            else:
-                etree.SubElement(cell, VALUE).text = str(value)
-            last.addnext(cell)
-            last = cell
+        is_header = number == self.sheet.header_row
+        style = f' s="{int(last.get("s", 0))}"' if is_header else ""  # as the name before them
+        x = f"{row.prefix}:" if row.prefix else ""
+        cells = (
+            f'<{x}c r="{references.get_column_letter(column)}{number}"{style}{_value(value, x)}'
+            for column, value in enumerate(values, self._edge + 1)
+            if value is not None
+        )
+        return "".join(cells).encode()
 
     def _state_size(self) -> None:
         """Some readers pass over all that is outside the stated size."""
@@ -198,6 +198,25 @@ class ExtendedWorkbook:
             name = escaped(name).replace("\n", "_x000a_")
             etree.SubElement(columns, f"{MAIN}tableColumn", id=str(number), name=name)
         columns.set("count", str(len(columns)))
+
+
+@lru_cache(1 << 12, typed=True)
+def _value(value: str | float, x: str) -> str:
+    """The rest of a cell's XML, with the prefix ``x``. An inline string is never a formula."""
+    if not isinstance(value, str):
+        return f"><{x}v>{value}</{x}v></{x}c>"
+    text = saxutils.escape(escaped(value), {"\r": "&#13;"})
+    return f' t="inlineStr"><{x}is><{x}t>{text}</{x}t></{x}is></{x}c>'
+
+
+def _emptied(holder: Any, added: list[bytes]) -> bytes:
+    """The XML of the holder's rows, with the added cells at their marks. Both are left empty."""
+    text = etree.tostring(holder, encoding="utf-8")
+    pieces = text[text.index(b">") + 1 : text.rindex(b"<")].split(_WRITTEN_MARK)
+    rows = b"".join(chain.from_iterable(zip(pieces, [*added, b""], strict=True)))
+    holder.clear()
+    added.clear()
+    return rows
 
 
 def _as_part(root: Any) -> bytes:
