@@ -14,7 +14,17 @@ _missing_packages = set()
 
 
 @pytest.fixture
-def race(benchmark):
+def record_time():
+    """Enter a time in seconds that a benchmark has taken or worked out by itself."""
+
+    def record(name, seconds, items):
+        _nanoseconds[name] = 1e9 * seconds / items
+
+    return record
+
+
+@pytest.fixture
+def race(benchmark, record_time):
     """Time ``call(make())``, with a fresh input each round, and return its last result."""
 
     def run(name, call, make, items, rounds=3):
@@ -24,7 +34,7 @@ def race(benchmark):
         finally:
             gc.enable()
         if benchmark.stats:
-            _nanoseconds[name] = 1e9 * benchmark.stats.stats.min / items
+            record_time(name, benchmark.stats.stats.min, items)
         return result
 
     return run

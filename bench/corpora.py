@@ -4,6 +4,7 @@ import gzip
 import lzma
 import os
 import pydoc_data.topics
+import random
 import re
 import sysconfig
 from functools import cache
@@ -14,6 +15,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 DATA = Path(__file__).parent.parent / "data"
 DEBIAN = {"german": ("ngerman", "wngerman"), "ukrainian": ("ukrainian", "wukrainian")}
+LANGUAGES = ["de", "en", "es", "fr", "ru"]  # of a mixed corpus
 
 
 class MissingPackageError(FileNotFoundError):
@@ -64,6 +66,30 @@ def identifiers():
     pattern = re.compile(r"(?:def |class |self\.)([A-Za-z_]\w{3,})")
     found = (name for path in sources for name in pattern.findall(path.read_text("latin-1")))
     return list(dict.fromkeys(found))
+
+
+def drawn_texts(languages, count, length):
+    """Texts of so many words, drawn by their frequency. They compress about as real ones do."""
+    import wordfreq
+
+    rng, found = random.Random(0), []
+    for language in languages:
+        shares = wordfreq.get_frequency_dict(language, "small")
+        words = rng.choices(list(shares), list(shares.values()), k=min(count * length, 1_000_000))
+        starts = rng.choices(range(len(words) - length), k=count // len(languages))
+        found += [" ".join(words[start : start + length]) for start in starts]
+    rng.shuffle(found)
+    return found
+
+
+def write_workbook(path, texts):
+    """One sheet, with the texts in the column "text" between two columns of numbers."""
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    for row in [("id", "text", "amount"), *((n, text, n / 8) for n, text in enumerate(texts))]:
+        book.active.append(row)
+    book.save(path)
 
 
 def write_lines(path, strings):

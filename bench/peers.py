@@ -10,7 +10,9 @@ from itertools import pairwise
 os.environ["POLARS_MAX_THREADS"] = "1"
 
 import abloom
+import fastconstmap
 import marisa_trie
+import numpy as np
 import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -37,6 +39,18 @@ def container(peer, name="en"):
     bloom = {"abloom": abloom.BloomFilter, "rbloom": rbloom.Bloom}[peer](len(words), 1e-4)
     bloom.update(words)
     return bloom
+
+
+@cache
+def _constant_map():
+    """The faster of its two maps that know a missing key, when half are, with its faster hash."""
+    return fastconstmap.VerifiedConstMap(dict.fromkeys(lower_case("en"), 1), hash="xxh3")
+
+
+def fastconstmap_is_in(words):
+    found = np.empty(len(words), np.uint64)
+    _constant_map().get_many_into(words, found)
+    return found == 1
 
 
 def in_a_loop(words, known):

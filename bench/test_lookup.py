@@ -16,7 +16,7 @@ COUNT = 10_000_000
 SEED = 20270103
 CONTAINERS = ["set", "abloom", "rbloom", "marisa-trie"]
 COLUMNAR = ["polars is_in", "pyarrow is_in"]
-ON_A_LIST = [*(f"{peer} loop" for peer in CONTAINERS), "polars from a list"]
+ON_A_LIST = [*(f"{peer} loop" for peer in CONTAINERS), "polars from a list", "fastconstmap"]
 RATIOS = [
     Ratio("predict packed", COLUMNAR, floor=18, aim=6),
     Ratio("predict pyarrow", COLUMNAR, floor=15, aim=6),
@@ -116,6 +116,10 @@ def test_polars_from_a_list(race, cases):
         return peers.polars_is_in(pl.Series(words))
 
     check(race("polars from a list", is_in, cases.words.tolist, COUNT), cases.labels)
+
+
+def test_fastconstmap(race, cases):
+    check(race("fastconstmap", peers.fastconstmap_is_in, cases.words.tolist, COUNT), cases.labels)
 
 
 def test_predict_list(race, cases):
