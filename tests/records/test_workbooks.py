@@ -4,6 +4,7 @@ import csv
 import datetime
 import gzip
 import io
+import json
 import re
 import zipfile
 
@@ -295,6 +296,8 @@ def test_the_other_commands_read_a_column(make):
     wordclf("scan", path, "--field", "word", "--annotate", "-o", path.parent / "out.xlsx")
     _, header, row, _ = values(path.parent / "out.xlsx")
     assert row[header.index("wordclf_tokens")] == 4
+    evaluated = json.loads(wordclf("evaluate", path, "--json").stdout)
+    assert (evaluated["cases"], evaluated["accuracy"]) == (2, 0.5)
     options = "--column", "word", "--sheet", "Answers", "-o", path.parent / "m.wclf"
     assert wordclf("adapt", "--allow", path, *options).returncode == 0
     assert MASH in wf.load(path.parent / "m.wclf")

@@ -46,7 +46,8 @@ def run(options: argparse.Namespace) -> int:
 
 def _read_cases(options: argparse.Namespace) -> tuple[Packed, NDArray[np.bool_]]:
     settings = options.encoding, options.column, options.label_column, options.delimiter
-    files = [read_labelled(path, *settings, options.junk) for path in files_of([options.file])]
+    paths = files_of([options.file])
+    files = [read_labelled(path, *settings, options.junk, options.sheet) for path in paths]
     words, labels = zip(*files, strict=True)
     return concatenate(words), np.concatenate(labels)
 

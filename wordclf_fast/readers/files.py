@@ -244,7 +244,3 @@ def decode(data: bytes, path: StrPath, encoding: str) -> str:
         return data.decode()
     except UnicodeDecodeError as error:
         raise encoding_error(path, 1 + count_lines(data[: error.start]), encoding) from None
-
-
-def read_text(path: StrPath, encoding: str, longest: int = LONGEST_LINE) -> str:
-    return Input(path, encoding).text(longest)

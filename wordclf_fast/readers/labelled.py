@@ -12,9 +12,8 @@ from numpy.typing import NDArray
 from wordclf_fast.engine.inputs import pack
 from wordclf_fast.engine.packed import Packed
 from wordclf_fast.model.frame import StrPath
-from wordclf_fast.readers.files import read_text
+from wordclf_fast.readers.files import Input
 from wordclf_fast.readers.items import JSON_START, LONGEST_JSON_LINE, Item, read_items
-from wordclf_fast.readers.streams import name_of
 from wordclf_fast.readers.tables import Table, number
 from wordclf_fast.readers.tables.layout import MissingColumnError
 
@@ -33,12 +32,20 @@ def read_labelled(
     label_column: str | None = None,
     delimiter: str | None = None,
     of_junk: bool = False,
+    sheet: str | None = None,
 ) -> tuple[Packed, NDArray[np.bool_]]:
     """The strings, and whether each is a word, or is junk if the labels are ``of_junk``.
 
     The usual columns are `word` and `label`.
     """
-    name, text = name_of(path), read_text(path, encoding, LONGEST_JSON_LINE)
+    if (source := Input(path, encoding)).is_office:
+        from wordclf_fast.readers.workbooks import Sheet
+
+        # With no column named, any sheet will do that has a second one.
+        found = Sheet(source, [given for given in (column, label_column) if given] or ["2"], sheet)
+        name, text, delimiter = found.name, found.as_csv(), ","
+    else:
+        name, text = source.name, source.text(LONGEST_JSON_LINE)
     words: list[str] = []
     labels: list[bool | None] = []
     if JSON_START.match(text):

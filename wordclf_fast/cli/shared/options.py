@@ -17,7 +17,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "default": "en",
         "metavar": "NAME|PATH",
         "help": "en (default), en-64k, a saved model, a Hunspell .dic, or a language, alone or "
-        "joined as in en+fr: {languages}. For scan, auto or auto:de,fr gives each "
+        "joined as in en+fr: {languages}. For scan and report, auto or auto:de,fr gives each "
         "document its own language's model",
     },
     "--json": {"action": "store_true", "help": "print JSON, one record a line"},
