@@ -7,15 +7,13 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import numpy as np
 import pytest
 from processes import posix_only
+from wordfreq_stand_in import write_list
 
 import wordclf_fast as wf
 from wordclf_fast import loading
-from wordclf_fast.engine.keys import hashes
-from wordclf_fast.languages import LANGUAGES, english, frequencies
-from wordclf_fast.languages.wordfreq_files import Band
+from wordclf_fast.languages import LANGUAGES, english, frequencies, wordfreq_files
 
 ZIPF = {
     "fr": {
@@ -34,17 +32,21 @@ ZIPF = {
 
 
 @pytest.fixture
-def reads(monkeypatch):
+def reads(monkeypatch, tmp_path_factory):
     """Stand in for wordfreq, and list the languages that get read."""
-    codes = []
+    folder, codes, read_list = tmp_path_factory.mktemp("wordfreq"), [], frequencies.read_list
+    for code, bands in ZIPF.items():
+        write_list(folder, code, {zipf: words.split() for zipf, words in bands.items()})
 
-    def read(code):
+    def read(code, *rest):
         codes.append(code)
-        return [Band(zipf, words.split()) for zipf, words in ZIPF[code].items()]
+        return read_list(code, *rest)
 
-    monkeypatch.setattr(frequencies, "read_list", read)
+    monkeypatch.setattr(wordfreq_files, "data_folder", lambda: folder)
     monkeypatch.setattr(loading.ready_model, "built", {})
-    monkeypatch.setattr(english, "_english", lambda: (hashes(["the"]), np.array([7.0])))
+    commonest_english = english._english.__wrapped__()
+    monkeypatch.setattr(english, "_english", lambda: commonest_english)
+    monkeypatch.setattr(frequencies, "read_list", read)
     return codes
 
 
@@ -55,10 +57,10 @@ def building_french(reads, monkeypatch):
     started, may_end = threading.Event(), threading.Event()
     read = frequencies.read_list
 
-    def read_slowly(code):
+    def read_slowly(*arguments):
         started.set()
         may_end.wait(60)
-        return read(code)
+        return read(*arguments)
 
     monkeypatch.setattr(frequencies, "read_list", read_slowly)
     with ThreadPoolExecutor(1) as pool:

@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from wordclf_fast._native.numbering import Numbering
 from wordclf_fast.engine.keys import hashes
 from wordclf_fast.engine.packed import Packed
 from wordclf_fast.languages.frequencies import word_frequencies
@@ -23,8 +24,8 @@ def quoted_english(words: Packed, zipf: NDArray[np.float64]) -> NDArray[np.bool_
     """Which words are mostly quoted. The markers tell how much of the list's text is English."""
     english, english_zipf = _english()
     hashed = hashes(words)
-    places = np.searchsorted(english[:-1], hashed)
-    rows = np.flatnonzero(english[places] == hashed)
+    places = english.find(hashed)
+    rows = np.flatnonzero(places >= 0)
     in_english = english_zipf[places[rows]]
     markers = np.isin(hashed[rows], hashes(_MARKERS.split()))
     quoted = np.zeros(len(words), bool)
@@ -35,8 +36,9 @@ def quoted_english(words: Packed, zipf: NDArray[np.float64]) -> NDArray[np.bool_
 
 
 @cache
-def _english() -> tuple[NDArray[np.uint64], NDArray[np.float64]]:
-    """The hashes of the commoner English words in order, and their Zipf values."""
+def _english() -> tuple[Numbering, NDArray[np.float64]]:
+    """Numbers for the hashes of the commoner English words, and the Zipf value for each number."""
     words, zipf = word_frequencies("en", _LEAST_ENGLISH_ZIPF)
-    hashed, rows = np.unique(hashes(words), return_index=True)
-    return hashed, zipf[rows]
+    english = Numbering(len(words))
+    _, rows = np.unique(english.add(hashes(words)), return_index=True)
+    return english, zipf[rows]

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 from itertools import product
-from operator import methodcaller
 
 Respelling = Callable[[list[str]], list[str]]
 """From some words, their other spellings."""
@@ -14,17 +13,19 @@ Respelling = Callable[[list[str]], list[str]]
 _CYRILLIC = str.maketrans("abcčćdđefghijklmnoprsštuvzž", "абцчћдђефгхијклмнопрсштувзж")
 
 
-def _each_word(respell: Callable[[str], str]) -> Respelling:
-    return lambda words: [spelled for word in words if (spelled := respell(word)) != word]
+def _replaced(replacements: dict[str, str]) -> Respelling:
+    def respell(words: list[str]) -> list[str]:
+        text = "\n".join(words)  # one search of them all is far quicker than one of each
+        for old, new in replacements.items():
+            text = text.replace(old, new)
+        return [new for old, new in zip(words, text.split("\n"), strict=False) if new != old]
+
+    return respell
 
 
-def _swapped(old: str, new: str) -> Respelling:
-    return _each_word(methodcaller("translate", str.maketrans(old, new)))
-
-
-def _in_cyrillic(word: str) -> str:
-    spelled = word.replace("lj", "љ").replace("nj", "њ").replace("dž", "џ").translate(_CYRILLIC)
-    return spelled if min(spelled) >= "а" else word
+def _in_cyrillic(words: list[str]) -> list[str]:
+    text = "\n".join(words).replace("lj", "љ").replace("nj", "њ").replace("dž", "џ")
+    return [word for word in text.translate(_CYRILLIC).split() if min(word) >= "а"]
 
 
 @cache
@@ -52,11 +53,8 @@ def _in_traditional(words: list[str]) -> list[str]:
 
 
 CHINESE = (_in_traditional,)
-HEBREW = (_swapped("'\"", "\u05f3\u05f4"),)  # geresh and gershayim
+HEBREW = (_replaced({"'": "\u05f3", '"': "\u05f4"}),)  # geresh and gershayim
 # Without the half space, and with the yeh and kaf of an Arabic keyboard.
-PERSIAN = (
-    _each_word(methodcaller("replace", "\u200c", "")),
-    _swapped("\u06cc\u06a9", "\u064a\u0643"),
-)
-ROMANIAN = (_swapped("șț", "şţ"),)  # cedillas, as older fonts have them
-SERBIAN = (_each_word(_in_cyrillic),)
+PERSIAN = (_replaced({"\u200c": ""}), _replaced({"\u06cc": "\u064a", "\u06a9": "\u0643"}))
+ROMANIAN = (_replaced({"ș": "ş", "ț": "ţ"}),)  # cedillas, as older fonts have them
+SERBIAN = (_in_cyrillic,)

@@ -6,17 +6,21 @@ Its own calls decode a whole list at once and keep it for good, and its Chinese 
 from __future__ import annotations
 
 import gzip
-from collections.abc import Iterator
+import io
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 
-class Band(NamedTuple):
-    """Words that are equally common: each comes ``10 ** zipf`` times in a billion."""
+from wordclf_fast._native.wordfreq_lists import take_words
+from wordclf_fast.engine.packed import Packed, from_sizes
 
-    zipf: float
-    words: list[str]
+_PIECE_BYTES = 1 << 17  # decompressed at a time, so that they stay in the cache
+
+ZIPF_OF_BAND = 9 - np.arange(901) / 100
+"""A band's words are equally common: each comes ``10 ** zipf`` times in a billion."""
 
 
 def data_folder() -> Path:
@@ -26,18 +30,29 @@ def data_folder() -> Path:
     return Path(spec.origin).with_name("data")
 
 
-def read_list(code: str) -> Iterator[Band]:
-    """The longest list of a language, commonest words first. It is decoded as it is asked for."""
+def read_list(
+    code: str, classes: bytes, shortest: NDArray[np.uint8], bands_with_digits: int
+) -> tuple[Packed, NDArray[np.int32]]:
+    """The words of a language's longest list, commonest first, and their bands.
+
+    ``shortest`` has the least length for each band, and the list is read no further than it goes.
+    """
     large = data_folder() / f"large_{code}.msgpack.gz"
     with gzip.open(
         large if large.exists() else large.with_name(f"small_{code}.msgpack.gz")
     ) as file:
-        values = _unpacker(file)
-        values.read_array_header()
-        values.skip()  # the format's name and version
-        for centibels, words in enumerate(values):
-            if words:
-                yield Band(9 - centibels / 100, words)
+        header = _unpacker(io.BytesIO(rest := file.read(_PIECE_BYTES)))
+        header.read_array_header()
+        header.skip()  # the format's name and version
+        rest, band, pieces = rest[header.tell() :], -1, []
+        while True:
+            *words, band, used = take_words(rest, band, shortest, bands_with_digits, classes)
+            pieces.append(words)
+            if band >= len(shortest) or not (more := file.read(_PIECE_BYTES)):
+                break
+            rest = rest[used:] + more
+    utf8, sizes, bands = map(np.concatenate, zip(*pieces, strict=True))
+    return from_sizes(utf8, sizes), bands
 
 
 def read_simplified() -> dict[str, str]:
@@ -46,7 +61,7 @@ def read_simplified() -> dict[str, str]:
         return {chr(point): simplified for point, simplified in _unpacker(file).unpack().items()}
 
 
-def _unpacker(file: gzip.GzipFile) -> Any:
+def _unpacker(file: io.BufferedIOBase) -> Any:
     import msgpack  # wordfreq requires it
 
     return msgpack.Unpacker(file, read_size=1 << 16, strict_map_key=False)

@@ -4,24 +4,25 @@ from __future__ import annotations
 
 import operator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wordclf_fast.classifier import Classifier
-from wordclf_fast.engine.inputs import Words, pack
-from wordclf_fast.engine.keys import distinct, hashes, keys_of, word_list
-from wordclf_fast.engine.packed import Packed
+from wordclf_fast.engine.inputs import Words
+from wordclf_fast.engine.keys import keys_of
 from wordclf_fast.languages.rules import rules_for
 from wordclf_fast.model.model import Model
 from wordclf_fast.model.recipe import Recipe
 from wordclf_fast.training import commonness, coverage
 from wordclf_fast.training.bloom import LOWEST_ERROR_RATE, fit_bloom
-from wordclf_fast.training.budget.fit import fit_to_budget
-from wordclf_fast.training.budget.sample import Progress
 from wordclf_fast.training.language import fit_language
 from wordclf_fast.training.segmenting import fit_segmenter
+from wordclf_fast.training.vocabulary import Vocabulary, read_vocabulary
+
+if TYPE_CHECKING:
+    from wordclf_fast.training.budget.sample import Progress
 
 _ERROR_RATE = 1e-4
 _BUDGET_FOR_TIERS = 1 / 16  # they do nothing for `predict`, which is what a budget is spent on
@@ -64,16 +65,17 @@ def train(
     if budget is None:
         return Classifier(fit_model(words, error_rate or _ERROR_RATE, counts, common, language))
 
-    listed = _read_list(words, counts, common, language)
-    model = replace(listed.model, recipe=recipe or Recipe())
-    if listed.zipf is not None:
+    from wordclf_fast.training.budget.fit import fit_to_budget  # a ready language needs none of it
+
+    model, keys, zipf = _read_list(words, counts, common, language)
+    model = replace(model, recipe=recipe or Recipe())
+    if zipf is not None:
         room = commonness.words_in(int(budget * _BUDGET_FOR_TIERS))
-        tiers = commonness.fit_tiers(listed.keys, listed.zipf, model.common, room)
-        model = replace(model, tiers=tiers)
+        model = replace(model, tiers=commonness.fit_tiers(keys, zipf, model.common, room))
     rng = np.random.default_rng(seed)
     report = progress or (lambda step, done: None)
     size = operator.index(budget)
-    return fit_to_budget(model, listed.keys, listed.repeats, size, nonwords, rng, report)
+    return fit_to_budget(model, keys[:], keys.repeats, size, nonwords, rng, report)
 
 
 def fit_model(
@@ -84,17 +86,17 @@ def fit_model(
     language: str | None = None,
 ) -> Model:
     """The stages of a model that has no budget."""
-    model, keys, _, zipf = _read_list(words, counts, common, language)
+    model, keys, zipf = _read_list(words, counts, common, language)
     segmenter, segmented = fit_segmenter(model.language, keys, zipf)
-    model = replace(model, bloom=fit_bloom(hashes(keys), error_rate), segmenter=segmenter)
+    model = replace(model, bloom=fit_bloom(keys.hashes, error_rate), segmenter=segmenter)
     if zipf is None:
         return model
     if told := coverage.coverage_of(keys, zipf):
         model = replace(model, scale=coverage.estimate_scale(told, 2 * len(segmented) > len(keys)))
     if segmenter:  # it rates its own words
         spaced = np.delete(np.arange(len(keys)), segmented)
-        keys, zipf = keys[spaced], zipf[spaced]
-    short = model.common or commonness.common_short_words(keys, zipf)
+        keys, zipf = keys.only(spaced), zipf[spaced]
+    short = model.common or commonness.common_short_words(keys[:], zipf)
     sequences = coverage.fit_sequences(keys, zipf) if coverage.is_short(zipf) else None
     tiers = commonness.fit_tiers(keys, zipf, short)
     return replace(model, common=short, tiers=tiers, sequences=sequences)
@@ -102,8 +104,7 @@ def fit_model(
 
 class _WordList(NamedTuple):
     model: Model  # with the stages that need no counts
-    keys: Packed
-    repeats: NDArray[np.int64]
+    keys: Vocabulary
     zipf: NDArray[np.float64] | None
 
 
@@ -111,9 +112,6 @@ def _read_list(
     words: Words, counts: ArrayLike | None, common: Words | None, language: str | None
 ) -> _WordList:
     rules = None if language is None else rules_for(language)
-    words = pack(words)
-    keys, repeats = distinct(word_list(words))
+    keys, zipf = read_vocabulary(words, counts)
     short = None if common is None else commonness.short_words(keys_of(common))
-    zipf = None if counts is None else commonness.zipf_values(keys, words, counts)
-    del words  # the copy of a long list is large
-    return _WordList(Model(fit_language(keys), common=short, rules=rules), keys, repeats, zipf)
+    return _WordList(Model(fit_language(keys), common=short, rules=rules), keys, zipf)

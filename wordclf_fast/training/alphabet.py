@@ -3,23 +3,23 @@
 from collections import Counter
 
 import numpy as np
+from numpy.typing import NDArray
 
+from wordclf_fast._native.character_tally import count_characters
 from wordclf_fast._native.unicode import base_letter, is_letter, script_name
-from wordclf_fast.engine.keys import code_points
 from wordclf_fast.engine.packed import Packed
 
-_WORDS_AT_ONCE = 1 << 14  # so that their code points stay in the cache
 _OWN_ACCENT = 1e-3  # an accented letter rarer than this is a loan word's, and counts as its base
 _OWN_CHARACTER = 1e-5  # a rarer character is debris, and would waste a row of each table
 _OWN_SCRIPT = 1e-3  # a rarer script comes from a few quoted words
 
 
-def character_counts(keys: Packed) -> Counter[str]:
-    found: Counter[str] = Counter()
-    for start in range(0, len(keys), _WORDS_AT_ONCE):
-        counts = np.bincount(code_points(keys[start : start + _WORDS_AT_ONCE]))
-        found.update({chr(point): int(counts[point]) for point in np.flatnonzero(counts)})
-    return Counter(dict(sorted(found.items())))
+def character_counts(keys: Packed, rows: NDArray[np.intp] | slice = slice(None)) -> Counter[str]:
+    """In the chosen rows, each taken once."""
+    counted = np.zeros(len(keys), np.uint8)
+    counted[rows] = True
+    counts = count_characters(keys.data, np.asarray(keys.offsets, np.int64), counted)
+    return Counter({chr(point): int(counts[point]) for point in np.flatnonzero(counts)})
 
 
 def alphabet_of(counts: Counter[str]) -> str:

@@ -21,6 +21,7 @@ from wordclf_fast.engine.packed import Packed
 from wordclf_fast.model.stages import quality
 from wordclf_fast.model.stages.quality import Scale
 from wordclf_fast.model.stages.text import Sequences
+from wordclf_fast.training.vocabulary import Vocabulary
 
 FITTED = os.path.join(os.path.dirname(quality.FITTED), "scales.json")
 """Written by data/fit_scales.py."""
@@ -48,11 +49,11 @@ def tail_of(zipf: NDArray[np.float64]) -> float | None:
     counted = zipf[np.isfinite(zipf)]
     if len(counted) < _FEWEST_WORDS or np.ptp(counted) < _LEAST_SPREAD:
         return None
-    share = len(counted) * 10 ** counted.min() / (10**counted).sum()
+    share = len(counted) * 10 ** counted.min() / np.exp(np.log(10) * counted).sum()
     return float(share * len(counted) / len(zipf))
 
 
-def coverage_of(keys: Packed, zipf: NDArray[np.float64]) -> Coverage | None:
+def coverage_of(keys: Packed | Vocabulary, zipf: NDArray[np.float64]) -> Coverage | None:
     if (tail := tail_of(zipf)) is None:
         return None
     rows = _commonest(zipf, _FEWEST_WORDS)
@@ -65,7 +66,7 @@ def is_short(zipf: NDArray[np.float64]) -> bool:
     return (tail_of(zipf) or 0) >= _SHORT_LIST_TAIL
 
 
-def fit_sequences(keys: Packed, zipf: NDArray[np.float64]) -> Sequences:
+def fit_sequences(keys: Packed | Vocabulary, zipf: NDArray[np.float64]) -> Sequences:
     words = keys[_commonest(zipf, _COMMONEST)]
     # Three zeros after each word: its end, and with the others the start of the next.
     ends = np.repeat(np.cumsum(lengths_of(words)), 3)

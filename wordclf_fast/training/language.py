@@ -14,20 +14,21 @@ from wordclf_fast.model.stages.base import log_odds_bytes
 from wordclf_fast.model.stages.junk import other_scripts
 from wordclf_fast.model.stages.language import Language
 from wordclf_fast.training.alphabet import alphabet_of, character_counts, scripts_of
+from wordclf_fast.training.vocabulary import Vocabulary
 
 _PSEUDOCOUNT = 0.5  # Jeffreys's prior
 _ENOUGH_WORDS = 1_000_000  # to count bigrams to within the table's rounding
 
 
-def fit_language(keys: Packed) -> Language:
-    characters = character_counts(keys)
+def fit_language(keys: Vocabulary) -> Language:
+    characters = character_counts(keys.listed, keys.rows)
     alphabet = "".join(sorted(alphabet_of(characters)[: MOST_SYMBOLS - FIRST_LETTER]))
     scripts = " ".join(scripts_of(characters))
     language = Language(len(keys), alphabet, scripts, punctuation_of(characters))
     return with_bigrams(language, keys) if other_scripts(language) else language
 
 
-def with_bigrams(language: Language, keys: Packed) -> Language:
+def with_bigrams(language: Language, keys: Packed | Vocabulary) -> Language:
     """``keys`` are distinct and in the order of their hashes, so a slice is a fair sample."""
     width = language.symbol_count
     coded = symbols(Model(replace(language, scripts="")).engine(), keys[:_ENOUGH_WORDS])

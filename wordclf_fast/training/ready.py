@@ -45,8 +45,8 @@ def build(codes: tuple[str, ...], english: Classifier | None) -> Classifier:
     frequent = words[zipf >= COMMON_ZIPF]
     model = replace(model, quoted=_quoted(lists), scale=coverage.ready_scale(codes))
     # A long list beside a short one would hide that it is short.
-    short = [each for each in lists if not each.segmented and coverage.is_short(each.zipf)]
-    if short and len(lists) > 1:
+    spaced = [each for each in lists if not each.segmented]
+    if len(lists) > 1 and (short := [each for each in spaced if coverage.is_short(each.zipf)]):
         words, zipf = _mixed(short)
         model = replace(model, sequences=coverage.fit_sequences(normal_forms(words)[0], zipf))
     return Classifier(with_mash(_join(model, english.model) if english else model, frequent))

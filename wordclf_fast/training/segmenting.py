@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordclf_fast._native.constants import FIRST_SYLLABLE, UNRATED_DOUBT, UNRATED_LETTERS_DOUBT
-from wordclf_fast.engine.packed import Packed
 from wordclf_fast.model.stages.language import Language
 from wordclf_fast.model.stages.segmenter import UNSPACED_SCRIPTS, Segmenter, UnspacedWords
+from wordclf_fast.training.vocabulary import Vocabulary
 
 # Where each degree of doubt starts: the log10 of how much more often a word's characters would meet
 # by chance than the word is used. data/fit_scales.py fits what each degree costs.
@@ -19,11 +19,11 @@ _RAREST_ZIPF = 1.0  # for a word whose count is 0
 
 
 def fit_segmenter(
-    language: Language, keys: Packed, zipf: NDArray[np.float64] | None
+    language: Language, keys: Vocabulary, zipf: NDArray[np.float64] | None
 ) -> tuple[Segmenter | None, NDArray[np.intp]]:
     """The stage, if the list needs one, and which of the keys it holds."""
     scripts = " ".join(name for name in language.scripts.split() if name in UNSPACED_SCRIPTS)
-    if not scripts or not (count := len((words := UnspacedWords.among(keys, scripts)).rows)):
+    if not scripts or not (count := len((words := UnspacedWords.among(keys[:], scripts)).rows)):
         return None, np.zeros(0, np.intp)
     if zipf is None:  # the likeliest sequence is then the one of the fewest words
         in_letters = words.points[words.starts] < FIRST_SYLLABLE
