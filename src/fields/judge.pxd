@@ -13,7 +13,9 @@ from fields.repetition cimport (
     FEWEST_SIGNS, SHORTEST_CHECKED, SHORTEST_FIELD, Run, find_run, is_loop
 )
 from fields.rules cimport MAY_BE_FILLED, MAY_BE_MASH, FieldRules, hints_for, is_listed_mash
-from junk.codes cimport DENIED_ROW, DISGUISED, FILLER, LOOPED, MISDECODED, NOT_UTF8
+from junk.codes cimport (
+    DENIED_ROW, DISGUISED, FILLER, LETTERLESS, LOOPED, MISDECODED, MOSTLY_FOREIGN, NOT_UTF8
+)
 from junk.features cimport WEIGHT_STEPS
 from junk.reasons cimport (
     ENCODING, GIBBERISH, LOOK_ALIKE, NO_REASON, ON_DENY_LIST, PLACEHOLDER, REPETITION
@@ -148,27 +150,22 @@ cdef inline int find_listed_mash(
     return count
 
 
-cdef inline void restore_words(
-    Fields* fields, const uint8_t* evidence, const uint32_t* mash, int mash_count
-) noexcept nogil:
-    """Words were scored too. Neither they, nor rows that no table reads, score under even odds."""
-    cdef Verdicts* out = fields.appeal.verdicts
-    cdef float even = fields.appeal.rules.even_score * (<float>1 / WEIGHT_STEPS)
-    cdef uint8_t is_word[ROOM]
-    cdef Py_ssize_t i, count = fields.words.count
-    for i in range(rounded(count, 64)):
-        is_word[i] = evidence[i] & 1
-    for i in range(mash_count):
-        is_word[mash[i]] = fields.scores[mash[i]] >= even
-    for i in range(rounded(count, 64)):
-        out.verdict[i] = WORD if is_word[i] else out.verdict[i]
-    if not fields.appeal.rules.apply:
-        return
-    for i in range(rounded(count, 64)):
-        if <uint8_t>(out.finding[i] - 1) < LOOPED - 1:
-            fields.scores[i] = even
-        if is_word[i] & (fields.scores[i] < even):
-            fields.scores[i] = even
+cdef inline float even_score(const Fields* fields) noexcept nogil:
+    return fields.appeal.rules.even_score * (<float>1 / WEIGHT_STEPS)
+
+
+cdef inline void settle_scores(Fields* fields, const uint8_t* evidence) noexcept nogil:
+    """Words do not score under even odds, and rows that no table reads score just that."""
+    cdef const Verdicts* out = fields.appeal.verdicts
+    cdef float score, even = even_score(fields)
+    cdef bint has_rules = fields.appeal.rules.apply, is_unread, is_low_word
+    cdef Py_ssize_t i
+    for i in range(rounded(fields.words.count, 64)):
+        score = fields.scores[i]
+        is_unread = (out.finding[i] == LETTERLESS) | (out.finding[i] == MOSTLY_FOREIGN)
+        is_low_word = (out.verdict[i] == WORD) & (score < even)
+        score = even if has_rules & (is_unread | is_low_word) else score
+        fields.scores[i] = NAN if evidence[i] == NO_VALUE else score
 
 
 cdef inline int judge_fields(
@@ -177,22 +174,26 @@ cdef inline int judge_fields(
     """Write each row's verdict and finding, and if need be its score."""
     cdef Verdicts* out = fields.appeal.verdicts
     cdef uint32_t mash[ROOM]
+    cdef uint8_t is_word[ROOM]
     cdef Py_ssize_t i, count = fields.words.count
     cdef int mash_count = 0
     if fields.appeal.rules.apply:
         find_hints(fields)
         mash_count = find_listed_mash(mash, fields, evidence)
-    needs_scores |= mash_count != 0  # they say whether that mash is junk, and it is rare
-    cdef float* scores = &fields.scores[0] if needs_scores else NULL
-    memcpy(fields.standing, evidence, ROOM)
-    for i in range(rounded(count, 64) if needs_scores else 0):
-        fields.standing[i] = REJECTED if evidence[i] & 1 else evidence[i]
+    cdef float* scores = &fields.scores[0] if needs_scores or mash_count else NULL
+    for i in range(rounded(count, 64)):
+        is_word[i] = evidence[i] & 1
+        fields.standing[i] = REJECTED if is_word[i] & needs_scores else evidence[i]
+    for i in range(mash_count):
+        fields.standing[mash[i]] = REJECTED
     score_fields(fields, scores, junk_below)
     rule_out_denied(out, scores, evidence, count, junk_below)
+    for i in range(mash_count):
+        is_word[mash[i]] = scores[mash[i]] >= even_score(fields)
+    for i in range(rounded(count, 64)):
+        out.verdict[i] = WORD if is_word[i] else out.verdict[i]
     if needs_scores:
-        restore_words(fields, evidence, mash, mash_count)
-        for i in range(count):
-            scores[i] = NAN if evidence[i] == NO_VALUE else scores[i]
+        settle_scores(fields, evidence)
     return 0
 
 
