@@ -102,7 +102,8 @@ class Judge:
         if is_laughter(word) or part.is_repeated:
             return is_laughter(word)
         is_stretched = any(self.rating(short) > 1 for short in unstretched(word))
-        return is_stretched or (not (part.is_whole and text == part.text) and self.rating(word) > 0)
+        is_quoted = part.text[0] in quotes and part.text[-1] in quotes
+        return is_stretched or ((is_quoted or not part.is_whole) and self.rating(word) > 0)
 
     def score(self, scorer, text, settled):
         parts = [*tables.parts_of(scorer, text)]

@@ -166,12 +166,13 @@ cdef inline int is_excused(
     cdef uint8_t text[LONGEST_KEY + SLACK]
     if not (appeal.script.latin or is_repeated) and passes_unstretched(appeal, start, end):
         return True
+    cdef bint is_whole = end - start == appeal.verdicts.letters.ranges.size[picked]
+    cdef bint is_quoted = (codes[start] == QUOTE) & (codes[end - 1] == QUOTE)
+    cdef bint may_be_word = (is_quoted or not is_whole) and not is_repeated
     while start < end and codes[start] == QUOTE:
         start += 1
     while start < end and codes[end - 1] == QUOTE:
         end -= 1
-    cdef bint is_whole = end - start == appeal.verdicts.letters.ranges.size[picked]
-    cdef bint may_be_word = not (is_whole or is_repeated)
     cdef bint may_cry = start < end and may_be_cry(codes + start, end - start)
     if not (may_be_word or may_cry):
         return False

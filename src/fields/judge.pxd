@@ -12,9 +12,12 @@ from fields.placeholders cimport is_placeholder
 from fields.repetition cimport (
     FEWEST_SIGNS, SHORTEST_CHECKED, SHORTEST_FIELD, Run, find_run, is_loop
 )
-from fields.rules cimport MAY_BE_FILLED, MAY_BE_MASH, FieldRules, hints_for, is_listed_mash
+from fields.rules cimport (
+    MAY_BE_FILLED, MAY_BE_MASH, MAY_BE_STOCK, FieldRules, hints_for, is_listed_mash
+)
 from junk.codes cimport (
-    DENIED_ROW, DISGUISED, FILLER, LETTERLESS, LOOPED, MISDECODED, MOSTLY_FOREIGN, NOT_UTF8
+    DENIED_ROW, DISGUISED, FILLER, LETTERLESS, LOOPED, MISDECODED, MOSTLY_FOREIGN, NO_FINDING,
+    NOT_UTF8,
 )
 from junk.features cimport WEIGHT_STEPS
 from junk.reasons cimport (
@@ -25,10 +28,15 @@ from junk.verdict cimport (
     JUNK, NO_LETTERS, OTHER_SCRIPT, PLAUSIBLE, WORD, Junk, Verdicts, choose_readers,
     judge_picked, overrule, pick_rows, rule_out_denied,
 )
-from support.block cimport LONGEST_STRING, ROOM, ROWS, SLACK, rounded, rows_between
+from support.block cimport LONGEST_STRING, ROOM, SLACK, rounded, rows_between
 from support.simd cimport bytes_equal, low_bits
 from text.normalise cimport Words
 
+
+# Beside its hints, why a row is worth a look.
+cdef enum:
+    IS_LONG = 16
+    HAS_SIGNS = 32
 
 # Rows of the FIELDS job's answer.
 cdef struct Field:
@@ -77,38 +85,39 @@ cdef inline int is_misdecoded(Fields* fields, Piece given) except -1 nogil:
     return count_mojibake(text, 0, given.size) != 0
 
 
+cdef inline int finding_of(Fields* fields, int row, uint8_t suspicions) except -1 nogil:
+    cdef const FieldRules* rules = fields.appeal.rules
+    cdef Piece field = normal_row(fields.words, row)
+    cdef Run run
+    if suspicions & HAS_SIGNS and is_misdecoded(fields, given_row(fields.appeal.rows, row)):
+        return MISDECODED
+    if is_placeholder(rules, field, suspicions):
+        return FILLER
+    if suspicions & IS_LONG:
+        run = find_run(field)
+        if run.period and is_loop(rules, field, run):
+            return LOOPED
+    return NO_FINDING
+
+
 cdef inline int apply_rules(Fields* fields, float* scores, float junk_below) except -1 nogil:
     """Rule out the loops, placeholders and wrong encodings among the rows that were scored."""
     cdef Verdicts* out = fields.appeal.verdicts
-    cdef const FieldRules* rules = fields.appeal.rules
     cdef const Words* words = fields.words
-    cdef uint8_t marks[ROOM]
+    cdef uint8_t suspicions[ROOM]
     cdef uint32_t rows[ROOM]
-    cdef Py_ssize_t i, count = words.count
-    cdef uint8_t size, shortest
-    cdef Piece field
-    cdef Run run
-    for i in range(ROWS):
+    cdef uint8_t size, shortest, found, signs = 0 if words.ascii_only else HAS_SIGNS
+    cdef Py_ssize_t i, row
+    for i in range(rounded(max(words.count, 1), 64)):
         size = min(words.word.size[i], 255u)
         shortest = FEWEST_SIGNS if out.verdict[i] == NO_LETTERS else SHORTEST_CHECKED
-        marks[i] = (out.readers[i] != 0) & (size >= shortest)
-    for i in range(rows_between(rows, marks, count, True, True)):
-        field = normal_row(words, rows[i])
-        run = find_run(field)
-        if run.period and is_loop(rules, field, run):
-            overrule(out, scores, rows[i], LOOPED, junk_below)
-    for i in range(rounded(count, 64)):
-        marks[i] = (out.readers[i] != 0) & (fields.hints[i] >= MAY_BE_FILLED)
-    for i in range(rows_between(rows, marks, count, True, True)):
-        if is_placeholder(rules, normal_row(words, rows[i]), fields.hints[rows[i]]):
-            overrule(out, scores, rows[i], FILLER, junk_below)
-    if words.ascii_only:
-        return 0
-    for i in range(rounded(count, 64)):
-        marks[i] = (out.readers[i] != 0) & out.transcripts.has_signs[i]
-    for i in range(rows_between(rows, marks, count, True, True)):
-        if is_misdecoded(fields, given_row(fields.appeal.rows, rows[i])):
-            overrule(out, scores, rows[i], MISDECODED, junk_below)
+        found = fields.hints[i] & (MAY_BE_FILLED | MAY_BE_STOCK)
+        found |= IS_LONG if size >= shortest else 0
+        found |= signs if out.transcripts.has_signs[i] else 0
+        suspicions[i] = found if out.readers[i] else 0
+    for i in range(rows_between(rows, suspicions, words.count, 1, 255)):
+        row = rows[i]
+        overrule(out, scores, row, finding_of(fields, row, suspicions[row]), junk_below)
     return 0
 
 
@@ -187,7 +196,8 @@ cdef inline int judge_fields(
     for i in range(mash_count):
         fields.standing[mash[i]] = REJECTED
     score_fields(fields, scores, junk_below)
-    rule_out_denied(out, scores, evidence, count, junk_below)
+    if fields.appeal.lexicon.dictionary.denied.count:
+        rule_out_denied(out, scores, evidence, count, junk_below)
     for i in range(mash_count):
         is_word[mash[i]] = scores[mash[i]] >= even_score(fields)
     for i in range(rounded(count, 64)):
