@@ -85,6 +85,8 @@ class Judge:
         self.model, self.tier = clf.model, Reading(clf, "").tier
         self.listed = set(self.model.listed.keys) if self.model.listed else set()
         self.mash = (set(self.model.mash.keys) if self.model.mash else set()) - self.listed
+        first = tables.scorers(self.model.language, self.model.junk)[0]
+        self.first_latin = first if "LATIN" in first.scripts else None
         self.has_rules = not (self.model.junk and self.model.junk.features == "ngrams-1")
 
     def rating(self, word):
@@ -101,6 +103,11 @@ class Judge:
             return False
         if is_laughter(word) or part.is_repeated:
             return is_laughter(word)
+        name = word.rstrip("0123456789")
+        surnames = [name[n:] for n in (1, 2) if re.fullmatch("[a-z]+", name[:n])]
+        surnames = [it for it in surnames if len(it.encode()) >= 5 and self.rating(it)]
+        if "LATIN" in scorer.scripts and part.rest >= 0 and surnames:
+            return True
         is_stretched = any(self.rating(short) > 1 for short in unstretched(word))
         is_quoted = part.text[0] in quotes and part.text[-1] in quotes
         return is_stretched or ((is_quoted or not part.is_whole) and self.rating(word) > 0)
@@ -110,11 +117,17 @@ class Judge:
         score = tables.table_score(scorer, parts)
         if settled or not self.has_rules or score >= DOUBTFUL or not parts:
             return score
+        stray = 24 * any(
+            re.search(r"[;[]\Z", part.before) is not None
+            and "a" <= part.text[0] <= "z"
+            and not self.rating(normalise(part.text))
+            for part in (parts if text.isascii() and scorer is self.first_latin else [])
+        )
         if len(parts) == 1:
-            return 0 if score < 0 and self.is_excused(scorer, parts[0]) else score
+            return (0 if score < 0 and self.is_excused(scorer, parts[0]) else score) - stray
         fair = max(math.ceil(-tables.several_weight(scorer) / 2), 0)
         low = [part for part in parts if part.share < fair and self.is_excused(scorer, part)]
-        return min(score + sum(fair - part.share for part in low), DOUBTFUL)
+        return min(score + sum(fair - part.share for part in low), DOUBTFUL) - stray
 
     def ruled_out(self, text, disguised, letterless):
         if self.has_rules and ("\ufffd" in text or count_mojibake(text)):

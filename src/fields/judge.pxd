@@ -7,11 +7,12 @@ from libc.string cimport memcpy, memset
 from dictionary.evidence cimport LISTED, NO_VALUE, REJECTED
 from documents.faults.mojibake cimport count_mojibake
 from documents.words.variants cimport Piece, given_row, normal_row
-from fields.excuses cimport Appeal, excuse_parts
+from fields.appeal cimport Appeal
 from fields.placeholders cimport is_placeholder
 from fields.repetition cimport (
     FEWEST_SIGNS, SHORTEST_CHECKED, SHORTEST_FIELD, Run, find_run, is_loop
 )
+from fields.rescoring cimport rescore
 from fields.rules cimport (
     MAY_BE_FILLED, MAY_BE_MASH, MAY_BE_STOCK, FieldRules, hints_for, is_listed_mash
 )
@@ -135,7 +136,7 @@ cdef inline int score_fields(Fields* fields, float* scores, float junk_below) ex
         appeal.scorer = &junk.scorers[i]
         score_rows(&out.sums, &out.letters, appeal.scorer)
         if appeal.rules.apply:
-            excuse_parts(appeal, junk_below, scores != NULL)
+            rescore(appeal, junk_below, scores != NULL)
         for j in range(out.letters.count if appeal.scorer.shift else 0):
             out.sums.scores[j] += appeal.scorer.shift
         judge_picked(out, scores, PLAUSIBLE if i < junk.scripts.own else OTHER_SCRIPT, junk_below)

@@ -3,8 +3,9 @@
 from libc.stdint cimport int32_t, uint32_t
 
 from documents.words.variants cimport Piece, given_row
-from fields.excuses cimport Appeal, excused_share, trace_origins
+from fields.appeal cimport Appeal, trace_origins
 from fields.judge cimport Fields
+from fields.rescoring cimport excused_share
 from junk.features cimport WEIGHT_STEPS
 from junk.score cimport Sums, score_rows
 
