@@ -16,16 +16,8 @@ SENTENCE = "The delivery came on time and nothing was broken. "
 REASONS = {
     "NONE": [
         *("twelfth rhythm", "rhythm!", "'sphinx'", "lymph, nymph & crypt", "ha ha ha ha ha"),
-        *(
-            "Jejeje",
-            "хахахаха",
-            "哈哈哈哈哈哈",
-            "ㅠㅠㅠㅠㅠㅠ",
-            "yesssss",
-            "Nooooooo!",
-            "aaaaah",
-            "спасибоооооооооооо",
-        ),
+        *("Jejeje", "хахахаха", "哈哈哈哈哈哈", "ㅠㅠㅠㅠㅠㅠ", "yesssss", "Nooooooo!", "aaaaah"),
+        *("спасибоооооооооооо", "java;python", "red;green", "pjkrause7"),
         *("test", "Test 2", "test results", "Testino", "undefined", "None of these", "Nullarbor"),
         *('{"a": 1}', "{}", "100%", "[sic]", "<3", "#1", "(none)", "Foo Fighters", "Lorena"),
         *("111111", "100000000", "0.33333333333", "20202020", "255.255.255.255", "...", "*****"),
@@ -45,7 +37,7 @@ REASONS = {
         *(text.encode().decode("cp1252") for text in ("Zoë", "São Paulo", "it’s", "日本", "Šimon")),
         *("\ufffd", "fine " * 30 + "caf\ufffd", b"caf\xe9"),
     ],
-    "GIBBERISH": ["Qwerty", "the qwerty", "qwerty asdfgh", "asdfffff"],
+    "GIBBERISH": ["Qwerty", "the qwerty", "qwerty asdfgh", "asdfffff", ";lk", "avn;kbe"],
 }
 
 
