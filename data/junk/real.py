@@ -6,6 +6,7 @@ from itertools import accumulate
 from random import Random
 
 import sources
+from codes import Coder
 
 # Other spellings of the same sounds, in names that come from other scripts.
 _RESPELLINGS = re.findall(
@@ -16,6 +17,16 @@ _RESPELLINGS = re.findall(
 _VOWELS = "aeiouyаеиоуыэюяієαεηιουω"
 _SYLLABLE = re.compile(rf"[^\W{_VOWELS}]*[{_VOWELS}]+(?:[^\W{_VOWELS}]+\b)?")
 _SEPARATORS = [" "] * 14 + [", ", ", ", ". ", "-", "/", " - ", " & ", " (", "! "]
+_CHAT = re.findall(
+    r"\w+",
+    "afaik afk asap bc bday bf bff brb btw cya dm dw fb ffs ftw fwiw fyi gf gg gl glhf gm gn gr8 "
+    "gtg hbd hbu hf hmu idc idk iirc ikr ily imho imo irl jk k kk l8r lmao lmk msg nbd ngl np nvm "
+    "ofc ok omg omw pls plz ppl rly rn rofl smh sry tbd tbh tfw thx tks tldr tmrw tnx ttyl txt ty "
+    "tysm u ur wbu wdym wfh wp wtf wth wyd xd xoxo xx yw",
+)
+# How the names of software packages start and end.
+_PACKAGE_STARTS = "lib lib lib lib python3- py node- ruby- golang- rust- php- r- perl- x g k q"
+_PACKAGE_ENDS = "-dev -dev -doc -data -utils -tools -common -bin -cli -perl -java -js .js -rs d"
 
 
 class Writer:
@@ -30,6 +41,7 @@ class Writer:
         self.home = sources.common_words("en") if self.latin else self.languages[-1]
         self.short_words = [word for word in self.home[:12_000] if len(word) <= 4]
         self.shortest_words = [word for word in self.home[:8000] if len(word) <= 3]
+        self.coder = Coder(self._initials, rng)
 
     def _language(self) -> list[str]:
         return self.home if self.rng.random() < 0.4 else self.rng.choice(self.languages)
@@ -109,7 +121,7 @@ class Writer:
         )
         names = [make().title() for make in chosen]
         if self.rng.random() < 0.15:
-            names[0] = self.rng.choice([names[0][0] + ".", self._initials(3).upper()])
+            names[0] = self.rng.choice([names[0][:1] + ".", self._initials(3).upper()])
         name = self.rng.choice([" ", " ", " ", "-", ", "]).join(names)
         return name if self.rng.random() < 0.6 else self._cased(name)
 
@@ -127,7 +139,15 @@ class Writer:
         initials = self._initials(5 if self.rng.random() < 0.3 else 4).upper()
         if self.rng.random() < 0.3:
             return self._cased(self.rng.choice("./&").join(initials[:3]))
-        return initials + self.rng.choice(["", "", "", "", "", "s", self._digits()])
+        return initials + self.rng.choice(["", "", "", "", "", "s" * self.latin, self._digits()])
+
+    def styled_acronym(self) -> str:
+        """Its minor words are in small letters, as in IoT, SaaS and iOS. It is seldom alone."""
+        letters = [*self._initials().upper()]
+        at = self.rng.randrange(len(letters) + 1)
+        letters.insert(at, self.rng.choice("aooiehtp"))
+        words = [self.common_word() for _ in range(self.rng.randint(0, 2))]
+        return " ".join(self.rng.sample([*words, "".join(letters)], len(words) + 1))
 
     def short_handle(self) -> str:
         """Initials or a short word, perhaps with a number: a firm, a product or a postcode."""
@@ -156,6 +176,56 @@ class Writer:
             pieces.insert(self.rng.choice([0, 1, count, count]), number)
         case = self.rng.choices([str.lower, str.title, str.upper], [14, 5, 1])[0]
         return self.rng.choice([""] * 8 + [*"-_."]).join(map(case, pieces))
+
+    def user_name(self) -> str:
+        """Initials and a surname, as employers and schools hand them out."""
+        rng = self.rng
+        names = rng.choices(self.names, cum_weights=self.name_weights)[0]
+        surname = rng.choice(rng.choice([names, names, sources.english_surnames()]))
+        surname = re.sub(r"\W", "", surname.split()[-1])
+        initials = "".join(rng.choice(names)[0] for _ in range(rng.choice([1, 1, 1, 2, 2])))
+        pieces = [initials, surname][:: rng.choice([1, 1, 1, 1, 1, -1])]
+        name = rng.choice([""] * 10 + [*"._"]).join(pieces) + self._digits() * (rng.random() < 0.3)
+        return name.lower() if rng.random() < 0.9 else name
+
+    def _numeronym(self) -> str:
+        """A word with its inner letters counted, as in i18n, or two initials about a number."""
+        word = self._common(self.home, 200)
+        return word[0] + str(self.rng.choice([len(word[1:-1]), 2])) + word[-1]
+
+    def package(self) -> str:
+        rng = self.rng
+        makers: list[Callable[[], str]] = [
+            lambda: rng.choice(sources.identifier_words()),
+            lambda: self._common(self.home, 200),
+            self._initials,
+            lambda: self._short_form(self._common(self.home, 200)),
+            self._numeronym,
+        ]
+        chosen = rng.choices(makers, [5, 4, 3, 2, 0.5], k=rng.choice([1, 2, 2, 3]))
+        pieces = [make() for make in chosen]
+        name = "".join(piece + rng.choice(["", "", "", "-", "-", "-", "2"]) for piece in pieces[1:])
+        name += pieces[0] + rng.choice(["", "", "", str(rng.randrange(13))])
+        start, end = (rng.choice(each.split()) for each in (_PACKAGE_STARTS, _PACKAGE_ENDS))
+        return rng.choice([start + name, start + name, start + name + end, name + end])
+
+    def product(self) -> str:
+        """A title with a part number or two in it."""
+        makers = [lambda: self._common(self.home, 200).title(), self.name, self.acronym]
+        tokens = [make() for make in self.rng.choices(makers, [6, 1, 1], k=self.rng.randint(1, 5))]
+        for _ in range(self.rng.choice([1, 1, 2])):
+            tokens.insert(self.rng.randint(1, len(tokens)), self.coder.part_number())
+        return " ".join(tokens)
+
+    def chat_initials(self) -> str:
+        """The initials of everyday phrases, and words without their vowels: brb, ty, pls."""
+        makers: list[Callable[[], str]] = [
+            lambda: "".join(self._common(self.home, 3)[0] for _ in range(self.rng.randint(2, 3))),
+            lambda: self.rng.choice(_CHAT),
+            lambda: self._common(self.home, 10),
+        ]
+        count = self.rng.choice([1, 2, 2, 3])
+        return " ".join(make() for make in self.rng.choices(makers, [1, 6, 2], k=count))
 
     def identifier(self) -> str:
         return self.rng.choice(sources.identifiers())
@@ -190,6 +260,12 @@ class Writer:
         text = "".join(token + self.rng.choice(_SEPARATORS) for token in tokens).strip(" ,-/&(")
         return self.rng.choice([str, str, str, str.capitalize, str.title, str.upper])(text)
 
+    def quoted(self) -> str:
+        """A straight quotation mark reads as an apostrophe, and may be a part of its own."""
+        text = self.rng.choice([self.name, self.word, self.phrase])()
+        text = "'" + text + self.rng.choice(["'", "'", "'", "!'", ".'", ")' '", ""])
+        return self.rng.choice([text, text, f"{self.common_word()} {text}"])
+
     def short_answer(self) -> str:
         """Initials and short forms, as in job titles, chat and lists of tools."""
         makers = [self.acronym, lambda: self.rng.choice(self.short_words), self.common_word]
@@ -213,22 +289,30 @@ class Writer:
 
     def makers(self) -> dict[Callable[[], str], float]:
         """Each maker's share. Names get the most, since rejecting one is the worst fault."""
-        shares = {
-            self.word: 20,
+        return {
+            self.word: 16,
             self.common_word: 4,
-            self.name: 20,
-            self.short_name: 6,
-            self.unlisted_name: 10,
-            self.full_name: 14,
-            self.slip: 2,
-            self.acronym: 2.5,
-            self.short_handle: 4,
-            self.handle: 20,
+            self.name: 60,
+            self.short_name: 12,
+            self.unlisted_name: 36,
+            self.full_name: 21,
+            self.slip: 1,
+            self.acronym: 2,
+            self.styled_acronym: 1,
+            self.short_handle: 1,
+            self.handle: 14,
             self.phrase: 7,
-            self.short_answer: 3,
-            self.chat: 4,
+            self.quoted: 1.5,
+            self.short_answer: 4,
+            self.chat: 1.5,
+            self.rare_word: 2,
+            self.romanised: 39,
+            self.address: 3,
+            self.identifier: 4,
+            self.made_identifier: 7,
+            self.user_name: 16,
+            self.package: 24,
+            self.product: 1,
+            self.chat_initials: 2,
+            **self.coder.makers(),
         }
-        if self.latin:
-            shares |= {self.rare_word: 4, self.romanised: 10, self.address: 2}
-            shares |= {self.identifier: 4, self.made_identifier: 10}
-        return shares

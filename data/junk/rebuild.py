@@ -11,54 +11,54 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
+from mixed import Mixer
+from other_scripts import OtherWriter
 from real import Writer
 
 import wordclf_fast as wf
 from wordclf_fast._native import constants as c
 from wordclf_fast._native.junk_fit import Examples
 from wordclf_fast.junk.descent import Floats, Rates, codes_of, descend, in_nats
-from wordclf_fast.junk.keyboards import KEYBOARDS
-from wordclf_fast.junk.noise import Masher, generated_junk
-from wordclf_fast.model.stages.junk import GROUPS, OTHER, Scorer, letter_groups
+from wordclf_fast.junk.noise import generated_junk
+from wordclf_fast.model.stages.junk import OTHER, Scorer
+from wordclf_fast.model.stages.junk_letters import GROUPS, letter_groups, unicode_scripts
 
 MODELS = Path(wf.__file__).parent / "models"
-STRINGS = {"LATIN": 2_500_000, "CYRILLIC": 600_000, "GREEK": 400_000}  # of each side
-# How much worse a false alarm is than a miss. With bigrams alone, more names look odd.
-CAUTION = {**dict.fromkeys(GROUPS, 3.2), OTHER: 15.0}
+STRINGS = dict.fromkeys(GROUPS, 500_000) | {"LATIN": 2_500_000, "CYRILLIC": 800_000}  # of each side
+# How much worse a false alarm is than a miss. Junk is rarer outside Latin, and its tables have less
+# to tell apart. With bigrams alone, more names look odd.
+CAUTION = dict.fromkeys(GROUPS, 16.0) | {
+    "LATIN": 3.0,
+    "CYRILLIC": 36.0,
+    "ARABIC": 12.0,
+    OTHER: 15.0,
+}
+# These tables see different short words as the same one, so a repeat of one must not count as junk.
+COARSE, SHORT_PART = ("HANGUL", "KANA"), 2
 RATES = Rates(pairs=0.1, triples=0.15, patterns=0.2, sizes=0.3, parts=0.2)
+LATIN_PACE = 0.7  # it has the most strings, so it can take smaller steps
 PASSES = (1, 1, 0.5, 0.15)  # the rates fall, so that the last steps add little noise
-FIELD_SHARE = 0.035  # of each side: fields that mix real parts with junk
 
 
 def draw(makers: dict[Callable[[], str], float], count: int, rng: Random) -> list[str]:
     return [make() for make in rng.choices([*makers], [*makers.values()], k=count)]
 
 
+def writer_of(script: str, rng: Random) -> Writer:
+    return (Writer if script == "LATIN" else OtherWriter)(script, rng)
+
+
 def examples(script: str, count: int, seed: int) -> tuple[list[str], list[str]]:
     """Real strings and junk."""
     rng = Random(seed)
-    writer, masher = Writer(script, rng), Masher(KEYBOARDS[script][0], rng)
-
-    def beside(text: str, token: str) -> str:
-        parts = text.split()
-        parts.insert(rng.randint(0, len(parts)), token)
-        return " ".join(parts)
-
-    def sentence_with_an_odd_token() -> str:
-        token = masher.token(rng.randint(5, 16))
-        return beside(writer.phrase(len(token) // 2 + rng.randint(2, 6)), token)
-
-    def half_mash() -> str:
-        text = rng.choice(
-            [writer.name, writer.name, writer.common_word, lambda: writer.phrase(2)]
-        )()
-        return beside(text, masher.token(max(6, round(len(text) * rng.uniform(0.6, 1.5)))))
-
-    mixed = int(FIELD_SHARE * count)
-    real = draw(writer.makers(), count - mixed, rng) + draw(
-        {sentence_with_an_odd_token: 1}, mixed, rng
-    )
-    return real, generated_junk(script, count - mixed, seed + 1) + draw({half_mash: 1}, mixed, rng)
+    writer = writer_of(script, rng)
+    mixer = Mixer(script, writer, rng)
+    mixed_real, mixed_junk = mixer.real_makers(), mixer.junk_makers()
+    size = round(count * sum(mixed_real.values()))
+    real = draw(writer.makers(), count - size, rng) + draw(mixed_real, size, rng)
+    size = round(count * sum(mixed_junk.values()))
+    junk = generated_junk(script, count - size, seed + 1) + draw(mixed_junk, size, rng)
+    return real, junk
 
 
 def bigram_log_odds(codes: wf.Packed) -> Floats:
@@ -78,12 +78,16 @@ def bigram_log_odds(codes: wf.Packed) -> Floats:
 def fit(name: str, real: list[str], junk: list[str]) -> bytes:
     script = "LATIN" if name == OTHER else name
     codes = codes_of(
-        Scorer([script], letter_groups(script), bytes(c.WEIGHTS)), wf.pack(real + junk)
+        Scorer(unicode_scripts(script), letter_groups(script), bytes(c.WEIGHTS)),
+        wf.pack(real + junk),
     )
     start = np.zeros(c.WEIGHTS, np.float32)
     start[c.PAIRS_AT : c.TRIPLES_AT] = bigram_log_odds(codes[: len(real)])
     start[c.FLOORS_AT : c.CAPS_AT], start[c.CAPS_AT : c.SEVERAL_AT] = -6, 2
+    if name in COARSE:
+        start[c.FLOORS_AT : c.FLOORS_AT + SHORT_PART + 1] = 0
     rates = RATES._replace(pairs=0, triples=0) if name == OTHER else RATES
+    rates = rates.scaled(LATIN_PACE if name == "LATIN" else 1)
     importance = np.repeat(np.array([1, -1 / CAUTION[name]], np.float32), [len(real), len(junk)])
     rng = np.random.default_rng(0)
     passes = [(rates.scaled(scale), rng.permutation(len(codes))) for scale in PASSES]

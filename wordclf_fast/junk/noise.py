@@ -10,6 +10,10 @@ from random import Random
 
 from wordclf_fast.junk.keyboards import HOME_ROW, KEYBOARDS, STAGGER, Keyboard, types_letter
 
+_FAVOURITES = string.ascii_lowercase + "aeiu" * 3 + "dghjkoprsty" + "aers"  # on a Latin keyboard
+_LONGEST_ACRONYM = 4  # up to this many capitals could stand for anything
+_LONGER_THAN_CODES = 28  # of capitals and digits, only a few countries' IBANs are as long
+
 
 def generated_junk(script: str, count: int, seed: int) -> list[str]:
     """Junk of every sort from the script's keyboards, in the shares that the shipped tables saw."""
@@ -27,6 +31,7 @@ class Masher:
 
     def __init__(self, keyboard: Keyboard, rng: Random) -> None:
         self.rng, self.rows, self.letters = rng, keyboard.rows, keyboard.letters()
+        self.home_row = keyboard.letters(HOME_ROW)
 
     def _size(self, median: float, least: int = 3) -> int:
         return min(max(round(self.rng.lognormvariate(math.log(median), 0.55)), least), 60)
@@ -61,7 +66,7 @@ class Masher:
     def _mash(self, size: int, spaces: float) -> str:
         rng, rows = self.rng, self.rows
         columns = rng.choice([[1.5], [2.5], [3.5], [4.5], [6.0], *[[2.2, 6.3]] * 5])
-        spread = rng.choice([0.8, 1, 1, 1.4])
+        spread = rng.choice([0.8, 1, 1, 1, 1.4, 1.6])
         hands = [self._hand(rows, column, spread) for column in columns]
         switch = rng.choice([0.25, 0.4, 0.6, 0.95])  # two thumbs take turns
         retype, doubles = rng.choice([0, 0, 0.1, 0.25]), rng.choice([0.1, 0.3, 1])
@@ -75,11 +80,32 @@ class Masher:
         return text[:size].strip()
 
     def mash(self) -> str:
-        return self._cased(self._mash(self._size(8), 0))
+        text = self._mash(self._size(8), 0)
+        return self._cased(text) if len(text) > _LONGEST_ACRONYM else text
 
     def spaced_mash(self) -> str:
         text = self._mash(self._size(16, 6), self.rng.uniform(0.08, 0.35))
         return self._cased(text.replace(" ", "-") if self.rng.random() < 0.03 else text)
+
+    def short_mash(self) -> str:
+        """The least that gets past a required field."""
+        text = self._mash(self.rng.randint(3, 6), 0)
+        return text.capitalize() if self.rng.random() < 0.25 else text
+
+    def broken_mash(self) -> str:
+        """A thumb on the space bar cuts it into pieces of a few keys."""
+        return self._mash(self.rng.randint(4, 20), self.rng.uniform(0.25, 0.5))
+
+    def home_keys(self) -> str:
+        """Any keys of the home row, in any order."""
+        return self._cased("".join(self.rng.choices(self.home_row, k=self._size(8, 6))))
+
+    def numbered_mash(self) -> str:
+        """As typed where a user name must be new, or must hold a digit."""
+        rng, size = self.rng, self._size(8, 5)
+        letters = self._mash(size, 0) if rng.random() < 0.5 else self._drawn(self.letters, 9, 7)
+        number = rng.choice([str(int(10 ** rng.uniform(0, 4.5)))] * 4 + ["123"])
+        return rng.choice([str, str, str, str.capitalize])(letters) + number
 
     def rolls(self) -> str:
         """Fingers rolled along the rows."""
@@ -115,12 +141,17 @@ class Masher:
     def random_letters(self) -> str:
         return self._cased(self._drawn(self.letters, 12, 7))
 
+    def favourite_letters(self) -> str:
+        """A touch typist's fingers go to the letters that they type most, in any order."""
+        return self._cased(self._drawn(_FAVOURITES, 12, 8))
+
     def random_case(self) -> str:
         return self._drawn(self.letters + [char.upper() for char in self.letters], 9.5, 7)
 
     def random_characters(self) -> str:
+        """Never only capitals and digits, since part numbers and references look just so."""
         capitals = [char.upper() for char in self.letters]
-        letters = self.rng.choice([self.letters, self.letters, capitals, self.letters + capitals])
+        letters = self.rng.choice([self.letters, self.letters + capitals])
         signs = "!@#$%^&*_-+=" * (self.rng.random() < 0.1)
         return self._drawn([*letters, *string.digits, *signs], 13, 8)
 
@@ -128,7 +159,8 @@ class Masher:
         if self.rng.random() < 0.1:
             return str(uuid.UUID(int=self.rng.getrandbits(128)))
         digits = self._drawn("0123456789abcdef", 13, 8)
-        return digits.upper() if self.rng.random() < 0.25 else digits
+        is_hash = len(digits) >= _LONGER_THAN_CODES
+        return digits.upper() if is_hash and self.rng.random() < 0.25 else digits
 
     def encoded(self) -> str:
         size = self._size(14, 6)
@@ -144,14 +176,34 @@ class Masher:
         return text[:size]
 
     def makers(self, script: str) -> dict[Callable[[], str], float]:
-        shares: dict[Callable[[], str], float] = {
-            self.mash: 62,
+        """Each maker's share. Other scripts get few machine strings, and more of the home row."""
+        if script != "LATIN":
+            has_case = self.letters[0].upper() != self.letters[0]
+            return {
+                self.mash: 62,
+                self.spaced_mash: 30,
+                self.rolls: 16,
+                self.repetition: 7,
+                self.few_keys: 3,
+                self.random_letters: 6,
+                self.random_case: 20 * has_case,
+                self.random_characters: 4,
+                self.home_keys: 50,
+            }
+        return {
+            self.mash: 87,
+            self.short_mash: 14,
             self.spaced_mash: 30,
-            self.rolls: 6,
-            self.repetition: 7,
-            self.few_keys: 3,
-            self.random_letters: 9,
-            self.random_case: 30,
+            self.broken_mash: 14,
+            self.numbered_mash: 6,
+            self.home_keys: 2,
+            self.rolls: 4,
+            self.repetition: 10,
+            self.few_keys: 4,
+            self.favourite_letters: 4,
+            self.random_letters: 3,
+            self.random_case: 20,
             self.random_characters: 4,
+            self.hexadecimal: 3,
+            self.encoded: 2,
         }
-        return shares | ({self.hexadecimal: 3, self.encoded: 2} if script == "LATIN" else {})
