@@ -265,6 +265,7 @@ def single_calls():
         return peers.TOKEN.sub(mark, html.escape(text))
 
     auto, sentences = wf.Multilingual(), text_of("mixed")[:3000].tolist()
+    auto.scan(sentences)  # builds the models, which the command's cell pays for
     among_numbers = [row if row % 4 == 0 else word for row, word in enumerate(tokens)]
     codes, names = clf.reasons(cases.words), [reason.name for reason in wf.Reason]
 

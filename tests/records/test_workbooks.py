@@ -345,6 +345,21 @@ def test_the_limit_is_on_the_unpacked_size(make, monkeypatch):
         wf.read_words(path, column="name")
 
 
+def test_a_duration_is_in_hours():
+    durations = datetime.timedelta(1, 3723), datetime.timedelta(minutes=-5)
+    assert list(map(text_of, durations)) == ["25:02:03", "-0:05:00"]
+
+
+def test_a_note_says_that_a_new_workbook_lacks_links(tmp_path):
+    book = openpyxl.Workbook()
+    fill(book.active, [["name"], [MASH]])
+    book.save(path := tmp_path / "in.xlsx")
+    classified(path, "--only", "JUNK")
+    book.active["A2"].hyperlink = "terms.pdf"
+    book.save(path)
+    classified(path, "--only", "JUNK", notes="no formulas, links")
+
+
 @pytest.mark.parametrize("text", ["a\x01\x1fb", "_x0041_", "snake_x_case", "\uffff😀"])
 def test_escapes_are_undone(text):
     assert text_of(escaped(text)) == text

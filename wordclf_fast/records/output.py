@@ -130,7 +130,8 @@ class Output:
         """
         if source is not self._source:
             self._source, self._separators = source, separators
-            if not (self._last or source.is_parquet or source.encoding == "utf-8"):
+            is_text = not (source.is_parquet or source.is_office)
+            if is_text and not self._last and source.encoding != "utf-8":
                 self._encoder = codecs.getincrementalencoder(source.encoding)()
                 self._mark = source.mark
 

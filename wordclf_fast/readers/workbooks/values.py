@@ -23,6 +23,9 @@ def text_of(value: object) -> str:
         return str(value).upper()
     if isinstance(value, datetime.datetime):
         return str(value).removesuffix(" 00:00:00")
+    if isinstance(value, datetime.timedelta):  # in hours, where Python would count days
+        hours, rest = divmod(abs(value), datetime.timedelta(hours=1))
+        return f"{'-' * (value.days < 0)}{hours}{str(rest).removeprefix('0')}"
     return str(value).removesuffix(".0")
 
 

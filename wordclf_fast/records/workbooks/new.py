@@ -16,6 +16,7 @@ from wordclf_fast.readers.workbooks.values import escaped, text_of
 
 _LONGEST_TEXT = 32_767  # in a cell. openpyxl would cut a longer one short in silence.
 _STYLE = ("number_format", "font", "fill", "border", "alignment")
+_EXTRAS = ("hyperlinks", "legacyDrawing", "drawing")  # in a sheet: links, comments and charts
 
 
 class NewWorkbook:
@@ -51,10 +52,11 @@ class NewWorkbook:
                     column.width = float(span.get("width"))
         self._sheet, self._styles = sheet, {}
         sheet.warn_of_unsaved()
-        if sheet.outline.has_formulas or len(sheet.book.sheetnames) > 1:
+        has_extras = any(sheet.outline.frame.findall(MAIN + name) for name in _EXTRAS)
+        if has_extras or sheet.outline.has_formulas or len(sheet.book.sheetnames) > 1:
             warnings.warn(
-                f"{self._name} gets only some rows of {sheet.name}, so it is a new workbook: "
-                "it has no other sheet, and has saved values in place of formulas",
+                f"{self._name} gets only some rows of {sheet.name}, so it is a new workbook of "
+                "their values and styles, with no formulas, links, comments, charts or more sheets",
                 stacklevel=1,
             )
 
