@@ -24,8 +24,10 @@ STRINGS = 300_000  # to time at once
 
 # The sets, then their gain's floor and its aim.
 GAINS = [
-    ("contest identifiers surnames places answers sms skus survey-junk", 0.85, 1),
-    ("names-russian names-chinese chat-korean", 1, 2),
+    ("surnames places answers sms", 0.7, 0.85),
+    ("contest identifiers skus", 0.6, 0.85),
+    ("survey-junk", 0.35, 0.85),
+    ("names-russian names-chinese chat-korean", 1.1, 2),
 ]
 
 

@@ -3,19 +3,18 @@
 The tables know only how letters follow one another, so to them "rhythm" and "hahaha" are mash.
 """
 
-from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
 from documents.markup.reading cimport DIGIT, SMALL, is_a
 from documents.words.kinds cimport RARE
 from documents.words.variants cimport Piece
 from fields.appeal cimport Appeal, normal_part, rate_word
 from fields.cries cimport SHORTEST_STRETCH, is_laughter, unstretch
-from fields.repetition cimport where_zero
-from junk.codes cimport NUMBER, NUMERAL, QUOTE, SYMBOLS
+from junk.codes cimport CAPITAL, NUMBER, NUMERAL, QUOTE, SYMBOLS
 from junk.features cimport SIZES_AT
 from junk.score cimport NO_WEIGHT, size_class
 from support.block cimport LONGEST_KEY, SLACK, sum_bytes
-from support.simd cimport WIDTH, Bytes, bytes_equal, high_bits32, load_bytes, low_bits, store_bytes
+from support.simd cimport VECTORS, WIDTH, bytes_equal, load_bytes, low_bits, store_bytes
 
 
 cdef enum:
@@ -39,8 +38,9 @@ cdef inline int is_stretched(const Appeal* appeal, Piece word) except -1 nogil:
 cdef inline bint may_have_initials(
     const Appeal* appeal, uint32_t start, uint32_t end
 ) noexcept nogil:
-    """Whether the tables object to no more than the part's first three letters."""
-    if not appeal.script.latin or end - start <= SHORTEST_SURNAME:
+    """Whether it goes on in small letters, and the tables object only to its first three."""
+    cdef const uint8_t* codes = appeal.verdicts.letters.codes
+    if not (appeal.script.latin & (end - start > SHORTEST_SURNAME) & (codes[start + 1] < CAPITAL)):
         return False
     cdef uint32_t rest = end + 1 - (start + MOST_INITIALS + 1)
     return sum_bytes(appeal.verdicts.sums.terms + end + 1 - rest, rest) >= NO_WEIGHT * rest
@@ -59,21 +59,21 @@ cdef inline int has_initials(const Appeal* appeal, Piece word) except -1 nogil:
     return False
 
 
-cdef inline uint32_t symbols_again(const uint8_t* codes, int distance) noexcept nogil:
-    """A bit for each of 32 codes whose symbol comes again at this distance."""
-    cdef uint8_t same[64]
-    cdef Bytes changes
+cdef inline uint64_t symbols_again(const uint8_t* codes, int distance) noexcept nogil:
+    """A bit for each of 64 codes whose symbol comes again at this distance."""
+    cdef uint8_t changes[64]
+    cdef const uint8_t* p
     cdef Py_ssize_t i
-    for i in range(max(32 // WIDTH, 1)):
-        changes = load_bytes(codes + WIDTH * i) ^ load_bytes(codes + WIDTH * i + distance)
-        store_bytes(same + WIDTH * i, where_zero(changes & (SYMBOLS - 1)))
-    return high_bits32(same)
+    for i in range(VECTORS):
+        p = codes + WIDTH * i
+        store_bytes(changes + WIDTH * i, (load_bytes(p) ^ load_bytes(p + distance)) & (SYMBOLS - 1))
+    return bytes_equal(changes, 0)
 
 
 cdef inline bint may_be_cry(const uint8_t* codes, uint32_t size) noexcept nogil:
     """Whether it has no digit, and of three symbols in a row all are once alike, or two always."""
-    cdef uint32_t triples = low_bits(min(max(size, 2u), 32u) - 2)
-    cdef uint32_t first_two = symbols_again(codes, 1), outer_two = symbols_again(codes, 2)
+    cdef uint64_t triples = low_bits(max(size, 2u) - 2)
+    cdef uint64_t first_two = symbols_again(codes, 1), outer_two = symbols_again(codes, 2)
     if first_two & outer_two & triples or not triples & ~(first_two | first_two >> 1 | outer_two):
         return not bytes_equal(codes, NUMBER | NUMERAL) & low_bits(size)
     return False

@@ -94,10 +94,8 @@ cdef inline int finding_of(Fields* fields, int row, uint8_t suspicions) except -
         return MISDECODED
     if is_placeholder(rules, field, suspicions):
         return FILLER
-    if suspicions & IS_LONG:
-        run = find_run(field)
-        if run.period and is_loop(rules, field, run):
-            return LOOPED
+    if suspicions & IS_LONG and find_run(&run, field) and is_loop(rules, field, &run):
+        return LOOPED
     return NO_FINDING
 
 
@@ -212,6 +210,7 @@ cdef inline uint8_t reason_of(const Fields* fields, int row) noexcept nogil:
     """Why a row is junk. Where the tables said so, it is repetition if it has a run."""
     cdef uint8_t finding = fields.appeal.verdicts.finding[row]
     cdef Piece field = normal_row(fields.words, row)
+    cdef Run run
     if finding == DENIED_ROW:
         return ON_DENY_LIST
     if finding in (NOT_UTF8, MISDECODED):
@@ -220,7 +219,7 @@ cdef inline uint8_t reason_of(const Fields* fields, int row) noexcept nogil:
         return LOOK_ALIKE
     if finding == FILLER:
         return PLACEHOLDER
-    if finding == LOOPED or field.size >= SHORTEST_FIELD and find_run(field).period:
+    if finding == LOOPED or field.size >= SHORTEST_FIELD and find_run(&run, field):
         return REPETITION
     return GIBBERISH
 

@@ -12,8 +12,7 @@ from documents.words.variants cimport Piece
 from fields.cries cimport is_laughter
 from fields.rules cimport FieldRules
 from support.simd cimport (
-    WIDTH, Bytes, all_bytes, high_bits32, if_equal, load_bytes, low_bits, store_bytes,
-    trailing_zeros, unlikely,
+    VECTORS, WIDTH, Hits, bits_of, hits_equal, low_bits, trailing_zeros, unlikely
 )
 from support.utf8 cimport Decoded, continues, count_characters, decode
 from text.characters cimport LETTER, character, flags
@@ -39,62 +38,66 @@ cdef enum:
 cdef struct Run:
     uint32_t start
     uint32_t end
-    uint32_t period  # 0 if the field has no run
+    uint32_t period
 
 
-cdef inline uint32_t spaces_in(Piece field, Run run) noexcept nogil:
+cdef inline uint32_t longest_period(Piece field) noexcept nogil:
+    return (field.size + MISSING_END) // FEWEST_TURNS
+
+
+cdef inline uint32_t spaces_in(Piece field, const Run* run) noexcept nogil:
     """In one turn."""
     return count_between(field.text, run.start, run.start + run.period, c" ", c" ")
 
 
-cdef inline uint32_t turns_of(Piece field, Run run) noexcept nogil:
+cdef inline uint32_t turns_of(Piece field, const Run* run) noexcept nogil:
     cdef uint32_t missing = MISSING_END if spaces_in(field, run) and run.period > 2 else 0
     return (run.end - run.start + missing) // run.period
 
 
-cdef inline Run run_around(Piece field, uint32_t at, uint32_t period) noexcept nogil:
-    cdef uint32_t start = at
-    while start and field.text[start - 1] == field.text[start - 1 + period]:
-        start -= 1
-    return Run(start, repeats_until(field.text, at + period, field.size, period), period)
+cdef inline void measure_run(Run* run, Piece field, uint32_t at, uint32_t period) noexcept nogil:
+    run.start, run.period = at, period
+    while run.start and field.text[run.start - 1] == field.text[run.start - 1 + period]:
+        run.start -= 1
+    run.end = repeats_until(field.text, at + period, field.size, period)
 
 
-cdef inline Bytes where_zero(Bytes values) noexcept nogil:
-    """All ones there, for high_bits32 to gather."""
-    return if_equal(values, all_bytes(0), all_bytes(0xFF), all_bytes(0))
+cdef inline uint64_t periods_from(Piece field, uint32_t first) noexcept nogil:
+    """A bit for each of 64 distances at which the sample comes again, if a run can have it."""
+    cdef const uint8_t* sample = field.text + field.size // 4
+    cdef const uint8_t* p
+    cdef Hits hits[VECTORS]
+    cdef Py_ssize_t i
+    for i in range(VECTORS):
+        p = sample + first + WIDTH * i
+        hits[i] = hits_equal(p, sample[0]) & hits_equal(p + 1, sample[1])
+        hits[i] &= hits_equal(p + 2, sample[2])
+    return bits_of(hits) & low_bits(longest_period(field) + 1 - first)
 
 
-cdef inline uint32_t find_sample(const uint8_t* p, const uint8_t* sample) noexcept nogil:
-    """A bit for each of 32 places at which it stands."""
-    cdef uint8_t found[64]
-    cdef Bytes differences
-    cdef Py_ssize_t i, k
-    for i in range(max(32 // WIDTH, 1)):
-        differences = all_bytes(0)
-        for k in range(SAMPLE):
-            differences |= load_bytes(p + WIDTH * i + k) ^ all_bytes(sample[k])
-        store_bytes(found + WIDTH * i, where_zero(differences))
-    return high_bits32(found)
-
-
-cdef inline Run find_run(Piece field) noexcept nogil:
-    """The one with the shortest period, in a field of at least SHORTEST_FIELD."""
-    cdef uint32_t at = field.size // 4, longest = (field.size + MISSING_END) // FEWEST_TURNS
-    cdef const uint8_t* sample = field.text + at
-    cdef uint32_t first = 1, work = 0
+cdef inline bint search_runs(Run* run, Piece field) noexcept nogil:
+    cdef uint32_t at = field.size // 4, first = 1, work = 0
     cdef uint64_t periods
-    cdef Run run
-    while first <= longest and work <= MOST_WORK * field.size:
-        periods = find_sample(sample + first, sample) & low_bits(longest + 1 - first)
-        while unlikely(periods != 0):
-            run = run_around(field, at, first + trailing_zeros(periods))
+    while first <= longest_period(field):
+        periods = periods_from(field, first)
+        while periods:
+            measure_run(run, field, at, first + trailing_zeros(periods))
             if run.end >= at + run.period + SAMPLE and 4 * (run.end - run.start) >= 3 * field.size:
                 if turns_of(field, run) >= FEWEST_TURNS:
-                    return run
+                    return True
             work += run.end - run.start - run.period
+            if work > MOST_WORK * field.size:
+                return False
             periods &= periods - 1
-        first += 32
-    return Run(0, 0, 0)
+        first += 64
+    return False
+
+
+cdef inline bint find_run(Run* run, Piece field) noexcept nogil:
+    """Whether a field of at least SHORTEST_FIELD has any. `run` gets the shortest period's."""
+    if unlikely(longest_period(field) > 64 or periods_from(field, 1) != 0):
+        return search_runs(run, field)
+    return False
 
 
 cdef inline int has_letters(const uint8_t* text, uint32_t size) except -1 nogil:
@@ -108,7 +111,7 @@ cdef inline int has_letters(const uint8_t* text, uint32_t size) except -1 nogil:
     return False
 
 
-cdef inline int is_loop(const FieldRules* rules, Piece field, Run run) except -1 nogil:
+cdef inline int is_loop(const FieldRules* rules, Piece field, const Run* run) except -1 nogil:
     """Whether the field's run is more than anyone would mean."""
     cdef uint32_t start = run.start, end = run.end, turns = turns_of(field, run)
     while start < end and continues(field.text[start]):
