@@ -1,7 +1,7 @@
-"""The junk score beside its peers: python bench/studies/fields.py FIELDS IDENTIFIERS
+"""The junk score beside its peers: python bench/studies/fields.py IDENTIFIERS FIELDS...
 
-FIELDS is a gzipped TSV with the columns set, label and text. IDENTIFIERS is a TSV with set, string
-and real. docs/accuracy.md names the sources. This also draws docs/forms.png.
+IDENTIFIERS is a TSV with the columns set, string and real. FIELDS are gzipped TSVs with set, label
+and text. docs/accuracy.md names the sources. This also draws docs/forms.png.
 """
 
 import csv
@@ -10,6 +10,7 @@ import random
 import string
 import sys
 from collections import defaultdict
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -23,32 +24,34 @@ from sklearn.model_selection import cross_val_predict
 from sklearn.pipeline import make_pipeline
 
 import wordclf_fast as wf
+from wordclf_fast.junk.keyboards import HOME_ROW, KEYBOARDS
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 from corpora import prose
 
 PEOPLE = ("surnames", "popular-names", "places", "answers", "requests")
+DRAWN = 20_000  # strings of each generated set
 
 
-def read_sets(fields, identifiers):
+def read_sets(identifiers, *fields):
     """Each set's strings, by its name and whether they are junk."""
     sets = defaultdict(list)
     settings = {"delimiter": "\t", "quoting": csv.QUOTE_NONE}
-    with gzip.open(fields, "rt", encoding="utf-8", newline="") as file:
-        for row in csv.DictReader(file, **settings):
-            sets[row["set"], row["label"] == "junk"].append(row["text"])
+    for path in fields:
+        with gzip.open(path, "rt", encoding="utf-8", newline="") as file:
+            for row in csv.DictReader(file, **settings):
+                sets[row["set"], row["label"] == "junk"].append(row["text"])
     with open(identifiers, encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file, **settings):
             sets[row["set"], row["real"] == "0"].append(row["string"])
     rng = random.Random(2027)
-    for name, letters, most in (
-        ("mixed case", string.ascii_letters, 16),
-        ("hex", string.hexdigits[:16], 24),
-    ):
-        sets[name, True] = [
-            "".join(rng.choices(letters, k=rng.randint(8, most))) for _ in range(20_000)
-        ]
+    sets["mixed case", True] = drawn(string.ascii_letters, 8, 16, rng)
+    sets["hex", True] = drawn(string.hexdigits[:16], 8, 24, rng)
     return sets
+
+
+def drawn(characters, fewest, most, rng):
+    return ["".join(rng.choices(characters, k=rng.randint(fewest, most))) for _ in range(DRAWN)]
 
 
 def flagged(clf, strings):
@@ -131,12 +134,26 @@ def compare_fitted(real, junk, rate=0.03, splits=10):
         print(f"{name}: {alarms.mean():.1%} false alarms, {spread} caught")
 
 
-def main(fields, identifiers):
-    sets = read_sets(fields, identifiers)
-    print("set | strings | JUNK | JUNK in the even-numbered rows")
+def print_sets(sets):
+    """Only the first row, the third and so on were looked at while the tables were designed."""
+    print("set | strings | JUNK | JUNK in the unseen half")
     for (name, is_junk), strings in sets.items():
         shares = (f"{flagged(wf.load(), rows):.2%}" for rows in (strings, strings[1::2]))
         print(f"{name}, {'junk' if is_junk else 'real'}", len(strings), *shares, sep=" | ")
+
+
+def print_keyboards():
+    print("\nkeyboard | 6 to 14 random keys of its home row that are JUNK")
+    rng = random.Random(2027)
+    for keyboard in chain.from_iterable(KEYBOARDS.values()):
+        mash = [*map(keyboard.typed, drawn(keyboard.letters(HOME_ROW), 6, 14, rng))]
+        print(f"{keyboard.name} | {flagged(wf.load(), mash):.1%}")
+
+
+def main(identifiers, *fields):
+    sets = read_sets(identifiers, *fields)
+    print_sets(sets)
+    print_keyboards()
     compare_with_peers(sets)
     draw_trade(sets, Path(__file__).parent.parent.parent / "docs" / "forms.png")
     compare_fitted(sets["domains", False], sets["generated-domains", True])

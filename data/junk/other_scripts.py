@@ -22,7 +22,8 @@ _LAUGHTER = {
 # Korean chat shortens words to their initials, and draws faces with the vowels.
 _BARE_JAMO = (
     "ㅇㅋ ㄱㄱ ㅇㅇ ㄴㄴ ㄱㅅ ㅈㅅ ㅊㅋ ㅅㄱ ㅂㅂ ㅂㅇ ㅎㅇ ㄹㅇ ㅇㅈ ㄷㄷ ㅁㄹ ㄱㅊ ㅇㄷ "
-    "ㅉㅉ ㅎㄷㄷ ㅡㅡ ㅠㅠ ㅜㅜ ㅠ ㅜ ㅋ ㅋㅋ ㅎ ㅎㅎ ㅇㅅㅇ ㅇㅁㅇ ㄱㄱㄱ ㅇㅋㅇㅋ ㄱㅅㄱㅅ ㅊㅋㅊㅋ"
+    "ㅉㅉ ㅎㄷㄷ ㅡㅡ ㅠㅠ ㅜㅜ ㅠ ㅜ ㅋ ㅋㅋ ㅎ ㅎㅎ ㅇㅅㅇ ㅇㅁㅇ ㄱㄱㄱ ㅇㅋㅇㅋ "
+    "ㄱㅅㄱㅅ ㅊㅋㅊㅋ"
 )
 _WITHOUT_SPACES = ("THAI", "KANA")
 _HALF_WIDTH = {ord(unicodedata.normalize("NFKC", chr(p))): p for p in range(0xFF66, 0xFF9E)}

@@ -105,7 +105,7 @@ class Masher:
         rng, size = self.rng, self._size(8, 5)
         letters = self._mash(size, 0) if rng.random() < 0.5 else self._drawn(self.letters, 9, 7)
         number = rng.choice([str(int(10 ** rng.uniform(0, 4.5)))] * 4 + ["123"])
-        return rng.choice([str, str, str, str.capitalize])(letters) + number
+        return rng.choice([letters, letters, letters, letters.capitalize()]) + number
 
     def rolls(self) -> str:
         """Fingers rolled along the rows."""
