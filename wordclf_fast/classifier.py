@@ -140,9 +140,10 @@ class Classifier(kernel.EngineHolder):
     def with_examples(
         self, real: Words, junk: Words | None = None, false_alarms: float = 0.005
     ) -> Classifier:
-        """A new Classifier that calls a share ``false_alarms`` of strings like ``real`` junk.
+        """A new Classifier whose junk score is refitted to these strings, in their script.
 
-        Given ``junk`` too, it first refits the junk score, starting from the shipped tables.
+        It calls at most a share ``false_alarms`` of unseen strings like ``real`` junk. Built-in
+        junk and ordinary strings join the examples, so ``junk`` may be short or left out.
         """
         from wordclf_fast.junk.adapting import fit_to_examples
 

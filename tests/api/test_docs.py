@@ -21,6 +21,7 @@ from examples import run_page
         "docs/forms.md",
         "docs/tables.md",
         "docs/documents.md",
+        "docs/report.md",
     ],
 )
 def test_examples_run(page, tmp_path):
