@@ -106,7 +106,7 @@ class Judge:
         name = word.rstrip("0123456789")
         surnames = [name[n:] for n in (1, 2) if re.fullmatch("[a-z]+", name[:n])]
         surnames = [it for it in surnames if len(it.encode()) >= 5 and self.rating(it)]
-        if "LATIN" in scorer.scripts and part.rest >= 0 and surnames:
+        if "LATIN" in scorer.scripts and part.rest >= -8 and surnames:
             return True
         is_stretched = any(self.rating(short) > 1 for short in unstretched(word))
         is_quoted = part.text[0] in quotes and part.text[-1] in quotes

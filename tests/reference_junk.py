@@ -96,7 +96,7 @@ class Part(NamedTuple):
     share: int  # beside other parts
     is_repeated: bool
     unstretched: int  # its score without the third and later letters of each stretch; or -1
-    rest: int  # the terms after its first three codes; -1 if it is short, or goes on in no small letter
+    rest: float  # the terms after its first three codes; -inf if it is short, or goes on in no small letter
     before: str  # the text up to it
 
 
@@ -120,7 +120,9 @@ def parts_of(scorer, text):
         short = sum(each[i] for i in kept) + weights[34304 + min(end - start - len(held), 31)]
         short = short if held and start + 2 not in held else -1
         rest = (
-            sum(each[start + 3 : end + 1]) if end - start > 5 and stream[start + 1][1] < 2 else -1
+            sum(each[start + 3 : end + 1])
+            if end - start > 5 and stream[start + 1][1] < 2
+            else -np.inf
         )
         before, inside = text[: places[start]], text[places[start] : places[end]]
         yield Part(inside, whole, score, share, repeated, short, rest, before)

@@ -11,7 +11,7 @@ from documents.words.variants cimport Piece
 from fields.appeal cimport Appeal, normal_part, rate_word
 from fields.cries cimport SHORTEST_STRETCH, is_laughter, unstretch
 from junk.codes cimport CAPITAL, NUMBER, NUMERAL, QUOTE, SYMBOLS
-from junk.features cimport SIZES_AT
+from junk.features cimport SIZES_AT, WEIGHT_STEPS
 from junk.score cimport NO_WEIGHT, size_class
 from support.block cimport LONGEST_KEY, SLACK, sum_bytes
 from support.simd cimport VECTORS, WIDTH, bytes_equal, load_bytes, low_bits, store_bytes
@@ -20,6 +20,7 @@ from support.simd cimport VECTORS, WIDTH, bytes_equal, load_bytes, low_bits, sto
 cdef enum:
     MOST_INITIALS = 2
     SHORTEST_SURNAME = 5  # bytes; big lists hold too many shorter strings
+    LEAST_REST = -WEIGHT_STEPS  # what 95% of listed surnames score after the first three letters
 
 
 cdef inline int is_stretched(const Appeal* appeal, Piece word) except -1 nogil:
@@ -38,12 +39,13 @@ cdef inline int is_stretched(const Appeal* appeal, Piece word) except -1 nogil:
 cdef inline bint may_have_initials(
     const Appeal* appeal, uint32_t start, uint32_t end
 ) noexcept nogil:
-    """Whether it goes on in small letters, and the tables object only to its first three."""
+    """Whether it goes on in small letters, and the tables object mostly to its first three."""
     cdef const uint8_t* codes = appeal.verdicts.letters.codes
     if not (appeal.script.latin & (end - start > SHORTEST_SURNAME) & (codes[start + 1] < CAPITAL)):
         return False
     cdef uint32_t rest = end + 1 - (start + MOST_INITIALS + 1)
-    return sum_bytes(appeal.verdicts.sums.terms + end + 1 - rest, rest) >= NO_WEIGHT * rest
+    cdef int32_t total = sum_bytes(appeal.verdicts.sums.terms + end + 1 - rest, rest)
+    return total - <int32_t>(NO_WEIGHT * rest) >= LEAST_REST
 
 
 cdef inline int has_initials(const Appeal* appeal, Piece word) except -1 nogil:
