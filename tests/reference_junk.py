@@ -96,7 +96,7 @@ class Part(NamedTuple):
     share: int  # beside other parts
     is_repeated: bool
     unstretched: int  # its score without the third and later letters of each stretch; or -1
-    rest: float  # the terms after its first three codes; -inf if it is short, or goes on in no small letter
+    rest: float  # the terms after its third code; -inf if it is short or goes on in capitals
     before: str  # the text up to it
 
 
