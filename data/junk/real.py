@@ -24,6 +24,7 @@ _CHAT = re.findall(
     "ofc ok omg omw pls plz ppl rly rn rofl smh sry tbd tbh tfw thx tks tldr tmrw tnx ttyl txt ty "
     "tysm u ur wbu wdym wfh wp wtf wth wyd xd xoxo xx yw",
 )
+_DOMAINS = "com org net edu io io io io co me ai tv dev app ru de fr uk nl pl br jp cn in it eu"
 # How the names of software packages start and end.
 _PACKAGE_STARTS = "lib lib lib lib python3- py node- ruby- golang- rust- php- r- perl- x g k q"
 _PACKAGE_ENDS = "-dev -dev -doc -data -utils -tools -common -bin -cli -perl -java -js .js -rs d"
@@ -277,6 +278,16 @@ class Writer:
         words = [self.rng.choice(self.shortest_words) for _ in range(self.rng.choice([1, 2, 2]))]
         return self.rng.choice([str, str, str.capitalize])(" ".join(words))
 
+    def site(self) -> str:
+        """A bare domain. Its ending is short, and must not pass for two stray keys."""
+        name = self.rng.choice([self.handle, self.slip, self.common_word])()
+        return f"{name}.{self.rng.choice(_DOMAINS.split())}".lower()
+
+    def unshifted_answer(self) -> str:
+        """Acronyms that were typed without the shift key, beside one another or a word."""
+        makers = [self._initials, self._initials, self.common_word]
+        return " ".join(make() for make in self.rng.sample(makers, 2)).lower()
+
     def address(self) -> str:
         ending = self.rng.choice(["com", "com", "org", "net", "io", "co.uk", self._initials(2)])
         site = f"{self.handle().lower()}.{ending}"
@@ -307,6 +318,8 @@ class Writer:
             self.chat: 1.5,
             self.rare_word: 2,
             self.romanised: 39,
+            self.site: 4,
+            self.unshifted_answer: 2,
             self.address: 3,
             self.identifier: 4,
             self.made_identifier: 7,
