@@ -113,6 +113,22 @@ cdef inline int read_in_place(
     return 0
 
 
+cdef inline uint32_t prepend_latin1(uint8_t* end, const uint8_t* points, int count) noexcept nogil:
+    """Write UTF-8 backwards from `end`, and return its size. It may write one byte below that.
+
+    Accents fall anywhere in a word, so a branch on each letter would often be mispredicted.
+    """
+    cdef uint8_t* out = end
+    cdef uint32_t point, is_pair
+    while count:
+        count -= 1
+        point = points[count]
+        is_pair = point >> 7
+        (out - 2)[0], (out - 1)[0] = 0xC0 | point >> 6, point & ~(is_pair << 6)
+        out -= 1 + is_pair
+    return end - out
+
+
 cdef inline uint32_t prepend_any(
     Reader* reader, int i, uint32_t cursor, Text text
 ) noexcept nogil:
@@ -120,6 +136,8 @@ cdef inline uint32_t prepend_any(
         text = without_indent(text)
     cdef const uint8_t* data = text.data
     cdef Py_ssize_t size = text.length
+    if text.unit == 1 and size <= 32:
+        return prepend_latin1(reader.copied + cursor, data, size)
     if text.unit == 2 and size <= 32 and text.before + 2 * size >= 64:
         if encode_pairs(reader.copied + cursor - 64, data + 2 * size - 64, 32 - size):
             return 2 * size

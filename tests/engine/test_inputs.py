@@ -13,6 +13,7 @@ from conftest import polars_series
 from strings import varied
 
 import wordclf_fast as wf
+from wordclf_fast.engine import batch
 
 pytestmark = pytest.mark.kernel
 
@@ -114,6 +115,16 @@ def test_every_input_type_gives_the_answers_of_a_list(en, strings, form, size):
 @pytest.mark.parametrize("longest", [1, 7, 40, 300])
 def test_fixed_width_arrays_give_the_answers_of_a_list(en, strings, form, longest):
     assert_same_answers(en, FIXED[form], [text[:longest] for text in strings[:3000]])
+
+
+def test_latin1_strings_are_read_as_their_utf8(en):
+    rng = np.random.default_rng(0)
+    texts = [rng.bytes(size % 40).decode("latin-1") for size in range(2000)]
+    found = [
+        batch.run(en.engine, batch.HASH, given)
+        for given in (texts, [text.encode() for text in texts])
+    ]
+    np.testing.assert_array_equal(*found)
 
 
 def test_a_polars_object_that_is_no_string_is_named(en):
