@@ -114,6 +114,11 @@ def calls(words):
     )
 
 
+def bound_of(call):
+    """``highlight`` holds the place of every token. The others take a block at a time."""
+    return (128 if call.startswith("highlight") else 32) * MIB
+
+
 def write_input(path, kind, words, scale):
     def records():
         return [json.dumps({"text": text}) for text in prose()] * 10 * scale
@@ -172,7 +177,7 @@ def report(name, results, most_memory):
 def main(text=""):
     words = wf.contest_cases(word_list("en"), 20_000_000, 20270106).words
     passed = [
-        report(name, [measure_call(call, make(scale)) for scale in (1, 10)], 32 * MIB)
+        report(name, [measure_call(call, make(scale)) for scale in (1, 10)], bound_of(name))
         for name, call, make in calls(words)
         if text in name
     ]
