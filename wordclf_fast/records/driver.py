@@ -17,7 +17,7 @@ from wordclf_fast.readers.files import Input
 
 _MOST_THREADS = 8  # reading and writing take turns, so more would only cost memory
 _MOST_IN_HAND = 8 << 20  # bytes of batches, past which the next one is not read
-_MOST_AHEAD = 16  # batches that wait to be written. The results of short rows take 3 MB each.
+_MOST_BATCHES = 16  # being judged or waiting to be written. The results of short rows take 5 MB.
 _SMALL_FILE = 1 << 16  # bytes, under which threads spend their time passing the GIL around
 _SAMPLED_FILES = 100  # to tell whether most are small
 
@@ -81,7 +81,8 @@ class Driver:
         sample = files[:: len(files) // _SAMPLED_FILES + 1]
         if (size := total_size(sample)) is not None and size < _SMALL_FILE * len(sample):
             threads = 1
-        work_in_order(self._tasks(files, reader), min(threads, _MOST_THREADS), ahead=_MOST_AHEAD)
+        threads = min(threads, _MOST_THREADS)
+        work_in_order(self._tasks(files, reader), threads, ahead=_MOST_BATCHES - threads)
 
     def _tasks(self, files: Sequence[str], reader: Reader) -> Iterator[Task]:
         for path in files:
