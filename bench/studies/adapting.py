@@ -58,6 +58,7 @@ def compare_constants():
         "the high rate alone": {"SCHEDULES": adapting.SCHEDULES[1:]},
         "no stage for the small tables": {"SMALL_TABLES": adapting.SMALL_TABLES.scaled(0)},
         "no weight for ordinary strings": {"ORDINARY_WEIGHT": 1e-6},
+        "no random letters": {"RANDOM_SHARE": 0},
         "junk weighs as much as real strings": {"JUNK_WEIGHT": 1},
         "the user's junk is trusted at once": {"FEW": 1},
     }

@@ -76,7 +76,7 @@ def test_false_alarms_is_no_quota(en, questions, everyday, count, rate):
     clf = en.with_examples(questions, junk, rate)
     phrases, names = everyday
     assert flagged(clf, questions + phrases) == 0
-    assert flagged(clf, names) < flagged(en, names) + 0.01
+    assert flagged(clf, names) < 0.04
     assert clf.junk_below < 2
     assert flagged(clf, generated_junk("LATIN", 1000, 8)) > 0.9
 
@@ -86,7 +86,7 @@ def test_real_examples_alone_refit_the_score(en, everyday):
     clf = en.with_examples(real[::2])
     assert flagged(clf, real[1::2]) < 0.01 < 0.5 < flagged(en, real)
     assert flagged(clf, junk) > 0.8
-    assert flagged(clf, everyday[1]) < flagged(en, everyday[1]) + 0.01
+    assert flagged(clf, everyday[1]) < 0.04
     assert en.with_examples(real[::2], []).to_bytes() == clf.to_bytes()
 
 
@@ -103,7 +103,7 @@ def test_200_examples_are_useful(en, compounds):
     clf = en.with_examples(compounds[:200], made_up_names(200, 2), false_alarms=0.02)
     assert flagged(clf, made_up_names(1000, 1)) > 0.8
     assert flagged(clf, compounds[200:]) < 0.05
-    assert flagged(clf, noise(1000, 3)) > 0.8
+    assert flagged(clf, noise(1000, 3)) > 0.9
 
 
 def test_examples_that_are_all_words_still_give_a_threshold(en, family_words, compounds):

@@ -35,14 +35,17 @@ class Schedule(NamedTuple):
     rate: float  # of the triples; the pairs get half
 
 
-# The shipped tables are overconfident on junk unlike their own, so that is better learned from half
-# of each weight. Junk made of a few stock strings needs the high rate, and varied junk is
+# The shipped tables are overconfident on junk unlike their own, so that is better learned from a
+# share of each weight. Junk made of a few stock strings needs the high rate, and varied junk is
 # overfitted by it.
-SCHEDULES = [Schedule(0.5, 0.15), Schedule(0.5, 0.8)]
+SCHEDULES = [Schedule(0.35, 0.15), Schedule(0.5, 0.8)]
 CAUTIOUS = Schedule(1.0, 0.15)  # is tried before those, if the user gives little junk or none
 _TIE = 0.01  # a later schedule must catch this much more junk to be chosen
 SMALL_TABLES = Rates(pairs=0, triples=0, patterns=0.5, sizes=0.3, parts=0.5)
 BUILT_IN = 5000  # strings of each sort
+# Typed junk has few of the rarer triples, which a fit to much junk would then forget. So, the more
+# junk the user gives, the more of the built-in junk is random letters, up to this share.
+RANDOM_SHARE = 0.8
 ORDINARY_WEIGHT = 1.0  # of all ordinary strings together, against all the user's real ones
 JUNK_WEIGHT = 0.25  # the same for each sort of junk; it is low as false alarms are the worse fault
 # Shares of the user's junk are taken as if it had this many more strings, like the built-in junk.
@@ -84,7 +87,9 @@ def cross_validated_fit(
     scorer = scorers_of(model.language, None)[script]
     ordinary = ordinary_strings(scorer, BUILT_IN)
     ordinary = ordinary[deciding_scores(model.engine(), ordinary) >= 0]
-    generated = built_in_junk(script, scorer, BUILT_IN)
+    generated = built_in_junk(
+        script, scorer, BUILT_IN, RANDOM_SHARE * len(junk) / (len(junk) + FEW)
+    )
     sorts = [real, junk, ordinary, generated]
     strings, starts = concatenate(sorts), np.cumsum([len(each) for each in sorts[:-1]])
     fitter, trials = _Fitter(script, scorer, [*map(_fair_sample, sorts)]), []

@@ -17,24 +17,28 @@ from wordclf_fast.junk.keyboards import KEYBOARDS
 from wordclf_fast.junk.noise import generated_junk
 from wordclf_fast.model.stages.junk import Scorer
 
+_RANDOM_SIZES = range(7, 19)
 _WORD_END = 0.2  # the mean chance that a word ends after a letter
 _WORDS_IN_PHRASE = (1, 1, 1, 1, 2, 2, 2, 3, 4, 6)
 _CASES = 3 * [str.lower, str.capitalize, str.title] + [str.upper]
 _LINE = 32  # characters drawn in a row
 
 
-def built_in_junk(script: str, scorer: Scorer, count: int, seed: int = 0) -> Packed:
-    """A script whose keyboard we do not know gets Latin junk, with its own letters swapped in."""
-    if script in KEYBOARDS:
-        return _generated(script, count, seed)
-    swaps = dict(zip(string.ascii_lowercase, cycle(scorer.groups)))
-    table = str.maketrans(swaps | {old.upper(): new.upper() for old, new in swaps.items()})
-    return pack([text.translate(table) for text in _generated("LATIN", count, seed).tolist()])
+def built_in_junk(script: str, scorer: Scorer, count: int, random_share: float) -> Packed:
+    """Junk from the script's keyboards, and a share of plain random letters."""
+    rng, letters = Random(0), [group[0] for group in scorer.groups]
+    sizes = rng.choices(_RANDOM_SIZES, k=round(random_share * count))
+    typed = _typed_junk(script if script in KEYBOARDS else "LATIN", count)[len(sizes) :]
+    if script not in KEYBOARDS:  # its letters take the places of the Latin ones
+        swaps = dict(zip(string.ascii_lowercase, cycle(letters)))
+        table = str.maketrans(swaps | {old.upper(): new.upper() for old, new in swaps.items()})
+        typed = [text.translate(table) for text in typed]
+    return pack(typed + ["".join(rng.choices(letters, k=size)) for size in sizes])
 
 
 @lru_cache(4)  # generating takes longer than a small fit, and model selection makes many
-def _generated(script: str, count: int, seed: int) -> Packed:
-    return pack(generated_junk(script, count, seed))
+def _typed_junk(script: str, count: int) -> list[str]:
+    return generated_junk(script, count, seed=0)
 
 
 def ordinary_strings(scorer: Scorer, count: int) -> Packed:
