@@ -11,6 +11,7 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 from unittest import SkipTest
 
@@ -27,6 +28,8 @@ def run_page(page, folder):
     environment = {**os.environ, "PATH": path, "PYTHONUTF8": "1"}
     settings = {"cwd": folder, "env": environment, "encoding": "utf-8", "timeout": 600}
     sessions, programs = blocks(page, "pycon"), blocks(page, "python")
+    if not find_spec("wordfreq"):  # the README is also run without the extras
+        sessions = [session for session in sessions if "Multilingual" not in session]
     commands = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(page, "console")), re.M)
     if os.name == "nt":  # they are written for a POSIX shell
         if not sessions and not programs:

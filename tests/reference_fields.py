@@ -48,9 +48,9 @@ def run_of(data):
     return None
 
 
-def is_loop(field, letterless):
+def is_loop(field, letterless, is_wide):
     data = field.encode()
-    if len(data) < (7 if letterless else 15) or not (run := run_of(data)):
+    if len(data) < (7 if letterless or is_wide else 15) or not (run := run_of(data)):
         return False
     start, end, period, turns = run
     text = data[start:end].decode(errors="ignore")
@@ -63,7 +63,7 @@ def is_loop(field, letterless):
         return False
     if len(unit) == 1:
         return text == field and len(text) >= 6
-    return turns >= 4 if 0 < unit.count(" ") < 3 else len(text) >= 9
+    return turns >= 4 if 0 < unit.count(" ") < 3 else len(text) >= 9 or turns >= 4
 
 
 def is_placeholder(field):
@@ -94,15 +94,16 @@ class Judge:
         return 0 if word in self.mash or by_chance else self.tier(word)
 
     def is_excused(self, scorer, part):
-        if "LATIN" not in scorer.scripts and not part.is_repeated and part.unstretched >= 0:
+        if scorer is not self.first_latin and not part.is_repeated and part.unstretched >= 0:
             return True
         quotes = "".join(char for char in part.text if tables.codes(scorer, char) == [(1, 0)])
         text = part.text.strip(quotes)
         word = normalise(text)
         if not 0 < len(word.encode()) <= 128:
             return False
-        if is_laughter(word) or part.is_repeated:
-            return is_laughter(word)
+        laughs = is_laughter(word) or (re.fullmatch("[a-z]{7,}", word) and is_laughter(word[2:]))
+        if laughs or part.is_repeated:
+            return bool(laughs)
         name = word.rstrip("0123456789")
         surnames = [name[n:] for n in (1, 2) if re.fullmatch("[a-z]+", name[:n])]
         surnames = [it for it in surnames if len(it.encode()) >= 5 and self.rating(it)]
@@ -136,7 +137,7 @@ class Judge:
             return Reason.LOOK_ALIKE
         if self.has_rules and is_placeholder(normalise(text)):
             return Reason.PLACEHOLDER
-        if self.has_rules and is_loop(normalise(text), letterless):
+        if self.has_rules and is_loop(normalise(text), letterless, not text.isascii()):
             return Reason.REPETITION
         return Reason.NONE
 

@@ -6,8 +6,9 @@ from libc.string cimport memcpy
 from documents.faults.loops cimport repeats_until
 from documents.markup.reading cimport ALPHANUMERIC, WIDE, is_a
 from documents.words.rules cimport among
-from documents.words.variants cimport Piece
+from documents.words.variants cimport Piece, places_of
 from fields.rules cimport FieldRules
+from support.simd cimport low_bits
 from support.utf8 cimport Decoded, decode
 
 
@@ -16,6 +17,8 @@ cdef enum:
     SHORTEST_STRETCH = 3  # words have double letters
     LONGEST_STRETCH = 10
     MOST_STRETCHES = 2  # mash has more
+    RUN_UP = 2  # letters that may come before a laugh, as in "muahaha"
+    SHORTEST_RUN_UP_LAUGH = 7  # bytes in all; mash has shorter ones by chance
 
 
 cdef inline bint is_laughter(const FieldRules* rules, Piece text) noexcept nogil:
@@ -42,6 +45,12 @@ cdef inline bint is_laughter(const FieldRules* rules, Piece text) noexcept nogil
         return False
     cdef uint64_t pair = <uint64_t>max(first, other) << 32 | min(first, other)
     return among(&rules.laughs, <uint8_t*>&pair, sizeof(pair))
+
+
+cdef inline bint ends_in_laughter(const FieldRules* rules, Piece word) noexcept nogil:
+    if word.size < SHORTEST_RUN_UP_LAUGH or places_of(word, c"a", c"z") != low_bits(word.size):
+        return False
+    return is_laughter(rules, Piece(word.text + RUN_UP, word.size - RUN_UP))
 
 
 cdef inline uint32_t unstretch(uint8_t* out, Piece word, uint32_t kept) noexcept nogil:

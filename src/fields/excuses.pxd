@@ -9,7 +9,9 @@ from documents.markup.reading cimport DIGIT, SMALL, is_a
 from documents.words.kinds cimport RARE
 from documents.words.variants cimport Piece
 from fields.appeal cimport Appeal, normal_part, rate_word
-from fields.cries cimport SHORTEST_STRETCH, is_laughter, unstretch
+from fields.cries cimport (
+    RUN_UP, SHORTEST_RUN_UP_LAUGH, SHORTEST_STRETCH, ends_in_laughter, is_laughter, unstretch
+)
 from junk.codes cimport CAPITAL, NUMBER, NUMERAL, QUOTE, SYMBOLS
 from junk.features cimport SIZES_AT, WEIGHT_STEPS
 from junk.score cimport NO_WEIGHT, size_class
@@ -76,7 +78,8 @@ cdef inline bint may_be_cry(const uint8_t* codes, uint32_t size) noexcept nogil:
     """Whether it has no digit, and of three symbols in a row all are once alike, or two always."""
     cdef uint64_t triples = low_bits(max(size, 2u) - 2)
     cdef uint64_t first_two = symbols_again(codes, 1), outer_two = symbols_again(codes, 2)
-    if first_two & outer_two & triples or not triples & ~(first_two | first_two >> 1 | outer_two):
+    cdef uint64_t laughing = triples & ~low_bits(RUN_UP if size >= SHORTEST_RUN_UP_LAUGH else 0)
+    if first_two & outer_two & triples or not laughing & ~(first_two | first_two >> 1 | outer_two):
         return not bytes_equal(codes, NUMBER | NUMERAL) & low_bits(size)
     return False
 
@@ -86,7 +89,7 @@ cdef inline bint passes_unstretched(
 ) noexcept nogil:
     """Whether the tables pass a part, but for the third and later letters of each stretch.
 
-    This is for scripts other than Latin, which the dictionary seldom knows.
+    This is for all but a model's own Latin letters, where the dictionary is the surer judge.
     """
     cdef const uint8_t* codes = appeal.verdicts.letters.codes
     cdef const uint8_t* terms = appeal.verdicts.sums.terms
@@ -109,7 +112,8 @@ cdef inline int is_excused(
     """Whether the part with these codes is. The dictionary has had its say on a whole field."""
     cdef const uint8_t* codes = appeal.verdicts.letters.codes
     cdef uint8_t text[LONGEST_KEY + SLACK]
-    if not (appeal.script.latin or is_repeated) and passes_unstretched(appeal, start, end):
+    cdef bint is_own_latin = appeal.script.latin and appeal.script.number == 1
+    if not (is_own_latin or is_repeated) and passes_unstretched(appeal, start, end):
         return True
     cdef bint is_whole = end - start == appeal.verdicts.letters.ranges.size[picked]
     cdef bint is_quoted = (codes[start] == QUOTE) & (codes[end - 1] == QUOTE)
@@ -128,5 +132,7 @@ cdef inline int is_excused(
     if may_be_word and rate_word(appeal, word) or may_be_name and has_initials(appeal, word):
         return True
     return may_cry and (
-        is_laughter(appeal.rules, word) or not is_repeated and is_stretched(appeal, word)
+        is_laughter(appeal.rules, word)
+        or ends_in_laughter(appeal.rules, word)
+        or not is_repeated and is_stretched(appeal, word)
     )

@@ -105,14 +105,16 @@ cdef inline int apply_rules(Fields* fields, float* scores, float junk_below) exc
     cdef const Words* words = fields.words
     cdef uint8_t suspicions[ROOM]
     cdef uint32_t rows[ROOM]
-    cdef uint8_t size, shortest, found, signs = 0 if words.ascii_only else HAS_SIGNS
+    cdef uint8_t size, shortest, found, is_unusual
+    cdef uint8_t wide = not words.ascii_only  # if not, the transcripts may be an earlier block's
     cdef Py_ssize_t i, row
     for i in range(rounded(max(words.count, 1), 64)):
         size = min(words.word.size[i], 255u)
-        shortest = FEWEST_SIGNS if out.verdict[i] == NO_LETTERS else SHORTEST_CHECKED
+        is_unusual = (out.verdict[i] == NO_LETTERS) | (wide & out.transcripts.is_wide[i])
+        shortest = FEWEST_SIGNS if is_unusual else SHORTEST_CHECKED
         found = fields.hints[i] & (MAY_BE_FILLED | MAY_BE_STOCK)
         found |= IS_LONG if size >= shortest else 0
-        found |= signs if out.transcripts.has_signs[i] else 0
+        found |= HAS_SIGNS if wide & out.transcripts.has_signs[i] else 0
         suspicions[i] = found if out.readers[i] else 0
     for i in range(rows_between(rows, suspicions, words.count, 1, 255)):
         row = rows[i]

@@ -27,7 +27,7 @@ cdef enum:
 
 # What a run needs to be junk whatever the tables say. Anything less is left to them.
 cdef enum:
-    SHORTEST_CHECKED = 15  # bytes of a field with letters; the tables see a shorter one whole
+    SHORTEST_CHECKED = 15  # bytes of an ASCII field with letters; the tables see less whole
     FEWEST_LETTERS = 6  # of one letter alone
     FEWEST_SIGNS = 7  # of one digit or sign alone, since postcodes and prices have up to six
     SHORTEST_RUN = 9  # characters of a longer unit, since 20202020 is a date
@@ -131,4 +131,4 @@ cdef inline int is_loop(const FieldRules* rules, Piece field, const Run* run) ex
         return is_whole and length >= FEWEST_LETTERS
     if 0 < spaces_in(field, run) < SENTENCE_SPACES:
         return turns >= WORD_TURNS
-    return length >= SHORTEST_RUN
+    return length >= SHORTEST_RUN or turns >= WORD_TURNS

@@ -28,8 +28,9 @@ cdef enum:
 cdef enum:
     WRITTEN = 1 << 8  # else it is passed over, as most marks are
     IRREGULAR = 1 << 9  # it takes several bytes, or may be invalid
-    SIGN = 1 << 10  # it is outside ASCII and no letter, or is one that Windows-1252 added
-    MET = 1 << 11  # so that no reading is 0
+    WIDE = 1 << 10  # it is outside ASCII
+    SIGN = 1 << 11  # it is that and no letter, or is a letter that Windows-1252 added
+    MET = 1 << 12  # so that no reading is 0
     NUMBERS_AT = 16  # from here, one bit says the number of its script
     READINGS = 1 << 16  # code points that have one; the others are irregular
 
@@ -52,6 +53,7 @@ cdef struct Transcripts:
     const uint8_t* text[ROOM]
     uint32_t size[ROOM]
     uint8_t finding[ROOM]
+    uint8_t is_wide[ROOM]  # it has a character outside ASCII
     uint8_t has_signs[ROOM]  # as all mojibake does
     uint8_t written[MOST_CODES + SLACK]
 
@@ -125,7 +127,9 @@ cdef inline uint32_t learn_reading(const Scripts* scripts, uint32_t point) excep
     cdef int number = script_number(scripts, point)
     cdef const Script* reader = &scripts.each[max(number - 1, 0)]
     cdef int size = write_character(written, reader, point, character(point))
-    cdef uint32_t reading = MET | IRREGULAR * (size > 1 or point == REPLACEMENT)
+    cdef uint32_t reading = MET | WIDE * (point >= 0x80)
+    if size > 1 or point == REPLACEMENT:
+        reading |= IRREGULAR
     if point >= 0x80 and (number == NO_SCRIPT or point < 0xC0 or <Py_UCS4>point in "ƒŠŒŽšœžŸ"):
         reading |= SIGN
     if size:
@@ -185,7 +189,7 @@ cdef inline int transcribe(
     while at < size:
         found = decode(raw + at, size - at)
         at += found.size
-        reading = readings[found.point] if found.point < READINGS else IRREGULAR
+        reading = readings[found.point] if found.point < READINGS else IRREGULAR | WIDE
         if unlikely(reading == 0):
             reading = learn_reading(scripts, found.point)
         written[count] = reading
@@ -195,7 +199,7 @@ cdef inline int transcribe(
     cdef int number = trailing_zeros(numbers) if numbers else 1
     cdef bint has_unread = seen >> NUMBERS_AT & 1  # letters that no scorer reads, such as Han
     cdef bint is_mixed = numbers & (numbers - 1) or has_unread and numbers and number <= scripts.own
-    out.has_signs[row] = seen & SIGN != 0
+    out.is_wide[row], out.has_signs[row] = seen & WIDE != 0, seen & SIGN != 0
     if is_mixed or seen & IRREGULAR:
         number = choose_script(out.finding + row, scripts, raw, size)
         count = write_characters(written, NULL, &scripts.each[number - 1], raw, size)
@@ -222,6 +226,7 @@ cdef inline int transcribe_rows(
     cdef bint latin_first = scripts.each[0].latin
     cdef int i
     memset(out.finding, NO_FINDING, ROOM)
+    memset(out.is_wide, False, ROOM)
     memset(out.has_signs, False, ROOM)
     for i in range(rows_between(chosen, readers, rows.count, 1, 1)):
         row = chosen[i]

@@ -17,7 +17,7 @@ REASONS = {
     "NONE": [
         *("twelfth rhythm", "rhythm!", "'sphinx'", "lymph, nymph & crypt", "ha ha ha ha ha"),
         *("Jejeje", "хахахаха", "哈哈哈哈哈哈", "ㅠㅠㅠㅠㅠㅠ", "yesssss", "Nooooooo!", "aaaaah"),
-        *("спасибоооооооооооо", "java;python", "red;green", "pjkrause7"),
+        *("спасибоооооооооооо", "java;python", "red;green", "pjkrause7", "muahaha", "bwahahaha"),
         *("test", "Test 2", "test results", "Testino", "undefined", "None of these", "Nullarbor"),
         *('{"a": 1}', "{}", "100%", "[sic]", "<3", "#1", "(none)", "Foo Fighters", "Lorena"),
         *("111111", "100000000", "0.33333333333", "20202020", "255.255.255.255", "...", "*****"),
@@ -27,11 +27,13 @@ REASONS = {
         *("0000000", "???????", "454545454", "1 1 1 1 1 1 1 1 1", "Fine fine FINE fine"),
         *(SENTENCE * 3, SENTENCE * 50, SENTENCE * 5000, "So: " + "it is good " * 9, "ha" * 40),
         *("不知道不知道不知道", "가" * 40, "ааааааааааа", "ωωωωωωω", "նննննննն", "sdfsdfsdf"),
+        *("نننننن", "测试测试测试测试"),
     ],
     "PLACEHOLDER": [
         *("TEST TEST TEST", "testtest", "test1", "Testing 1, 2, 3", "test@example.com", "foo bar"),
         *("null null", "None None", "#N/A", "#DIV/0!", "${user.name}", "%FIRSTNAME%", "{city}"),
         *("*|FNAME|*", "{{ first }} {{ last }}", "[Your Name]", "Ut enim ad minim veniam, quis"),
+        *("%s", "[object Object],[object Object]"),
     ],
     "ENCODING": [
         *(text.encode().decode("cp1252") for text in ("Zoë", "São Paulo", "it’s", "日本", "Šimon")),

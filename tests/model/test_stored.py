@@ -34,6 +34,14 @@ def test_a_stored_junk_score_gives_its_answers():
     assert clf.plausibility(PINNED["strings"]).sum(dtype=float) == pinned["plausibility"]
 
 
+@pytest.mark.parametrize("name", PINNED["fields"])
+def test_a_stored_fit_judges_fields_of_its_script_as_it_did(name):
+    clf, pinned = wf.load(STORED / name), PINNED["fields"][name]
+    assert [clf.model.junk.script, clf.model.junk.features] == pinned["fit"]
+    assert digits(clf.classify(pinned["strings"])) == pinned["verdicts"]
+    assert clf.plausibility(pinned["strings"]).tolist() == pinned["scores"]
+
+
 @pytest.mark.parametrize("name", ["v1.learner", "v2.learner"])
 def test_a_stored_learner_resumes(name):
     learner = wf.StreamLearner.load(STORED / name)

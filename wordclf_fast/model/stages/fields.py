@@ -15,7 +15,7 @@ FILLERS = ("test", "testing", "dummy", "placeholder", "undefined", "null", "none
 COMPANIONS = ("user", "name", "text", "string", "example", "gmail", "com", "org")
 # Whole fields: stock names, and the errors of spreadsheets.
 STOCK = (
-    *("foo bar", "foo bar baz", "firstname lastname", "first name last name"),
+    *("foo bar", "foo bar baz", "firstname lastname", "first name last name", "%s", "{0}"),
     *("#n/a", "#ref!", "#value!", "#div/0!", "#name?", "#num!", "#null!", "#spill!", "#calc!"),
     *("#error!", "#field!", "#bezug!", "#wert!", "#valeur!", "#valor!", "#¡ref!", "#¡valor!"),
 )
@@ -32,6 +32,7 @@ FRAMES = (
     ),
     # Objects that a program printed.
     ("[object ", "]"),
+    ("[object object]", ""),
     ("<function ", ">"),
     ("<bound method ", ""),
     ("system.object[]", ""),
