@@ -25,8 +25,10 @@ from wordclf_fast.model.stages.junk_letters import GROUPS, letter_groups, unicod
 
 MODELS = Path(wf.__file__).parent / "models"
 STRINGS = dict.fromkeys(GROUPS, 500_000) | {"LATIN": 2_500_000, "CYRILLIC": 800_000}  # of each side
-# How much worse a false alarm is than a miss. Junk is rarer outside Latin, and its tables have less
-# to tell apart. With bigrams alone, more names look odd.
+# How much worse a false alarm is than a miss. Outside Latin, real strings hold few codes and user
+# names, which leaves room for more caution. Foreign names in Cyrillic need the most, and Arabic's
+# home row, which has its commonest letters, allows the least. With bigrams alone, more names look
+# odd.
 CAUTION = dict.fromkeys(GROUPS, 16.0) | {
     "LATIN": 3.0,
     "CYRILLIC": 36.0,
