@@ -45,6 +45,10 @@ cdef inline uint32_t block_start(const Bloom* bloom, uint64_t hash) noexcept nog
     return <uint32_t>((hash >> 32) * bloom.blocks >> 32) * bloom.block_words
 
 
+cdef inline void fetch_block(const Bloom* bloom, uint64_t hash) noexcept nogil:
+    prefetch(bloom.words + block_start(bloom, hash))
+
+
 cdef inline void bloom_add(Bloom* bloom, uint64_t hash) noexcept nogil:
     cdef uint32_t j, start = block_start(bloom, hash)
     for j in range(bloom.block_words):

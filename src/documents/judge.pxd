@@ -3,6 +3,7 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcpy
 
+from dictionary.bloom cimport fetch_block
 from dictionary.evidence cimport ACCEPTED, DENIED, LISTED, REJECTED
 from dictionary.lookup cimport Lookup
 from documents.markup.reading cimport SEPARATOR
@@ -26,7 +27,7 @@ from junk.verdict cimport (
     JUNK, NO_LETTERS, OTHER_SCRIPT, PLAUSIBLE, WORD, Junk, Verdicts, give_verdicts
 )
 from support.bitmap cimport next_bit
-from support.block cimport ROOM, ROWS, rounded, rows_between
+from support.block cimport ROOM, ROWS, rounded, rows_between, unbounded
 from support.simd cimport bytes_between, low_bits, trailing_zeros
 from support.utf8 cimport USUAL_SIZE, Decoded, count_characters, count_continuations, decode
 from text.characters cimport UPPER, character, flags
@@ -180,17 +181,20 @@ cdef inline int judge_block(
     cdef bint segmented = rules.segmenter.scripts != NULL
     cdef uint8_t highest = rules.other_tier if rules.quoted.blocks else RARE  # to look at again
     cdef uint32_t rows[ROOM]
-    cdef Py_ssize_t i, row
+    cdef Py_ssize_t i, row, doubtful
     cdef float scores[ROOM]
     cdef Piece given
     read_tokens(stages.words, &judged.rows, tokens, first, count)
     measure(lengths, words)
     rate_rows(kinds, stages.found, &stages.lexicon, words, lengths, shapes)
-    memcpy(judged.hashes + first, stages.found.hash, sizeof(uint64_t) * ROWS)
+    memcpy(judged.hashes + first, stages.found.hash, unbounded(sizeof(uint64_t) * count))
     if segmented:
         accept_segments(kinds, evidence, shapes, count)
 
-    for i in range(rows_between(rows, kinds, count, UNKNOWN, highest)):
+    doubtful = rows_between(rows, kinds, count, UNKNOWN, highest)
+    for i in range(doubtful if rules.quoted.blocks else 0):
+        fetch_block(&rules.quoted, stages.found.hash[rows[i]])
+    for i in range(doubtful):
         row = rows[i]
         if evidence[row] == DENIED:
             continue
@@ -210,7 +214,7 @@ cdef inline int judge_block(
     give_verdicts(
         stages.verdicts, scores, &judged.rows, words, evidence, stages.junk, stages.junk_below
     )
-    memcpy(verdicts, stages.verdicts.verdict, ROWS)
+    memcpy(verdicts, stages.verdicts.verdict, unbounded(ROWS))
     for i in range(rows_between(rows, verdicts, count, PLAUSIBLE, NO_LETTERS)):
         row = rows[i]
         kinds[row] = unlisted_kind(stages, &judged.rows, row, lengths[row], scores[row])

@@ -27,7 +27,7 @@ from documents.tokens.tokenise cimport Tokens, tokenise, tokens_before
 from documents.words.lexicon cimport SingleLookup
 from input.column cimport Column, Text, holds_bytes, locate, write_utf8
 from input.job cimport Job, count_work, work_of
-from support.block cimport LONGEST_STRING, RAW_BYTES, SLACK
+from support.block cimport LONGEST_STRING, RAW_BYTES, SLACK, unbounded
 from support.utf8 cimport continues
 
 
@@ -189,12 +189,12 @@ cdef inline int scan_rows(
         if text.data == NULL:
             text.length = text.unit = 0
         if position == 0:
-            memset(stream.counts + COUNTS * stream.documents, 0, sizeof(int64_t) * COUNTS)
+            memset(stream.counts + COUNTS * stream.documents, 0, unbounded(8 * COUNTS))
         if job.listing != NULL:
             stream.in_bytes[stream.documents] = text.data == NULL or holds_bytes(column, row)
         take = min(text.length - position, FULL_BUFFER // 4 if text.unit else FULL_BUFFER)
         if take > 0:
-            read += write_utf8(given_text(prose) + read, &text, position, take)
+            read += write_utf8(given_text(prose) + read, &text, position, unbounded(take))
             position += take
             scanner.tokens.next_text = text.data + position * (text.unit or 1)
         if position >= text.length:

@@ -67,10 +67,11 @@ cdef inline Reason cause_of_unknown_words(const int64_t* row) noexcept nogil:
     """Misreadings seldom make another language's commonest words, and among many, some are junk.
 
     With a tenth of its letters replaced, English has one junk token in 11 unknown ones. Clean
-    German or Italian under `en` has under one in 60.
+    German or Italian under `en` has under one in 60. Long lists hold most of a neighbour's
+    commonest words, so each that is left unknown counts for half of those 60.
     """
     cdef int64_t lettered = row[0] - row[NO_LETTERS], unknown = lettered - row[WORD]
-    cdef bint is_readable = 60 * (row[JUNK] + 1) <= unknown
+    cdef bint is_readable = 60 * (row[JUNK] + 1) <= unknown + 30 * row[FOREIGN_WORDS]
     if 4 * unknown >= lettered and (is_readable or 12 * row[FOREIGN_WORDS] >= unknown):
         return OTHER_LANGUAGE
     return GIBBERISH if 3 * row[JUNK] > 2 * lettered else UNKNOWN_WORDS

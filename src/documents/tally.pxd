@@ -71,20 +71,21 @@ cdef inline void tally(
     const JudgedTokens* judged, Py_ssize_t first, Py_ssize_t end,
 ) noexcept nogil:
     cdef const int64_t* costs = rules.costs
-    cdef uint64_t inside, unknown, run = repeats.run
+    cdef uint64_t inside, words, unknown, run = repeats.run
     cdef int64_t cost = 0
     cdef uint32_t slot, entry, document = repeats.document
-    cdef Py_ssize_t at, repeated = 0, last_repeated = first - 1 - repeats.fresh
-    cdef int verdict
+    cdef Py_ssize_t at, token, repeated = 0, last_repeated = first - 1 - repeats.fresh
     row[0] += end - first
     for at in range(first, end, 64):
         inside = low_bits(end - at)
-        for verdict in range(WORD, NO_LETTERS + 1):
-            row[verdict] += popcount(bytes_between(judged.verdicts + at, verdict, verdict) & inside)
+        words = bytes_between(judged.verdicts + at, WORD, WORD) & inside
         unknown = bytes_between(judged.verdicts + at, PLAUSIBLE, OTHER_SCRIPT) & inside
+        row[WORD] += popcount(words)
+        row[NO_LETTERS] += popcount(inside ^ words ^ unknown)
         while unknown:
-            tally_cause(row, rules, tokens, judged, at + trailing_zeros(unknown))
-            unknown &= unknown - 1
+            token, unknown = at + trailing_zeros(unknown), unknown & (unknown - 1)
+            row[judged.verdicts[token]] += 1
+            tally_cause(row, rules, tokens, judged, token)
     for at in range(first, end):  # one loop, so that the costs are added while the memory is read
         cost += costs[KINDS * <size_t>judged.lengths[at] + judged.kinds[at]]
         run = (run << 64 // RUN) + judged.hashes[at]

@@ -28,10 +28,14 @@ cdef enum:
 cdef extern from *:
     """
     typedef struct {} __attribute__((aligned(64))) NewCacheLine;
+    static inline size_t unbounded(size_t size) { __asm__("" : "+r"(size)); return size; }
     """
     # A member of no size that starts a cache line. A vector that straddles two costs double.
     ctypedef struct NewCacheLine:
         pass
+    # The same size, for memcpy or memset. Where GCC knows that it is under 8 kB, it uses string
+    # instructions, which take several times as long as the library's function.
+    size_t unbounded(size_t size) nogil
 
 cdef struct Ranges:
     NewCacheLine aligned

@@ -9,7 +9,6 @@ cdef extern from "support/simd.h" nogil:
     int parity "__builtin_parityll" (uint64_t bits)
     int trailing_zeros "__builtin_ctzll" (uint64_t bits)
     int leading_zeros "__builtin_clzll" (uint64_t bits)
-    uint32_t swap_bytes "__builtin_bswap32" (uint32_t value)
     bint unlikely(bint condition)
     # Store a pointer and return the old one, atomically.
     void* exchange(void** place, void* value)

@@ -5,7 +5,7 @@ from libc.string cimport memcpy
 
 from support.simd cimport (
     WIDTH, bytes_between, keep_bytes, load32, low_bits, narrow32, popcount, prefetch,
-    swap_bytes, trailing_zeros, unlikely,
+    trailing_zeros, unlikely,
 )
 
 
@@ -147,13 +147,6 @@ cdef inline bint encode_pairs(uint8_t* out, const uint8_t* points, uint16_t skip
         units[j] = as_pair(units[j])
     memcpy(out, units, 64)
     return not misfits
-
-
-cdef inline uint32_t low_half_of_point(const uint8_t* p) noexcept nogil:
-    """The low 16 bits of a valid character, with no branch. It reads 4 bytes."""
-    cdef uint32_t size = 0x4322111111111111ULL >> 4 * (p[0] >> 4) & 15  # by the lead's high half
-    cdef uint32_t given = swap_bytes(load32(p)) >> 32 - 8 * size
-    return given & 0x7F | given >> 2 & 0xFC0 | given >> 4 & 0xF000
 
 
 cdef inline Decoded decode(const uint8_t* p, uint32_t left) noexcept nogil:

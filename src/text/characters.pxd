@@ -56,9 +56,11 @@ cdef inline uint32_t field(uint64_t entry, int start, int end) noexcept nogil:
 
 
 cdef inline uint64_t character(uint32_t point) except 0 nogil:
-    if unlikely(character_table[point] == 0):
+    cdef uint64_t entry = character_table[point]
+    if unlikely(entry == 0):
         describe_character(point)
-    return character_table[point]
+        return character_table[point]
+    return entry
 
 
 cdef inline uint32_t normal_size(uint64_t entry) noexcept nogil:

@@ -122,7 +122,7 @@ cdef inline int fold_chunk(uint64_t* unfinished, Stacks* stacks, uint8_t* chunk)
     cdef Triples triples
     cdef PageHits page
     search_page(&page, chunk, unfinished[0], UNCHANGED)
-    finish(unfinished, page.in_first_set, page.size)
+    finish(unfinished, page.in_first_set | page.in_second_set, page.size)
     add_stacking(stacks, page.in_second_set, page.size)
     if unfinished[0]:
         leads = unfinished[0] & bytes_where(pair_leads, chunk)
@@ -145,11 +145,12 @@ cdef inline int fold_in_place(
     """
     cdef uint32_t chosen[UNFINISHED_WORDS]
     cdef Py_ssize_t i, j, last = -1, end = (size + 63) >> 6
-    cdef uint64_t left = 0
+    cdef uint64_t leads, carry = 0, left = 0
     cdef Stacks stacks = Stacks(0, 0, 0)
     for j in range(words_with_bits(chosen, unfinished, first >> 6, end)):
         i = chosen[j]
-        finish(unfinished + i, bytes_where(small_leads, text + 64 * i), 2)
+        leads = bytes_where(small_leads, text + 64 * i) & unfinished[i]
+        unfinished[i], carry = unfinished[i] & ~(spread(leads, 2) | carry), spilled(leads, 2)
     for j in range(words_with_bits(chosen, unfinished, first >> 6, end)):
         i = chosen[j]
         stacks, last = Stacks(0, stacks.after_in_next if i == last + 1 else 0, 0), i

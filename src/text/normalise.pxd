@@ -12,7 +12,7 @@ from libc.string cimport memcpy
 
 from input.rows cimport INVALID, Rows
 from support.bitmap cimport next_bit
-from support.block cimport ROOM, ROWS, TEXT_BYTES, Ranges, Upcoming, rows_between
+from support.block cimport ROOM, ROWS, TEXT_BYTES, Ranges, Upcoming, rows_between, unbounded
 from support.simd cimport add_between, bytes_between, low_bits, unlikely
 from support.utf8 cimport REPLACEMENT, Decoded, continues, decode
 from text.characters cimport COMPOSES, SPACE, STACKS, character, flags, is_space, normal_size
@@ -131,7 +131,7 @@ cdef inline int normalise(Words* words, const Rows* rows) except -1 nogil:
     cdef bint unfinished = False
     cdef Py_ssize_t i, count = rows.count
     words.count, words.upcoming = count, rows.upcoming
-    memcpy(words.state, rows.state, ROWS)
+    memcpy(words.state, rows.state, unbounded(ROWS))
     for base in range(0, size, 64):
         add_between(text + base, raw + base, c"A", c"Z", 32)
         odd = bytes_between(text + base, 9, 32) | bytes_between(text + base, 0x80, 0xFF)

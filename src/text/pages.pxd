@@ -18,19 +18,19 @@ from text.characters cimport COMPOSES, LETTER, MARK, SPACE, STACKS, character, f
 cdef enum:
     PAGE_POINTS = 128
     LAST_LEAD = 0xE1  # after U+1FFF come punctuation, and scripts of thousands of characters
-    FEWEST_BYTES = 16  # fewer are read sooner one by one
+    FEWEST_BYTES = 8  # fewer are read sooner one by one
 
 # The sets of a page. They are asked for in twos.
 cdef enum:
     LETTERS = 0
     MARKS = 1
-    UNCHANGED = 2  # its own normal form, and neither COMPOSES nor a SPACE
-    STACKING = 3  # those of the UNCHANGED that have the flag STACKS
+    UNCHANGED = 2  # its own normal form, with none of the flags COMPOSES, SPACE and STACKS
+    STACKING = 3  # the same, but with STACKS
 
 cdef extern from *:
     """
-    /* By page and set. Threads may fill a page at once, since they write the same. */
-    static volatile uint64_t page_sets[64][4][2] __attribute__((unused));
+    /* By page and set. Threads may race: all write the same, and an empty set is never wrong. */
+    static uint64_t page_sets[64][4][2] __attribute__((unused));
     static volatile uint8_t page_is_known[64] __attribute__((unused));
     """
     uint64_t page_sets[64][4][2]
@@ -56,7 +56,7 @@ cdef inline int learn_page(uint32_t page) except -1 nogil:
             unchanged |= bit * (<uint32_t>entry == given and not flags(entry) & (COMPOSES | SPACE))
             stacking |= bit * (flags(entry) & STACKS != 0)
         page_sets[page][LETTERS][half], page_sets[page][MARKS][half] = letters, marks
-        page_sets[page][UNCHANGED][half] = unchanged
+        page_sets[page][UNCHANGED][half] = unchanged & ~stacking
         page_sets[page][STACKING][half] = unchanged & stacking
     page_is_known[page] = True
     return 0

@@ -10,7 +10,7 @@ from reference_faults import count_looped, count_mojibake
 
 import wordclf_fast as wf
 from wordclf_fast import Reason
-from wordclf_fast._native import constants
+from wordclf_fast._native import constants, kernel
 
 CASES = [json.loads(line) for line in (DATA / "qualities.jsonl").read_bytes().splitlines()]
 PROSE = (
@@ -81,6 +81,19 @@ def test_a_refrain_a_column_and_a_leader_are_no_loops(en, text):
     assert outcome(en, PROSE + text)[1] == Reason.NONE
 
 
+@pytest.mark.parametrize(
+    "loop", ["the " * 40, "I am so sorry.\n" * 12, PROSE * 9, "| no | 0 |\n" * 250, "ha " * 4000]
+)
+def test_a_loop_counts_the_same_wherever_a_long_document_is_cut(en, loop):
+    lines = "".join(f"Line {number} is no loop.\n" for number in range(4000))
+    data = f"{lines}{loop}{lines}".encode()
+    whole = en.scan([data])._counts[0, constants.LOOPED]
+    assert whole >= len(loop)
+    for most in range(len(lines), len(lines) + len(loop) + 6000, 97):
+        cut = kernel.last_cut(data[:most])
+        assert en.scan([data[:cut], data[cut:]])._counts[:, constants.LOOPED].sum() == whole
+
+
 @pytest.mark.kernel
 def test_loops_and_mojibake_agree_with_the_references(en):
     rng = random.Random(1)
@@ -115,6 +128,17 @@ def test_loops_and_mojibake_agree_with_the_references(en):
 )
 def test_the_reason_is_what_cost_most(en, text, expected):
     assert outcome(en, text)[1] == expected
+
+
+@pytest.mark.parametrize("model", ["de", "fr"])
+def test_italian_is_another_language_though_long_lists_hold_much_of_it(model):
+    pytest.importorskip("wordfreq")
+    text = (
+        "Il traghetto ha lasciato l'isola all'alba, e a mezzogiorno le scogliere non si vedevano "
+        "più. Mia sorella, che non aveva dormito, sedeva su un rotolo di corda e mi parlava della "
+        "casa in cui è nata nostra madre. Poi si è addormentata, mentre i gabbiani ci seguivano."
+    )
+    assert outcome(wf.load(model), text)[1] == Reason.OTHER_LANGUAGE
 
 
 def test_reasons_have_names():

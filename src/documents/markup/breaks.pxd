@@ -1,9 +1,18 @@
-"""Where to end a piece of a long document, so that no construct is split between two pieces."""
+"""Where to end a piece of a long document, so that no construct or loop is split between two."""
 
 from libc.stdint cimport uint8_t
 from libc.string cimport memchr, memcmp
 
+from documents.faults.loops cimport LONGEST_PERIOD, SHORTEST_COLUMN_LOOP, Loops, count_looped
 from documents.markup.reading cimport REACH
+from documents.tokens.cuts cimport last_cut
+
+
+cdef enum:
+    LOOP_SPAN = 2 * SHORTEST_COLUMN_LOOP  # so much of any loop counts on its own
+    LOOP_MARGIN = LOOP_SPAN + 2 * LONGEST_PERIOD  # the search for one reads a little further
+    STEP_BACK = 1024
+    MOST_STEPS = 8  # these lead out of a short loop, or far enough into a long one
 
 
 cdef inline Py_ssize_t last_line_end(
@@ -33,8 +42,37 @@ cdef inline Py_ssize_t open_fence(const uint8_t* text, Py_ssize_t end) noexcept 
     return opened
 
 
-cdef inline Py_ssize_t last_break(const uint8_t* text, Py_ssize_t size) noexcept nogil:
+cdef inline Py_ssize_t last_block_end(const uint8_t* text, Py_ssize_t size) noexcept nogil:
     """The size of the longest start of a text that ends between blocks, if one is over half."""
     cdef Py_ssize_t end = last_line_end(text, size // 2 + REACH, size)
     cdef Py_ssize_t fence = open_fence(text, end)
     return min(size, 1 + (fence if fence > max(end - REACH, size // 2) else end))
+
+
+cdef inline Py_ssize_t looped_between(
+    const uint8_t* text, Py_ssize_t start, Py_ssize_t end
+) noexcept nogil:
+    cdef Loops loops = Loops(start, 0, start, 0)
+    return count_looped(&loops, text, end, end)
+
+
+cdef inline bint shortens_loop(const uint8_t* text, Py_ssize_t cut) noexcept nogil:
+    """Whether a cut leaves too little of a loop on one side for that to count."""
+    cdef Py_ssize_t start = cut - LOOP_SPAN, end = cut + LOOP_SPAN
+    return looped_between(text, start, end) != (
+        looped_between(text, start, cut) + looped_between(text, cut, end)
+    )
+
+
+cdef inline Py_ssize_t last_break(const uint8_t* text, Py_ssize_t size) except -1 nogil:
+    """The end of a block, at which no loop is shortened if the text is long enough to choose."""
+    cdef Py_ssize_t _, cut, end = 0, limit = size - LOOP_MARGIN
+    if size < 16 * LOOP_MARGIN:
+        return last_block_end(text, size)
+    for _ in range(MOST_STEPS):
+        end = last_block_end(text, limit)
+        cut = last_cut(text, end - STEP_BACK, end)
+        if cut < size // 2 + STEP_BACK or not shortens_loop(text, cut):
+            break
+        limit = cut - STEP_BACK
+    return end

@@ -1,6 +1,6 @@
 """Markdown, and the furniture of plain text: rules, leaders, tables and lists."""
 
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint8_t, uint64_t
 
 from documents.markup.reading cimport (
     ALPHANUMERIC, BLANK, INDENT, LINE_END, LONGEST_INLINE, LONGEST_LINE, LONGEST_TAG, REACH,
@@ -9,6 +9,7 @@ from documents.markup.reading cimport (
 )
 from documents.markup.rewrite cimport erase, pass_over
 from documents.markup.sentences cimport is_sentence, may_be_inline
+from support.simd cimport bytes_equal, trailing_zeros
 
 
 cdef enum:
@@ -98,12 +99,17 @@ cdef inline Py_ssize_t cell_border(Markup* markup, Py_ssize_t at) noexcept nogil
 cdef inline Py_ssize_t rule(Markup* markup, Py_ssize_t at) noexcept nogil:
     """A rule or a leader: one sign several times, with or without single spaces."""
     cdef const uint8_t* text = markup.given
-    cdef Py_ssize_t following, count = 1, end = at + 1
-    while (following := end + (text[end] == c" ")) < at + LONGEST_TAG:
-        if text[following] != text[at]:
-            break
-        count, end = count + 1, following + 1
-    if count < SHORTEST_RULE:
+    cdef Py_ssize_t end = at, limit = at + LONGEST_TAG, size = 64
+    cdef uint64_t going_on
+    if text[at + 1 + (text[at + 1] == c" ")] != text[at]:
+        return 0
+    while size == 64 and end < limit:
+        going_on = bytes_equal(text + end, c" ") & bytes_equal(text + end + 1, text[at])
+        going_on |= bytes_equal(text + end, text[at])
+        size = trailing_zeros(~going_on) if ~going_on else 64
+        end = min(end + size, limit)
+    end -= text[end - 1] == c" "
+    if count_between(text, at, end, text[at], text[at]) < SHORTEST_RULE:
         return 0
     if text[at] != c"." and is_a(text[at - 1], ALPHANUMERIC) and is_a(text[end], ALPHANUMERIC):
         return end  # within a word or a code

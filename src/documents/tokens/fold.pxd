@@ -11,7 +11,7 @@ from documents.tokens.marks cimport TOKEN, bitmap
 from documents.tokens.tokenise cimport Tokens, tokens_before
 from input.rows cimport Rows
 from support.bitmap cimport next_bit
-from support.block cimport ROWS, Upcoming, rounded
+from support.block cimport ROWS, Upcoming, rounded, unbounded
 from support.simd cimport add_between, bytes_between
 from text.in_place cimport fold_in_place
 from text.normalise cimport Words, rewrite
@@ -38,16 +38,18 @@ cdef inline int read_tokens(
     cdef const uint64_t* token = bitmap(&tokens.marks, TOKEN) + base // 64
     cdef const uint8_t* raw = tokens.marks.text + base
     cdef uint64_t high = 0
+    cdef uint32_t start, end
     cdef Py_ssize_t i
     rows.raw, rows.raw_size = raw, size
     words.count = rows.count = count
     words.upcoming = rows.upcoming = Upcoming(raw, tokens.next_text + base, 0, size // count + 1)
     words.text_size = size + 1
-    memset(rows.state, 0, ROWS)
-    memset(words.state, 0, ROWS)
+    memset(rows.state, 0, unbounded(ROWS))
+    memset(words.state, 0, unbounded(ROWS))
     for i in range(rounded(count, 16)):
-        words.word.start[i] = rows.given.start[i] = edges[2 * i] - base
-        words.word.size[i] = rows.given.size[i] = edges[2 * i + 1] - edges[2 * i]
+        start, end = edges[2 * i], edges[2 * i + 1]
+        words.word.start[i] = rows.given.start[i] = start - base
+        words.word.size[i] = rows.given.size[i] = end - start
     for i in range(size // 64 + 1):
         add_between(words.text + 64 * i, raw + 64 * i, c"A", c"Z", 32)
         words.unfinished[i] = bytes_between(raw + 64 * i, 0x80, 0xFF) & token[i]

@@ -12,7 +12,8 @@ from documents.words.rules cimport TextRules, occurs_in_words
 from support.bitmap cimport bit_at, set_bits, spilled, spread, words_with_bits
 from support.block cimport BITMAP_WORDS, RAW_BYTES
 from support.simd cimport (
-    Hits, bytes_between, bytes_where, hits_between, hits_equal, load32, low_bits, trailing_zeros
+    Hits, bytes_between, bytes_where, hits_among, hits_between, hits_equal, load32, low_bits,
+    trailing_zeros,
 )
 from support.utf8 cimport REPLACEMENT, Decoded, continues, decode
 from text.characters cimport (
@@ -266,8 +267,24 @@ cdef inline int mark_others(Marks* marks, const TextRules* rules) except -1 nogi
     return 0
 
 
-cdef inline Hits odd_symbols(const uint8_t* p) noexcept nogil:
-    return hits_between(p, c"{", c"~") | hits_equal(p, c"^")
+cdef inline Hits rare_signs(const uint8_t* p) noexcept nogil:
+    return hits_among(p, b"=?^{|}~")
+
+
+cdef inline void mark_rare_signs(Marks* marks, Py_ssize_t words) noexcept nogil:
+    """Sort the rare signs, which mark_ascii leaves together in SYMBOLS."""
+    cdef uint64_t equals, questions
+    cdef uint64_t* symbols = bitmap(marks, SYMBOLS)
+    cdef uint32_t chosen[BITMAP_WORDS]
+    cdef Py_ssize_t i, j
+    memset(bitmap(marks, QUESTION_MARKS), 0, sizeof(uint64_t) * words)
+    for j in range(words_with_bits(chosen, symbols, 0, words)):
+        i = chosen[j]
+        equals = bytes_between(marks.text + 64 * i, c"=", c"=") & symbols[i]
+        questions = bytes_between(marks.text + 64 * i, c"?", c"?") & symbols[i]
+        bitmap(marks, HYPHENS)[i] |= equals
+        bitmap(marks, QUESTION_MARKS)[i] = questions
+        symbols[i] ^= equals | questions
 
 
 cdef inline bint mark_ascii(Marks* marks, const TextRules* rules, Py_ssize_t words) noexcept nogil:
@@ -291,9 +308,8 @@ cdef inline bint mark_ascii(Marks* marks, const TextRules* rules, Py_ssize_t wor
         bitmap(marks, SIGNS)[i] = printable & ~hyphens
         bitmap(marks, APOSTROPHES)[i] = bytes_between(p, 39, 39)
         bitmap(marks, STOPS)[i] = bytes_between(p, c",", c".") & ~hyphens
-        bitmap(marks, QUESTION_MARKS)[i] = bytes_between(p, c"?", c"?")
-        bitmap(marks, HYPHENS)[i] = (hyphens | bytes_between(p, c"=", c"=")) & inside
-        bitmap(marks, SYMBOLS)[i] = bytes_where(odd_symbols, p)
+        bitmap(marks, HYPHENS)[i] = hyphens & inside
+        bitmap(marks, SYMBOLS)[i] = bytes_where(rare_signs, p) & inside
         bitmap(marks, WORD_PUNCTUATION)[i] = bytes_between(p, lowest, highest) & printable
         bitmap(marks, OTHERS)[i] = ~(blank | printable)
         others |= ~(blank | printable)
@@ -308,14 +324,16 @@ cdef inline Hits usual_pairs(const uint8_t* p) noexcept nogil:
 
 
 cdef inline void mark_pairs(Marks* marks, Py_ssize_t words) noexcept nogil:
-    cdef const uint64_t* others = bitmap(marks, OTHERS)
+    cdef uint64_t* others = bitmap(marks, OTHERS)
+    cdef uint64_t leads, pairs, carry = 0
     cdef uint32_t chosen[BITMAP_WORDS]
     cdef Py_ssize_t i, j
     for j in range(words_with_bits(chosen, others, 0, words)):
         i = chosen[j]
-        mark_characters(
-            marks, i, bytes_where(usual_pairs, marks.text + 64 * i) & precedes(others, i), 2
-        )
+        leads = bytes_where(usual_pairs, marks.text + 64 * i) & precedes(others, i)
+        pairs, carry = spread(leads, 2) | carry, spilled(leads, 2)
+        bitmap(marks, TOKEN)[i] |= pairs
+        others[i] &= ~pairs
 
 
 cdef inline void relate_ascii(Marks* marks, Py_ssize_t words) noexcept nogil:
@@ -380,6 +398,7 @@ cdef inline bint begin_marks(
     memset(bitmap(marks, SHAPED), 0, sizeof(uint64_t) * words)
     memset(bitmap(marks, RUNS), 0, sizeof(uint64_t) * words)
     cdef bint others = mark_ascii(marks, rules, words)
+    mark_rare_signs(marks, words)
     relate_ascii(marks, words)
     if others:
         mark_pairs(marks, words)

@@ -102,6 +102,7 @@ cdef inline Py_ssize_t append_plain(
     cdef const uint8_t* text = marks.text
     cdef uint32_t given, point, count = runs.count, size = marks.size
     cdef uint64_t entry
+    cdef Segmenter own = segmenter[0]  # so that its fields stay in registers
     while at + 3 <= size:
         given = load32(text + at) & 0xFFFFFF
         point = (given & 15) << 12 | (given >> 8 & 63) << 6 | given >> 16 & 63
@@ -110,7 +111,7 @@ cdef inline Py_ssize_t append_plain(
         entry = character(point)
         if unlikely(
             (<uint32_t>entry != given) | (flags(entry) & (COMPOSES | STACKS) != 0)
-            | (not is_cut(segmenter, entry))
+            | (not is_cut(&own, entry))
         ):
             break
         runs.points[count], runs.places[count] = point, at

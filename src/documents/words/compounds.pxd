@@ -12,6 +12,7 @@ from dictionary.xxh3 cimport hash_key
 from documents.words.kinds cimport RARE, UNRATED
 from documents.words.lexicon cimport Lexicon, find_tier, rate_key, tiers_hold_all_but_rare
 from documents.words.rules cimport among
+from documents.words.tagged cimport TaggedTable, fetch_window
 from support.simd cimport leading_zeros, low_bits, popcount, trailing_zeros
 from support.utf8 cimport continuations, continues
 
@@ -58,18 +59,26 @@ cdef inline int keep_members(
 ) except -1 nogil:
     """Keep the ends at which a member from `start` may end.
 
-    Nothing branches on what a lookup in the tiers finds, so those lookups overlap.
+    The tiers' slots are fetched first, and nothing branches on what they hold, so their cache
+    misses overlap.
     """
     cdef const uint8_t* text = word.text + start
     cdef uint64_t left = ends[0], kept = 0
     cdef uint32_t end, size
     cdef int length
     cdef bint found
+    cdef uint64_t hashes[64]
+    cdef TaggedTable tiers = lexicon.rules.tiers
+    while left and word.by_tiers:
+        end, left = trailing_zeros(left), left & (left - 1)
+        hashes[end] = hash_key(text, end - start)
+        fetch_window(&tiers, hashes[end])
+    left = ends[0]
     while left:
         end, left = trailing_zeros(left), left & (left - 1)
         size, length = end - start, popcount((word.letters & low_bits(end)) >> start)
         if word.by_tiers:
-            found = is_common_enough(find_tier(&lexicon.rules.tiers, hash_key(text, size)), length)
+            found = is_common_enough(find_tier(&tiers, hashes[end]), length)
         elif lexicon.rules.members.blocks:
             found = has_role(lexicon, text, size, role)
         else:

@@ -6,13 +6,13 @@ alone. Only the others go on to the dictionary.
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from dictionary.bloom cimport block_start, bloom_has
+from dictionary.bloom cimport bloom_has, fetch_block
 from dictionary.evidence cimport ACCEPTED, IMPOSSIBLE, LISTED, REJECTED
 from dictionary.lookup cimport Dictionary, Lookup, hash_ranges, is_known, look_up, probe_filters
 from dictionary.xxh3 cimport hash_key
 from documents.words.kinds cimport RARE, SEGMENT, UNKNOWN, UNRATED
 from documents.words.rules cimport SHORT, TIER_MASK, TextRules
-from documents.words.tagged cimport TaggedTable, find_payload, first_slot, untagged
+from documents.words.tagged cimport TaggedTable, fetch_window, find_payload, first_slot, untagged
 from support.block cimport LONGEST_KEY, ROOM, rounded, rows_between
 from support.simd cimport prefetch
 from support.utf8 cimport count_characters
@@ -110,7 +110,7 @@ cdef inline void rate_by_tiers(
     cdef uint32_t tier
     cdef uint32_t entries[ROOM]
     cdef uint32_t rows[ROOM]
-    cdef Py_ssize_t i, row, count = words.count
+    cdef Py_ssize_t i, row, missed, count = words.count
     hash_ranges(found.hash, words, &words.word)
     for i in range(count):
         entries[i] = first_slot(&table, found.hash[i])
@@ -123,10 +123,12 @@ cdef inline void rate_by_tiers(
         tier = entries[i] if (entries[i] <= TIER_MASK) & (words.word.size[i] <= LONGEST_KEY) else 0
         tiers[i] = tier | (shapes[i] >= SEGMENT)
         found.evidence[i] = ACCEPTED
-    count = 0
-    for i in range(rows_between(rows, tiers, words.count, UNKNOWN, UNKNOWN)):
+    missed, count = rows_between(rows, tiers, count, UNKNOWN, UNKNOWN), 0
+    for i in range(missed):
+        fetch_window(&table, found.hash[rows[i]])
+        fetch_block(&dictionary.bloom, found.hash[rows[i]])
+    for i in range(missed):
         row = rows[count] = rows[i]
-        prefetch(dictionary.bloom.words + block_start(&dictionary.bloom, found.hash[row]))
         tiers[row] = find_tier(&table, found.hash[row]) * (words.word.size[row] <= LONGEST_KEY)
         count += tiers[row] == UNKNOWN
     for i in range(count):

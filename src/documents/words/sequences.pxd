@@ -8,8 +8,7 @@ usually has several. The model keeps a bit for the hash of each sequence in its 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from support.buffers cimport readable
-from support.simd cimport low_bits, trailing_zeros
-from support.utf8 cimport continuations, low_half_of_point
+from support.utf8 cimport Decoded, decode
 
 
 cdef enum:
@@ -40,15 +39,14 @@ cdef inline bint is_seen(const Sequences* sequences, uint64_t sequence) noexcept
 cdef inline int count_unseen(
     const Sequences* sequences, const uint8_t* text, uint32_t size
 ) noexcept nogil:
-    """Of those that end at each character of a normal form, and at its end. Both ends read as 0."""
-    cdef uint64_t firsts, sequence = 0
-    cdef uint32_t at, point
+    """Of the sequences that end at each character, and at the word's end. Both ends read as 0."""
+    cdef uint64_t sequence = 0
+    cdef uint32_t at = 0
     cdef int unseen = 0
-    for at in range(0, size, 64):
-        firsts = ~continuations(text + at) & low_bits(size - at)
-        while firsts:
-            point = low_half_of_point(text + at + trailing_zeros(firsts))
-            sequence = sequence << SEQUENCE_SHIFT | point
-            unseen += not is_seen(sequences, sequence)
-            firsts &= firsts - 1
+    cdef Decoded found
+    while at < size:
+        found = decode(text + at, size - at)
+        at += found.size
+        sequence = sequence << SEQUENCE_SHIFT | found.point & 0xFFFF
+        unseen += not is_seen(sequences, sequence)
     return unseen + (not is_seen(sequences, sequence << SEQUENCE_SHIFT))

@@ -7,7 +7,7 @@ The high half picks a window of slots, which one vector compare searches. A free
 from libc.stdint cimport uint32_t, uint64_t
 
 from support.buffers cimport readable
-from support.simd cimport find_tag
+from support.simd cimport find_tag, prefetch
 
 
 cdef enum:
@@ -27,6 +27,11 @@ cdef inline int bind_tagged(TaggedTable* table, slots) except -1:
 
 cdef inline uint32_t first_slot(const TaggedTable* table, uint64_t hash) noexcept nogil:
     return (hash >> 32) * <uint32_t>table.windows >> 32
+
+
+cdef inline void fetch_window(const TaggedTable* table, uint64_t hash) noexcept nogil:
+    prefetch(table.slots + first_slot(table, hash))
+    prefetch(table.slots + first_slot(table, hash) + WINDOW_SLOTS - 1)
 
 
 cdef inline uint32_t untagged(uint32_t entry, uint64_t hash, uint32_t mask) noexcept nogil:

@@ -71,7 +71,7 @@ PRIMITIVE void store_bytes(uint8_t *out, bytes_t v) { *(bytes_t *)out = v; }
 static const uint32_t FOURS[256] __attribute__((unused)) = EVERY_BYTE(FOUR_OF);
 
 PRIMITIVE bytes_t all_bytes(uint8_t value) {
-#if WIDTH >= 32
+#if WIDTH == 32
     /* One load. GCC 12 would build a constant with three instructions, each time that it is used. */
     if (!(__builtin_constant_p(value) && value == 0)) {
         lanes_t all;

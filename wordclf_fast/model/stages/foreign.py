@@ -20,7 +20,8 @@ _BY_LANGUAGE = {
     "à mais nous vous de en",
     "es": "el los las del por con una para es se su más pero como sus fue",
     "pt": "os da dos das não uma com em ao foi são é na",
-    "it": "di che della per non gli è nel alla sono anche delle dei più",
+    "it": "di che della per non gli è nel alla sono anche delle dei più cui suo sua loro "
+    "così dopo poi ogni può già quindi sul nei",
     "ca": "els amb dels és als aquest",
     "ro": "și şi în cu pe să este din fost că care",
     "pl": "się nie że jest przez od po jak ale oraz dla czy tym był",
