@@ -338,6 +338,14 @@ def test_macros_stay_under_their_own_suffix(make):
     assert "end its name in .xlsm" in error_line(done)
 
 
+def test_damage_is_found_even_in_a_part_that_is_only_copied(make):
+    with zipfile.ZipFile(path := make(), "a") as archive:
+        archive.writestr("xl/media/logo.png", b"a picture")
+    path.write_bytes(path.read_bytes().replace(b"a picture", b"a fixture"))
+    done = wordclf("classify", path, "--column", "name", "-o", path.parent / "out.xlsx")
+    assert "logo.png is damaged" in error_line(done)
+
+
 def test_the_limit_is_on_the_unpacked_size(make, monkeypatch):
     rewrite(path := make(), "xl/media/blank.bmp", lambda _: bytes(1 << 20))
     monkeypatch.setattr(workbooks, "LARGEST", 1 << 20)

@@ -61,6 +61,8 @@ class Sheet:
     def __init__(self, source: Stream, columns: Sequence[str], wanted: str | None) -> None:
         self._source_name, file = source.name, _packed(source)
         with _reading(source.name):
+            if damaged := ZipFile(file).testzip():  # before any output, since all may be copied
+                raise ValueError(f"its part {damaged} is damaged")
             reader = openpyxl.reader.excel.ExcelReader(
                 file, read_only=True, data_only=True, keep_links=False
             )
