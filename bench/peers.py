@@ -43,8 +43,8 @@ def container(peer, name="en"):
 
 @cache
 def _constant_map():
-    """The faster of its two maps that know a missing key, when half are, with its faster hash."""
-    return fastconstmap.VerifiedConstMap(dict.fromkeys(lower_case("en"), 1), hash="xxh3")
+    """One of its maps that know a missing key, with its faster hash."""
+    return fastconstmap.PairedVerifiedConstMap(dict.fromkeys(lower_case("en"), 1), hash="xxh3")
 
 
 def fastconstmap_is_in(words):

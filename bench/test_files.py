@@ -50,7 +50,7 @@ CASES = {
     "classify Parquet": (CLASSIFY, "names.parquet", "en"),
     "classify workbook": (CLASSIFY, "sheet.xlsx", "en"),
 }
-RATIOS = [Ratio(name, [f"{name} allowed"], floor=0.75, aim=1) for name in CASES]
+RATIOS = [Ratio(name, [f"{name} allowed"], floor=0.9, aim=1) for name in CASES]
 
 # It prints how long the calls take in a new process, with the loading of their models.
 KERNEL = """

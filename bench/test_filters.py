@@ -10,7 +10,7 @@ from floors import Ratio
 import wordclf_fast as wf
 
 LEAST_QUALITY = 0.7
-RATIOS = [Ratio("filter by quality", ["datatrove Gopher"], floor=500, aim=100)]
+RATIOS = [Ratio("filter by quality", ["datatrove Gopher"], floor=650, aim=100)]
 
 
 @pytest.fixture(scope="module")

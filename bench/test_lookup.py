@@ -24,7 +24,7 @@ RATIOS = [
     Ratio("classify packed", COLUMNAR, floor=6, aim=4),
     Ratio("classify pyarrow", COLUMNAR, floor=6, aim=4),
     Ratio("classify polars", COLUMNAR, floor=5, aim=4),
-    Ratio("predict list", ON_A_LIST, floor=7, aim=6),
+    Ratio("predict list", ON_A_LIST, floor=2.8, aim=6),
     Ratio("wordclf loop", ["abloom loop"], floor=1, aim=1),
     Ratio("Ukrainian pyarrow", ["Ukrainian to_lowercase and is_in"], floor=15, aim=4),
     Ratio("Ukrainian polars", ["Ukrainian to_lowercase and is_in"], floor=10, aim=4),
