@@ -14,6 +14,7 @@ from wordclf_fast.junk.keyboards import KEYBOARDS
 from wordclf_fast.model.model import Model
 from wordclf_fast.model.stages.junk import own_scripts
 from wordclf_fast.model.stages.words import Mash
+from wordclf_fast.training.vocabulary import is_among
 
 COMMON_ZIPF = 3.5  # from here a word is meant, wherever its keys lie; "qwerty" is under 3.2
 _SHORTEST_ROLL = 3  # keys; most pairs of neighbours are words or initials
@@ -51,5 +52,5 @@ def with_mash(model: Model, common: Packed) -> Model:
     spared = [
         hashes(words) for words in (common, model.common.keys if model.common else common[:0])
     ]
-    mash = accepted[~np.isin(hashes(accepted), np.concatenate(spared))]
+    mash = accepted[~is_among(hashes(accepted), np.concatenate(spared))]
     return replace(model, mash=Mash.of(mash) if len(mash) else None)
