@@ -77,7 +77,7 @@ def is_placeholder(field):
     filled = re.fullmatch(rf"({filler})((?:{filler}|{companion}|[\0-`{{-\x7f])+)", field)
     if short and filled:
         return bool(re.search("^[0-9]|[a-z]", filled[2]) or "123" in re.sub(r"\D", "", filled[2]))
-    return field in lists.STOCK
+    return field in lists.STOCK or 0 < field.encode().find(b"lorem ipsum dolor sit") < 64
 
 
 class Judge:

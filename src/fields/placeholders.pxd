@@ -1,15 +1,17 @@
 """What nobody could mean: "test test", lorem ipsum, a template's slot or a program's error."""
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
-from libc.string cimport memcmp
+from libc.string cimport memcmp, strlen
 
-from documents.markup.reading cimport DIGIT, SMALL, WIDE, is_a
+from documents.markup.reading cimport DIGIT, SMALL, WIDE, is_a, starts_with
 from documents.words.variants cimport Piece
 from fields.rules cimport (
     MAY_BE_COMPANION, MAY_BE_FILLED, MAY_BE_STOCK, FieldRules, Phrase, Phrases, hints_for,
     starting_with,
 )
-from support.simd cimport load64, low_bits, trailing_zeros
+from support.simd cimport (
+    Hits, bytes_where, hits_equal, load64, low_bits, trailing_zeros, unlikely
+)
 
 
 cdef enum:
@@ -94,9 +96,29 @@ cdef inline bint is_stock(const FieldRules* rules, Piece field) noexcept nogil:
     return longest_at(&rules.stock, field, 0) == field.size
 
 
+cdef inline Hits may_start_lorem(const uint8_t* p) noexcept nogil:
+    return hits_equal(p + 4, c"m") & hits_equal(p + 7, c"p")
+
+
+cdef inline bint leads_into_lorem_ipsum(Piece field) noexcept nogil:
+    """Whether that starts in the first 64 bytes, as after a title, a quotation mark or a tag."""
+    cdef const char* opening = b"lorem ipsum dolor sit"
+    cdef uint32_t size = strlen(opening)
+    if field.size <= size:
+        return False
+    cdef uint64_t starts = bytes_where(may_start_lorem, field.text)
+    starts &= low_bits(field.size - size + 1)
+    while unlikely(starts != 0):
+        if starts_with(field.text + trailing_zeros(starts), opening):
+            return True
+        starts &= starts - 1
+    return False
+
+
 cdef inline bint is_placeholder(const FieldRules* rules, Piece field, uint8_t hints) noexcept nogil:
     """`field` is in normal form."""
     return field.size and (
         hints & MAY_BE_FILLED and is_filled_in(rules, field)
         or hints & MAY_BE_STOCK and is_stock(rules, field)
+        or leads_into_lorem_ipsum(field)
     )

@@ -18,6 +18,7 @@ REASONS = {
         *("twelfth rhythm", "rhythm!", "'sphinx'", "lymph, nymph & crypt", "ha ha ha ha ha"),
         *("Jejeje", "хахахаха", "哈哈哈哈哈哈", "ㅠㅠㅠㅠㅠㅠ", "yesssss", "Nooooooo!", "aaaaah"),
         *("спасибоооооооооооо", "java;python", "red;green", "pjkrause7", "muahaha", "bwahahaha"),
+        *("mmm", "CCC", "They use lorem ipsum as filler"),
         *("test", "Test 2", "test results", "Testino", "undefined", "None of these", "Nullarbor"),
         *('{"a": 1}', "{}", "100%", "[sic]", "<3", "#1", "(none)", "Foo Fighters", "Lorena"),
         *("111111", "100000000", "0.33333333333", "20202020", "255.255.255.255", "...", "*****"),
@@ -33,13 +34,13 @@ REASONS = {
         *("TEST TEST TEST", "testtest", "test1", "Testing 1, 2, 3", "test@example.com", "foo bar"),
         *("null null", "None None", "#N/A", "#DIV/0!", "${user.name}", "%FIRSTNAME%", "{city}"),
         *("*|FNAME|*", "{{ first }} {{ last }}", "[Your Name]", "Ut enim ad minim veniam, quis"),
-        *("%s", "[object Object],[object Object]"),
+        *("%s", "[object Object],[object Object]", "<p>Lorem ipsum dolor sit amet</p>"),
     ],
     "ENCODING": [
         *(text.encode().decode("cp1252") for text in ("Zoë", "São Paulo", "it’s", "日本", "Šimon")),
         *("\ufffd", "fine " * 30 + "caf\ufffd", b"caf\xe9"),
     ],
-    "GIBBERISH": ["Qwerty", "the qwerty", "qwerty asdfgh", "asdfffff", ";lk", "avn;kbe"],
+    "GIBBERISH": ["Qwerty", "the qwerty", "qwerty asdfgh", "asdfffff", "ddd", ";lk", "avn;kbe"],
 }
 
 

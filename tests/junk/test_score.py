@@ -64,7 +64,7 @@ def test_the_rules_for_fields_agree_with_the_reference(models, name):
         *(case["input"] for case in FIELDS if len(case["input"]) < 12),
         *("test", "null", "user", "123", "1", "0", ".", "{{", "}}", "%", "[object", "]", "ha", "х"),
         *("а", "rhythm", "'rhythm'", "nooo", "www", "aaah", "kubectl", "qwerty", "Ã", "©", "’"),
-        *("даааа", "ккк", ";lk", "[", "fgeyer", "muahaha", "okkk"),
+        *("даааа", "ккк", ";lk", "[", "fgeyer", "muahaha", "okkk", "lorem ipsum dolor sit"),
     ]
     strings = []
     for _ in range(1500):

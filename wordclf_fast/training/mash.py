@@ -19,7 +19,8 @@ from wordclf_fast.training.vocabulary import is_among
 COMMON_ZIPF = 3.5  # from here a word is meant, wherever its keys lie; "qwerty" is under 3.2
 _SHORTEST_ROLL = 3  # keys; most pairs of neighbours are words or initials
 _MOST_TURNS = 3
-_HELD_KEYS = range(4, 21)  # "www" and "AAA" are meant, and no list has longer runs
+_HELD_KEYS = range(3, 21)  # two are initials, and no list has longer runs
+_HUM = "mmm"  # is meant, though too rare in print to be a common word
 
 
 @cache
@@ -37,7 +38,7 @@ def _typed_mash(script: str) -> list[str]:
         }
         found += [roll * turns for roll in rolls for turns in range(1, _MOST_TURNS + 1)]
         found += [key * count for key in keyboard.letters() for count in _HELD_KEYS]
-    return found
+    return [text for text in found if text != _HUM]
 
 
 def with_mash(model: Model, common: Packed) -> Model:
