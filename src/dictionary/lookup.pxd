@@ -11,7 +11,7 @@ from dictionary.grader cimport Grader, Grades, bind_grader, grade_rows
 from dictionary.key cimport Affixes, Stems, bind_affixes, find_keys
 from dictionary.ribbon cimport Ribbon, bind_ribbon, ribbon_probe
 from dictionary.wordset cimport WordSet, bind_set, set_has
-from dictionary.xxh3 cimport hash_keys, hash_stripe
+from dictionary.xxh3 cimport hash_key, hash_keys, hash_stripe
 from input.column cimport Text
 from input.rows cimport ABSENT, Rows
 from support.block cimport LONGEST_KEY, ROOM, Ranges, Upcoming
@@ -176,8 +176,14 @@ cdef inline int is_known(
 ) except -1 nogil:
     """Look up one string, which must have SLACK readable bytes after it."""
     cdef Rows rows
+    cdef const uint8_t* key
     rows.count, rows.raw, rows.raw_size, rows.upcoming = 1, raw, size, Upcoming(raw, raw, 0, 0)
     rows.given.start[0], rows.given.size[0], rows.state[0] = 0, size, 0
     normalise(words, &rows)
-    look_up(found, words, dictionary, False)
+    if dictionary.bloom.blocks:  # one key has no use for the loops that overlap many lookups
+        key, size = words.text + words.word.start[0], words.word.size[0]
+        found.evidence[0] = probe_filters(dictionary, hash_key(key, size), key, size)
+        rule_out(found, words)
+    else:
+        look_up(found, words, dictionary, False)
     return found.evidence[0] & 1
