@@ -9,7 +9,7 @@ So a short line of plain prose costs next to nothing of its own.
 """
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memmove, memset
+from libc.string cimport memset
 
 from documents.columns cimport ALL_CHARACTERS, LOOPED, MOJIBAKE, PASSED_OVER
 from documents.faults.loops cimport LONGEST_PERIOD, LOOK_BACK, SHORTEST_LOOP, Loops, count_looped
@@ -18,9 +18,9 @@ from documents.markup.reading cimport REACH, SEPARATOR, Markup
 from documents.markup.rules cimport ascii_starts, read_markup, wide_starts
 from documents.words.rules cimport MarkupNames
 from support.bitmap cimport bits_before, next_bit
-from support.block cimport BITMAP_WORDS, RAW_BYTES, SLACK
+from support.block cimport BITMAP_WORDS, RAW_BYTES, SLACK, copy_down
 from support.simd cimport bytes_equal, bytes_where, low_bits, popcount
-from support.utf8 cimport continuations
+from support.utf8 cimport continuations, continues
 
 
 cdef enum:
@@ -102,7 +102,7 @@ cdef inline void survey(Prose* prose, Py_ssize_t read, Py_ssize_t complete) noex
     cdef Py_ssize_t i, end = max(prose.counted, complete, read - AHEAD), count = 0
     cdef uint32_t wide_blocks[BITMAP_WORDS]
     text[read] = SEPARATOR
-    memcpy(prose.markup.out + prose.read, text + prose.read, read + 1 - prose.read)
+    copy_down(prose.markup.out + prose.read, text + prose.read, read + 1 - prose.read)
     find_continuations(&prose.continuations, text, prose.counted, end + 64)
     for i in range(prose.counted >> 6, (end >> 6) + 1):
         prose.starts[i] = bytes_where(ascii_starts, text + 64 * i)
@@ -127,7 +127,7 @@ cdef inline int take_text(
         - continuations_before(&prose.continuations, start)
     )
     row[ALL_CHARACTERS] += limit - start - continued
-    if continued or not is_whole:
+    if continued or continues(text[limit]):
         row[MOJIBAKE] += count_mojibake(text, start, limit)
     if end - prose.settled >= SHORTEST_LOOP:
         row[LOOPED] += count_looped(&prose.loops, text, limit, end)
@@ -145,7 +145,7 @@ cdef inline int take_text(
 
 cdef inline void drop_text(Prose* prose, Py_ssize_t size) noexcept nogil:
     """Follow the buffer, whose first `size` bytes are done with."""
-    memmove(given_text(prose), given_text(prose) + size, prose.read - size)
+    copy_down(given_text(prose), given_text(prose) + size, prose.read - size)
     prose.settled -= size
     prose.counted -= size
     prose.next_rule -= size

@@ -6,7 +6,7 @@ rest is carried over.
 """
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t
-from libc.string cimport memcpy, memmove, memset
+from libc.string cimport memcpy, memset
 
 from documents.columns cimport COUNTS
 from documents.judge cimport JudgedTokens, TokenStages, judge
@@ -27,7 +27,7 @@ from documents.tokens.tokenise cimport Tokens, tokenise, tokens_before
 from documents.words.lexicon cimport SingleLookup
 from input.column cimport Column, Text, holds_bytes, locate, write_utf8
 from input.job cimport Job, count_work, work_of
-from support.block cimport LONGEST_STRING, RAW_BYTES, SLACK, unbounded
+from support.block cimport LONGEST_STRING, RAW_BYTES, SLACK, copy_down, unbounded
 from support.utf8 cimport continues
 
 
@@ -45,7 +45,7 @@ cdef struct Scanner:
     Signs signs
     SingleLookup single
     uint8_t buffer[RAW_BYTES + SLACK]
-    uint8_t untouched[RAW_BYTES]  # the buffer before a forced cut
+    uint8_t untouched[RAW_BYTES + SLACK]  # the buffer before a forced cut
 
 cdef struct Stream:
     int64_t* counts  # of the first document in the buffer
@@ -138,7 +138,7 @@ cdef inline int flush(
     report(stream, scanner, stages, first)
     if listed and not stream.listing.of_places:
         list_unknown(&stream.listing, stages.words, tokens, &scanner.judged, first, count)
-    memmove(scanner.buffer, carried + cut, scanner.prose.read - cut)
+    copy_down(scanner.buffer, carried + cut, scanner.prose.read - cut)
     drop_text(&scanner.prose, cut)
     stream.counts += COUNTS * stream.documents
     stream.in_bytes[0] = stream.in_bytes[stream.documents]

@@ -9,7 +9,8 @@ an ordinary word.
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 from support.simd cimport (
-    bit_positions, bytes_between, four_sums, low_bits, prefetch, sum32, unlikely
+    WIDTH, bit_positions, bytes_between, four_sums, load_bytes, low_bits, prefetch, store_bytes,
+    sum32, unlikely,
 )
 
 
@@ -62,6 +63,17 @@ cdef inline void fetch_upcoming(const Upcoming* upcoming, Py_ssize_t row) noexce
 cdef inline Py_ssize_t rounded(Py_ssize_t count, Py_ssize_t lanes) noexcept nogil:
     """Round up to whole vectors. A loop that runs on into the spare ROOM needs no scalar tail."""
     return (count + lanes - 1) & -lanes
+
+
+cdef inline void copy_down(uint8_t* out, const uint8_t* p, Py_ssize_t size) noexcept nogil:
+    """Copy whole vectors, to another buffer or an earlier place.
+
+    On some CPUs the library's functions are slow between places about a multiple of 4 kB apart.
+    """
+    cdef Py_ssize_t at = 0
+    while at < size:
+        store_bytes(out + at, load_bytes(p + at))
+        at += WIDTH
 
 
 cdef inline void ranges_from(
