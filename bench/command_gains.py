@@ -25,7 +25,6 @@ from releases import best_in_turn, environment_for, installed_release
 import wordclf_fast as wf
 
 FLOOR, AIM = 0.7, 1
-FLOOR_FOR_LINES = 0.55  # the search for markup and loops costs most on short documents
 COMMANDS = [
     "filter word.txt",
     "filter words.txt",
@@ -89,10 +88,9 @@ def main():
         for command in (command for command in COMMANDS if options.text in command):
             sides = [partial(seconds, python, command, folder) for python in pythons]
             before, now = best_in_turn(sides, options.rounds)
-            floor = FLOOR_FOR_LINES if "--lines" in command else FLOOR
-            missed |= before / now < floor
+            missed |= before / now < FLOOR
             times = f"{before:5.2f} s -> {now:5.2f} s {before / now:5.2f}x"
-            print(f"{command:56}{times}  {outcome(before / now, floor, AIM)}", flush=True)
+            print(f"{command:56}{times}  {outcome(before / now, FLOOR, AIM)}", flush=True)
     return int(missed)
 
 

@@ -42,7 +42,7 @@ RATIOS = [
     Ratio("detect sentences, by 10", ["CLD2 sentences"], floor=6, aim=5),
     Ratio("detect sentences, by 1", ["CLD2 sentences"], floor=1.5, aim=1),
     Ratio("detect pages", ["CLD2 pages"], floor=17, aim=10),
-    Ratio("detect and scan pages", ["CLD2 pages"], floor=2, aim=10),
+    Ratio("detect and scan pages", ["CLD2 pages"], floor=2.5, aim=10),
     Ratio("detect and scan pages", ["fastText pages", "heliport pages"], floor=9, aim=10),
     Ratio("detect and scan sentences", ["CLD2 sentences"], floor=2, aim=5),
     Ratio("detect, two workers", ["detect sentences, packed"], floor=1.3, aim=1.7),

@@ -34,8 +34,8 @@ RATIOS = [
     Ratio("classify identifiers", ["gibberish-detector"], floor=60, aim=50),
     Ratio("scan quotations", ["findall quotations"], floor=10, aim=30),
     Ratio("scan pages", ["findall pages"], floor=13, aim=30),
-    Ratio("scan French pages", ["findall French pages"], floor=5.5, aim=15),
-    Ratio("scan Ukrainian pages", ["findall Ukrainian pages"], floor=8.5, aim=15),
+    Ratio("scan French pages", ["findall French pages"], floor=5.8, aim=15),
+    Ratio("scan Ukrainian pages", ["findall Ukrainian pages"], floor=9, aim=15),
     Ratio("tokens pages", ["findall pages"], floor=11, aim=12),
     # These set a large input against a small one, item for item.
     Ratio("spans long", ["spans short"], floor=0.7, aim=0.5),
