@@ -54,6 +54,11 @@ def test_home_row_mash_is_junk_on_every_keyboard(en, keyboard, press, least):
     assert junk_share(en, mash) >= least
 
 
+@pytest.mark.parametrize("script", ["CYRILLIC", "GREEK", "ARABIC", "HEBREW"])
+def test_random_letters_are_junk(en, script):
+    assert junk_share(en, noise(2000, 4, KEYBOARDS[script][0].letters())) > 0.95
+
+
 def test_real_text_in_other_scripts_is_not_junk(en):
     verdicts = zip(REAL, en.classify(REAL), strict=True)
     assert [text for text, verdict in verdicts if verdict == Verdict.JUNK] == []

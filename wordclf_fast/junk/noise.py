@@ -185,7 +185,8 @@ class Masher:
                 self.rolls: 16,
                 self.repetition: 7,
                 self.few_keys: 3,
-                self.random_letters: 6,
+                # Foreign names in Cyrillic and Greek are so varied that fewer would go uncaught.
+                self.random_letters: 120 if has_case else 6,
                 self.random_case: 20 * has_case,
                 self.random_characters: 4,
                 self.home_keys: 50,
