@@ -25,15 +25,16 @@ from wordclf_fast.model.stages import quality
 from wordclf_fast.scanning.tokens import places_of
 
 FORTUNES = SHARE / "games/fortunes"
+# All are in Latin letters. The other scripts' junk tables are more cautious, so their bands of the
+# score would blur the costs. Each language's scale makes up for the difference.
 PROSE = {
     "en": "literature wisdom people politics science work songs-poems cookie law news",  # fortunes
     "de": "de/zitate de/anekdoten de/wusstensie de/witze",  # fortunes-de
     "it": "it/italia it/leggi it/adams",  # fortunes-it
-    "ru": "ru/citates ru/life ru/book ru/knowledge ru/war",  # fortunes-ru
     "fr": "../../debian-reference/debian-reference.fr.txt.gz",  # debian-reference-fr
 }
 PASSAGE = 300  # characters
-PASSAGES = 8000  # of each model
+PASSAGES = 32_000  # of each model; the rare kinds of token need so many
 RATES = (0.002, 0.08)  # of faults a character, spread evenly in the logarithm
 FITTED_LENGTHS = 14
 KINDS = constants.FAMILIAR  # fit_scales.py fits the rest, which these models do not give
@@ -132,7 +133,7 @@ def fit() -> dict[str, object]:
     gram = moments = totals = sure = 0
     for language, clf in [models[0], *models, *unrated]:  # English counts twice
         clean = rng.choices(passages(language), k=PASSAGES)
-        clean = clean if language == "ru" else [with_names(text, rng) for text in clean]
+        clean = [with_names(text, rng) for text in clean]
         rates = np.exp([rng.uniform(*np.log(RATES)) for _ in clean])
         read = [Scanner(rng, rate).read(text) for text, rate in zip(clean, rates, strict=True)]
         seen, more_sure = observe(clf, [text for text, _ in read], clean)

@@ -93,11 +93,7 @@ def fit_on_each_set(sets):
         real = random.Random(0).sample(sets[name], len(sets[name]))
         size = min(max(len(real) // 2, 200), 1000)
         for junk_name, junk in junk_given.items():
-            try:
-                clf = wf.load().with_examples(real[:size], sorted({*junk} - {*real}))
-            except ValueError as error:
-                print(name, junk_name, f"refused: {error}", sep=" | ")
-                continue
+            clf = wf.load().with_examples(real[:size], sorted({*junk} - {*real}))
             shares = [flagged(clf, rows) for rows in (real[size:], *map(sets.get, counted))]
             worst = np.maximum(worst, shares[1:-1])
             cells = (f"{share:.2%}" for share in shares)

@@ -9,6 +9,7 @@ bench/studies/adapting.py shows what each constant here gains.
 from __future__ import annotations
 
 import math
+import warnings
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ from wordclf_fast.engine.keys import hashes, normal_forms, without_blanks
 from wordclf_fast.engine.packed import Packed, concatenate
 from wordclf_fast.junk.built_in import built_in_junk, ordinary_strings
 from wordclf_fast.junk.descent import Floats, Rates, codes_of, descend, in_nats
-from wordclf_fast.junk.scripts import in_main_script
+from wordclf_fast.junk.scripts import NoTablesError, in_main_script
 from wordclf_fast.junk.thresholds import count_flagged, deciding_scores
 from wordclf_fast.model.model import Model
 from wordclf_fast.model.stages.junk import Junk, Scorer, scorers_of, threshold_of
@@ -68,9 +69,15 @@ class Fit(NamedTuple):
         return _held_out_scores(model, by_fold, strings) < threshold_of(model.language, self.stage)
 
 
-def fit_to_examples(model: Model, real: Words, junk: Words | None, false_alarms: float) -> Junk:
+def fit_to_examples(
+    model: Model, real: Words, junk: Words | None, false_alarms: float
+) -> Junk | None:
     """The result does not depend on an earlier fit, or on words that were added or denied."""
-    return cross_validated_fit(model, real, junk, false_alarms).stage
+    try:
+        return cross_validated_fit(model, real, junk, false_alarms).stage
+    except NoTablesError as error:  # the shipped tables already keep to any rate
+        warnings.warn(str(error), stacklevel=3)
+        return None
 
 
 def cross_validated_fit(

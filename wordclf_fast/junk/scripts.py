@@ -19,6 +19,10 @@ from wordclf_fast.model.stages.junk import OTHER, Scorer, other_scripts, scorers
 _NO_LETTERS, _NO_TABLES = -1, -2
 
 
+class NoTablesError(ValueError):
+    """The real examples are in a script that the model does not score, so all of them pass."""
+
+
 def _readers_of(model: Model, strings: Packed) -> NDArray[np.intp]:
     """For each string, the place in ``scorers_of`` of the scorer that has most of its letters."""
     readers, most = np.full(len(strings), _NO_LETTERS), np.zeros(len(strings), np.uint32)
@@ -46,9 +50,10 @@ def in_main_script(model: Model, real: Packed, junk: Packed) -> tuple[str, Packe
     if (main := places[counts.argmax()]) == _NO_TABLES:
         sample = "".join(text[:100] for text in real[readers == main][:100].tolist())
         found = Counter(script_name(char) for char in sample if is_letter(char))
-        raise ValueError(
+        raise NoTablesError(
             f"the real examples are mostly in the {found.most_common(1)[0][0]} script, for which "
-            "this model has no junk tables: start from a model of their language"
+            "this model has no junk tables, so nothing was fitted: start from a model of their "
+            "language"
         )
     return scripts[main], real[readers == main], junk[_readers_of(model, junk) == main]
 

@@ -14,7 +14,7 @@ from wordclf_fast.engine.keys import without_blanks
 from wordclf_fast.engine.packed import Packed
 from wordclf_fast.junk.adapting import cross_validated_fit
 from wordclf_fast.junk.descent import Floats
-from wordclf_fast.junk.scripts import readable_name
+from wordclf_fast.junk.scripts import NoTablesError, readable_name
 from wordclf_fast.junk.thresholds import count_flagged, deciding_scores
 from wordclf_fast.verdict import Verdict
 
@@ -74,7 +74,10 @@ def fit_and_compare(
     before: Classifier, clf: Classifier, real: Packed, junk: Packed, false_alarms: float | None
 ) -> tuple[Classifier, str]:
     """What ``clf.with_examples`` returns, and a table of how it compares with ``before``."""
-    fit = cross_validated_fit(clf.model, real, junk, false_alarms)
+    try:
+        fit = cross_validated_fit(clf.model, real, junk, false_alarms)
+    except NoTablesError as error:
+        return Classifier(replace(clf.model, junk=None)), f"Note: {error}."
     script = readable_name(clf.model, fit.stage.script)
     lines = [
         f"Fitted the junk score for {script} letters, with a threshold of {fit.stage.below:+.2f}.",
