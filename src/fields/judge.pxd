@@ -8,9 +8,9 @@ from dictionary.evidence cimport LISTED, NO_VALUE, REJECTED
 from documents.faults.mojibake cimport count_mojibake
 from documents.words.variants cimport Piece, given_row, normal_row
 from fields.appeal cimport Appeal
-from fields.placeholders cimport is_placeholder
+from fields.placeholders cimport ends_like_filler, is_placeholder, lorem_starts
 from fields.repetition cimport (
-    FEWEST_SIGNS, SHORTEST_CHECKED, SHORTEST_FIELD, Run, find_run, is_loop
+    FEWEST_SIGNS, SHORTEST_CHECKED, SHORTEST_FIELD, Run, find_run, is_loop, may_have_run
 )
 from fields.rescoring cimport rescore
 from fields.rules cimport (
@@ -36,8 +36,8 @@ from text.normalise cimport Words
 
 # Beside its hints, why a row is worth a look.
 cdef enum:
-    IS_LONG = 16
-    HAS_SIGNS = 32
+    IS_LONG = 32
+    HAS_SIGNS = 64
 
 # Rows of the FIELDS job's answer.
 cdef struct Field:
@@ -86,6 +86,12 @@ cdef inline int is_misdecoded(Fields* fields, Piece given) except -1 nogil:
     return count_mojibake(text, 0, given.size) != 0
 
 
+cdef inline uint8_t cleared_suspicions(const FieldRules* rules, Piece field) noexcept nogil:
+    """A first look that clears nearly every row, and has no branch to mispredict."""
+    cdef bint may_be_long_junk = may_have_run(field) | (lorem_starts(field) != 0)
+    return IS_LONG * (not may_be_long_junk) | MAY_BE_FILLED * (not ends_like_filler(rules, field))
+
+
 cdef inline int finding_of(Fields* fields, int row, uint8_t suspicions) except -1 nogil:
     cdef const FieldRules* rules = fields.appeal.rules
     cdef Piece field = normal_row(fields.words, row)
@@ -116,6 +122,9 @@ cdef inline int apply_rules(Fields* fields, float* scores, float junk_below) exc
         found |= IS_LONG if size >= shortest else 0
         found |= HAS_SIGNS if wide & out.transcripts.has_signs[i] else 0
         suspicions[i] = found if out.readers[i] else 0
+    for i in range(rows_between(rows, suspicions, words.count, 1, 255)):
+        row = rows[i]
+        suspicions[row] &= ~cleared_suspicions(fields.appeal.rules, normal_row(words, row))
     for i in range(rows_between(rows, suspicions, words.count, 1, 255)):
         row = rows[i]
         overrule(out, scores, row, finding_of(fields, row, suspicions[row]), junk_below)

@@ -6,11 +6,11 @@ from libc.string cimport memcmp, strlen
 from documents.markup.reading cimport DIGIT, SMALL, WIDE, is_a, starts_with
 from documents.words.variants cimport Piece
 from fields.rules cimport (
-    MAY_BE_COMPANION, MAY_BE_FILLED, MAY_BE_STOCK, FieldRules, Phrase, Phrases, hints_for,
-    starting_with,
+    ENDS_FILLER, MAY_BE_COMPANION, MAY_BE_FILLED, MAY_BE_STOCK, FieldRules, Phrase, Phrases,
+    hint_slot, hints_for, starting_with,
 )
 from support.simd cimport (
-    Hits, bytes_where, hits_equal, load64, low_bits, trailing_zeros, unlikely
+    Hits, bytes_where, hits_equal, load32, load64, low_bits, trailing_zeros, unlikely
 )
 
 
@@ -37,6 +37,13 @@ cdef inline uint32_t longest_at(const Phrases* phrases, Piece field, uint32_t at
             longest = max(longest, <uint32_t>phrase.size)
         candidates &= candidates - 1
     return longest
+
+
+cdef inline bint ends_like_filler(const FieldRules* rules, Piece field) noexcept nogil:
+    """Whether it ends in no letter, or as some filler or companion may."""
+    cdef const uint8_t* ending = field.text + max(field.size, 3u) - 3
+    cdef bint ends_in_letter = <uint8_t>(ending[2] - c"a") < 26
+    return (not ends_in_letter) | (rules.hints[hint_slot(load32(ending), 3)] & ENDS_FILLER != 0)
 
 
 cdef inline bint is_filled_in(const FieldRules* rules, Piece field) noexcept nogil:
@@ -100,14 +107,17 @@ cdef inline Hits may_start_lorem(const uint8_t* p) noexcept nogil:
     return hits_equal(p + 4, c"m") & hits_equal(p + 7, c"p")
 
 
+cdef inline uint64_t lorem_starts(Piece field) noexcept nogil:
+    return bytes_where(may_start_lorem, field.text) & low_bits(field.size)
+
+
 cdef inline bint leads_into_lorem_ipsum(Piece field) noexcept nogil:
     """Whether that starts in the first 64 bytes, as after a title, a quotation mark or a tag."""
     cdef const char* opening = b"lorem ipsum dolor sit"
     cdef uint32_t size = strlen(opening)
     if field.size <= size:
         return False
-    cdef uint64_t starts = bytes_where(may_start_lorem, field.text)
-    starts &= low_bits(field.size - size + 1)
+    cdef uint64_t starts = lorem_starts(field) & low_bits(field.size - size + 1)
     while unlikely(starts != 0):
         if starts_with(field.text + trailing_zeros(starts), opening):
             return True

@@ -11,9 +11,7 @@ from documents.markup.reading cimport count_between
 from documents.words.variants cimport Piece
 from fields.cries cimport is_laughter
 from fields.rules cimport FieldRules
-from support.simd cimport (
-    VECTORS, WIDTH, Hits, bits_of, hits_equal, low_bits, trailing_zeros, unlikely
-)
+from support.simd cimport VECTORS, WIDTH, Hits, bits_of, hits_equal, low_bits, trailing_zeros
 from support.utf8 cimport Decoded, continues, count_characters, decode
 from text.characters cimport LETTER, character, flags
 
@@ -75,7 +73,8 @@ cdef inline uint64_t periods_from(Piece field, uint32_t first) noexcept nogil:
     return bits_of(hits) & low_bits(longest_period(field) + 1 - first)
 
 
-cdef inline bint search_runs(Run* run, Piece field) noexcept nogil:
+cdef inline bint find_run(Run* run, Piece field) noexcept nogil:
+    """Whether a field of at least SHORTEST_FIELD has any. `run` gets the shortest period's."""
     cdef uint32_t at = field.size // 4, first = 1, work = 0
     cdef uint64_t periods
     while first <= longest_period(field):
@@ -93,11 +92,8 @@ cdef inline bint search_runs(Run* run, Piece field) noexcept nogil:
     return False
 
 
-cdef inline bint find_run(Run* run, Piece field) noexcept nogil:
-    """Whether a field of at least SHORTEST_FIELD has any. `run` gets the shortest period's."""
-    if unlikely(longest_period(field) > 64 or periods_from(field, 1) != 0):
-        return search_runs(run, field)
-    return False
+cdef inline bint may_have_run(Piece field) noexcept nogil:
+    return (longest_period(field) > 64) | (periods_from(field, 1) != 0)
 
 
 cdef inline int has_letters(const uint8_t* text, uint32_t size) except -1 nogil:

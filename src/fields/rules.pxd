@@ -21,6 +21,7 @@ cdef enum:
     MAY_BE_COMPANION = 2
     MAY_BE_FILLED = 4  # with fillers
     MAY_BE_STOCK = 8  # or framed by an opening and a closing
+    ENDS_FILLER = 16  # this one goes by the last three bytes
 
 cdef struct Phrase:
     uint8_t text[PHRASE_BYTES]
@@ -89,6 +90,14 @@ cdef inline void add_hints(FieldRules* rules, const Phrases* phrases, uint8_t hi
             rules.hints[hint_slot(load32(phrase.text), phrase.size)] |= hint
 
 
+cdef inline void add_endings(FieldRules* rules, const Phrases* phrases) noexcept:
+    cdef const Phrase* phrase
+    cdef Py_ssize_t i
+    for i in range(phrases.count):
+        phrase = &phrases.items[i]
+        rules.hints[hint_slot(load32(&phrase.text[max(phrase.size, 3) - 3]), 3)] |= ENDS_FILLER
+
+
 cdef inline int bind_field_rules(FieldRules* rules, table) except -1:
     cdef Py_ssize_t i
     rules.apply, rules.even_score = True, table.even_score
@@ -104,6 +113,8 @@ cdef inline int bind_field_rules(FieldRules* rules, table) except -1:
     add_hints(rules, &rules.companions, MAY_BE_COMPANION)
     add_hints(rules, &rules.stock, MAY_BE_STOCK)
     add_hints(rules, &rules.openings, MAY_BE_STOCK)
+    add_endings(rules, &rules.fillers)
+    add_endings(rules, &rules.companions)
     if table.mash is not None:
         bind_set(&rules.mash, table.mash)
         for i in range(rules.mash.count):

@@ -12,7 +12,7 @@ from junk.codes cimport (
     CODE_WORDS, CODED, EDGE, JOINER, LETTERLESS, MOST_CODES, NO_FINDING, NUMBER, SMALL
 )
 from junk.transcripts cimport Transcripts
-from support.block cimport ROOM, SLACK, Ranges, ranges_from
+from support.block cimport ROOM, SLACK, Ranges, ranges_from, unbounded
 from support.simd cimport bytes_between, low_bits, map_ascii, pad32, popcount, unlikely
 
 
@@ -85,7 +85,7 @@ cdef inline void lay_out(
     Letters* letters, const Rows* rows, const Transcripts* transcripts, const uint8_t* ascii
 ) noexcept nogil:
     """`transcripts` is NULL if every row is its own."""
-    memset(letters.findings, NO_FINDING, ROOM)
+    memset(letters.findings, NO_FINDING, unbounded(ROOM))
     if transcripts == NULL:  # a constant argument gives each case a loop of its own
         letters.end = copy_rows(letters, rows, NULL)
     else:

@@ -12,7 +12,7 @@ from junk.codes cimport (
     CAPITAL, CODED, DISGUISED, MOST_CODES, MOSTLY_FOREIGN, NO_FINDING, NOT_UTF8, RARE_LETTER, SMALL
 )
 from junk.disguise cimport is_disguised
-from support.block cimport ROOM, SLACK, any_between, rows_between
+from support.block cimport ROOM, SLACK, any_between, rows_between, unbounded
 from support.simd cimport high_bits32, low_bits, trailing_zeros, unlikely
 from support.utf8 cimport REPLACEMENT, Decoded, decode
 from text.characters cimport (
@@ -225,9 +225,9 @@ cdef inline int transcribe_rows(
     cdef uint32_t row, size
     cdef bint latin_first = scripts.each[0].latin
     cdef int i
-    memset(out.finding, NO_FINDING, ROOM)
-    memset(out.is_wide, False, ROOM)
-    memset(out.has_signs, False, ROOM)
+    memset(out.finding, NO_FINDING, unbounded(ROOM))
+    memset(out.is_wide, False, unbounded(ROOM))
+    memset(out.has_signs, False, unbounded(ROOM))
     for i in range(rows_between(chosen, readers, rows.count, 1, 1)):
         row = chosen[i]
         raw, size = rows.raw + rows.given.start[row], rows.given.size[row]

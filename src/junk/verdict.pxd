@@ -12,7 +12,7 @@ from junk.score cimport Scorer, Sums, score_rows
 from junk.transcripts cimport (
     MOST_SCORERS, READINGS, Script, Scripts, Transcripts, transcribe_rows
 )
-from support.block cimport ROOM, rounded, rows_between
+from support.block cimport ROOM, rounded, rows_between, unbounded
 from support.buffers cimport address, readable
 from text.characters cimport SCRIPTS
 from text.normalise cimport Words
@@ -75,7 +75,7 @@ cdef inline int choose_readers(
 ) except -1 nogil:
     """Settle the rows that are missing or that the evidence accepts. Give the others a reader."""
     cdef Py_ssize_t i, count = words.count
-    memset(out.finding, NO_FINDING, ROOM)
+    memset(out.finding, NO_FINDING, unbounded(ROOM))
     for i in range(rounded(count, 64)):
         out.readers[i] = (evidence[i] != NO_VALUE) & ~evidence[i]
     for i in range(rounded(count, 64)):
