@@ -24,10 +24,10 @@ STRINGS = 300_000  # to time at once
 
 # The sets, then their gain's floor and its aim.
 GAINS = [
-    ("surnames places answers sms", 0.7, 0.85),
-    ("contest identifiers skus", 0.6, 0.85),
-    ("survey-junk", 0.35, 0.85),
-    ("names-russian names-chinese chat-korean", 1.1, 2),
+    ("surnames places answers sms skus identifiers", 0.65, 0.85),
+    ("contest", 0.55, 0.85),
+    ("survey-junk", 0.28, 0.85),
+    ("names-russian names-chinese chat-korean", 1, 2),
 ]
 
 

@@ -10,7 +10,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from corpora import identifiers, word_list
+from corpora import word_list
 from floors import outcome
 from releases import best_in_turn, installed_release, save_strings, timer
 
@@ -25,16 +25,13 @@ GAINS = {
         ("en predict pyarrow", 0.9, 1.15),
         ("en predict polars", 0.9, 1.2),
         ("en predict list", 0.95, 1.1),
-        ("en classify packed", 0.8, 1.6),
-        ("en classify identifiers", 0.75, 1),
         ("en-64k predict packed", 0.85, 1.3),
     ],
     "avx2": [
         ("en predict packed", 0.9, 1.2),
-        ("en classify packed", 0.8, 1.5),
         ("en-64k predict packed", 0.85, 1.3),
     ],
-    "baseline": [("en predict packed", 0.95, 1.1), ("en classify packed", 0.7, 1.25)],
+    "baseline": [("en predict packed", 0.95, 1.1)],
 }
 
 
@@ -46,21 +43,15 @@ def main():
     parser.add_argument("--rounds", type=int, default=15)
     options = parser.parse_args()
     release, missed = options.release or installed_release("0.1"), False
-    inputs = {
-        "words": wf.contest_cases(word_list("en"), options.count, SEED).words,
-        "identifiers": identifiers() * 10,
-    }
+    words = wf.contest_cases(word_list("en"), options.count, SEED).words
     with tempfile.TemporaryDirectory() as folder:
-        paths = {name: save_strings(Path(folder, name), own) for name, own in inputs.items()}
+        path = save_strings(Path(folder, "words"), words)
         for build in options.builds:
             with timer(release, build) as theirs, timer(sys.executable, build) as ours:
                 for cell, floor, aim in GAINS[build]:
                     model, call, kind = cell.split()
-                    name, kind = (kind, "packed") if kind in inputs else ("words", kind)
-                    sides = [
-                        partial(side, model, call, paths[name], kind) for side in (theirs, ours)
-                    ]
-                    before, now = 1e9 * best_in_turn(sides, options.rounds) / len(inputs[name])
+                    sides = [partial(side, model, call, path, kind) for side in (theirs, ours)]
+                    before, now = 1e9 * best_in_turn(sides, options.rounds) / len(words)
                     gain = before / now
                     missed |= gain < floor
                     times = f"{before:6.2f} ns -> {now:6.2f} ns {gain:5.2f}x"

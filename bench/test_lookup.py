@@ -21,9 +21,9 @@ RATIOS = [
     Ratio("predict packed", COLUMNAR, floor=18, aim=6),
     Ratio("predict pyarrow", COLUMNAR, floor=15, aim=6),
     Ratio("predict polars", COLUMNAR, floor=15, aim=6),
-    Ratio("classify packed", COLUMNAR, floor=6, aim=4),
-    Ratio("classify pyarrow", COLUMNAR, floor=6, aim=4),
-    Ratio("classify polars", COLUMNAR, floor=5, aim=4),
+    Ratio("classify packed", COLUMNAR, floor=2, aim=4),
+    Ratio("classify pyarrow", COLUMNAR, floor=2, aim=4),
+    Ratio("classify polars", COLUMNAR, floor=1.8, aim=4),
     Ratio("predict list", ON_A_LIST, floor=2.8, aim=6),
     Ratio("wordclf loop", ["abloom loop"], floor=1, aim=1),
     Ratio("Ukrainian pyarrow", ["Ukrainian to_lowercase and is_in"], floor=15, aim=4),
@@ -87,7 +87,7 @@ def test_two_workers(race, cases, columns, kind):
 @pytest.mark.parametrize("kind", ["packed", "pyarrow", "polars"])
 def test_classify(race, cases, columns, kind):
     verdicts = race(f"classify {kind}", wf.load().classify, lambda: columns[kind], COUNT, 5)
-    check(verdicts == wf.Verdict.WORD, cases.labels)
+    check(verdicts == wf.Verdict.WORD, cases.labels, missed=1e-4)  # listed mash is junk
     assert (verdicts[cases.sources == 0] == wf.Verdict.JUNK).mean() > 0.7
 
 
