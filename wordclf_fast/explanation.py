@@ -70,10 +70,11 @@ class Explanation:
             "lookup": self.lookup,
             "probability": f"{self.probability:.4f}",
             "plausibility": f"{self.plausibility:+.2f}",
+            "reason code": self.reason_code.name,
             "parts": ", ".join(map(str, self.parts)) or "none",
             "junk below": f"{self.junk_below:+.2f}",
             "verdict": self.verdict.name,
-            "reason": self.reason + f" ({self.reason_code.name})" * bool(self.reason_code),
+            "reason": self.reason,
         }
         return "\n".join(f"{name:14}{value}" for name, value in lines.items())
 

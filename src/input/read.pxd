@@ -28,7 +28,7 @@ from input.lock cimport ListLock, lock_list, unlock_list
 from input.rows cimport ABSENT, CUT_SHORT, Rows
 from support.block cimport BLOCK_BYTES, LONGEST_STRING, RAW_BYTES, ROOM, ROWS, SLACK, Upcoming
 from support.simd cimport copy32, load64, low_bits, narrow32, prefetch, unlikely
-from support.utf8 cimport CODE_POINTS, Decoded, decode, encode_pairs
+from support.utf8 cimport CODE_POINTS, Decoded, continues, decode, encode_pairs
 
 
 cdef extern from "Python.h" nogil:
@@ -71,6 +71,16 @@ cdef inline Text without_indent(Text text) noexcept nogil:
     return text
 
 
+cdef inline uint32_t size_to_read(const uint8_t* utf8, Py_ssize_t size) noexcept nogil:
+    """A long string is cut between characters, or it would seem to be invalid."""
+    cdef uint32_t cut = LONGEST_STRING
+    if size <= LONGEST_STRING:
+        return size
+    while cut > LONGEST_STRING - 3 and continues(utf8[cut]):
+        cut -= 1
+    return cut
+
+
 cdef inline int read_in_place(
     Reader* reader, const Column* column, Py_ssize_t row, int count
 ) except -1 nogil:
@@ -99,7 +109,7 @@ cdef inline int read_in_place(
         return bad_offsets(column, row)
     if unlikely(last - first > size):  # then it is the only row
         text = without_indent(Text(column.data + first, last - first, 0, 0))
-        first, size = last - text.length, min(text.length, LONGEST_STRING)
+        first, size = last - text.length, size_to_read(text.data, text.length)
         sizes[0], reader.rows.state[0] = size, CUT_SHORT * (text.length > LONGEST_STRING)
     mark_absent(reader, column, row, count)
     reader.rows.upcoming = Upcoming(
@@ -145,7 +155,7 @@ cdef inline uint32_t prepend_any(
         data = reader.spare
         size = write_utf8(reader.spare, &text, 0, min(size, LONGEST_STRING + 1))
     if size > LONGEST_STRING:
-        size = LONGEST_STRING
+        size = size_to_read(data, size)
         reader.rows.state[i] = CUT_SHORT
     memcpy(reader.copied + cursor - size, data, size)
     return size

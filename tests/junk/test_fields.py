@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from conftest import DATA
+from strings import noise
 
 import wordclf_fast as wf
 from wordclf_fast import Reason, Verdict
@@ -106,6 +107,14 @@ def test_leading_white_space_uses_up_nothing(en, space):
         assert en.classify(rows).tolist() == en.classify(texts).tolist()
         assert en.plausibility(rows).tolist() == en.plausibility(texts).tolist()
     assert [part.text for part in en.explain(padded[0]).parts] == ["sdfg", "hjk", "sdf"]
+
+
+@pytest.mark.kernel
+@pytest.mark.parametrize("opening", ["", "a ", "ab "])
+def test_a_long_field_is_cut_between_characters(en, opening):
+    text = opening + "".join(noise(3000, 1, "天地人日月山水火木金", (8, 12)))
+    for rows in [text], wf.pack([text]), [text.encode()]:
+        assert en.classify(rows)[0] == Verdict.OTHER_SCRIPT
 
 
 @pytest.mark.parametrize(("script", "threshold"), [("LATIN", 6.5), ("CYRILLIC", 0)])
