@@ -133,3 +133,10 @@ def test_json_lines_keep_their_bytes():
         f'{{"a": {{"b": "cat"}} ,"verdict_2":"{verdict}","score_2":{score},"reason_2":"NONE"}}\r\n'
         '{"score": 1.50, "a.b": null,"verdict_2":"MISSING","score_2":null,"reason_2":"NONE"}\n'
     )
+
+
+def test_adapt_says_when_the_examples_script_has_no_tables(en, tmp_path):
+    (tmp_path / "real.txt").write_text("ნინო\n" * 300, "utf-8")
+    done = wordclf("adapt", "--real", tmp_path / "real.txt", "-o", tmp_path / "mine.wclf")
+    assert b"nothing was fitted" in done.stdout
+    assert wf.load(tmp_path / "mine.wclf").model == en.model

@@ -5,7 +5,6 @@ import random
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import wordclf
 from sklearn.compose import make_column_transformer
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -180,14 +179,10 @@ def test_the_examples_script_is_fitted_and_the_others_keep_their_verdicts(en, ev
     assert clf.classify(latin).tolist() == en.classify(latin).tolist()
 
 
-def test_examples_in_a_script_without_tables_change_nothing_and_say_so(en, tmp_path):
+def test_examples_in_a_script_without_tables_change_nothing_and_say_so(en):
     real = ["ნინო"] * 300 + ["Ann"] * 250
     with pytest.warns(UserWarning, match="mostly in the GEORGIAN script"):
         assert en.with_examples(real, ["asdfgh"]).model == en.model
-    (tmp_path / "real.txt").write_text("\n".join(real), "utf-8")
-    done = wordclf("adapt", "--real", tmp_path / "real.txt", "-o", tmp_path / "mine.wclf")
-    assert b"nothing was fitted" in done.stdout
-    assert wf.load(tmp_path / "mine.wclf").model == en.model
 
 
 def test_a_script_without_tables_is_fitted_if_it_is_the_models_own():

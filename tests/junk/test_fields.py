@@ -73,7 +73,7 @@ def test_a_row_does_not_depend_on_its_neighbours(en):
     np.testing.assert_array_equal(together["score"], en.plausibility(rows))
 
 
-@pytest.mark.parametrize("name", ["en", "en-64k", "de", DATA / "stored" / "v2-mash.wclf"])
+@pytest.mark.parametrize("name", ["en", "en-64k", DATA / "stored" / "v2-mash.wclf"])
 def test_listed_mash_is_junk_only_as_a_whole_field(name):
     clf = wf.load(name)
     assert clf.classify(["qwerty"])[0] == Verdict.JUNK

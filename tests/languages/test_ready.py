@@ -195,3 +195,9 @@ def test_real_text_in_each_script(code, text):
     pytest.importorskip("wordfreq")
     clf = wf.load(code)
     assert clf.scan([text]).known_share[0] == 1, clf.spans(text)
+
+
+def test_the_mash_in_a_ready_list_is_junk_as_a_whole_field():
+    german = wf.load("de")
+    assert german.predict(["qwertz", "wert"]).all()
+    assert wf.Verdict.names(german.classify(["qwertz", "wert"])).tolist() == ["JUNK", "WORD"]
