@@ -17,6 +17,9 @@ QUICK = wf.Recipe(nonwords_per_word=10, rule_rounds=4, beam=64, score_passes=2)
 windows_only = pytest.mark.skipif(os.name != "nt", reason="needs Windows")
 # A shell starts background jobs deaf to Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# nohup does the same for hang-ups. A handler that does nothing, unlike SIG_IGN, is not inherited.
+if os.name == "posix" and signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+    signal.signal(signal.SIGHUP, lambda number, frame: None)
 
 
 @pytest.hookimpl(wrapper=True)
