@@ -16,12 +16,14 @@ import numpy as np
 
 import wordclf_fast as wf
 
-sys.path.insert(0, str(Path(__file__).parent.parent))
-from detectors import OUR_CODES, PEERS, public_pages, public_sentences
+ROOT = Path(__file__).parents[2]
+sys.path[:0] = [str(ROOT / "bench"), str(ROOT / "data" / "detection")]
+from detectors import OUR_CODES, PEERS, public_pages, public_sentences  # noqa: E402
+from sentences import in_catalogues, sentences_in  # noqa: E402
 
 SERVED = wf.Multilingual().languages
 TWINS = {"bs": "hr", "sh": "hr", "sr": "hr", "ms": "id"}
-TOO_NEAR = ("af", "nn")  # they pass for Dutch and Bokmål
+RELATIVES = ("gl", "ast", "an", "oc", "crh")  # those that the public sentences lack
 detect = wf.Multilingual().detect
 
 
@@ -39,7 +41,7 @@ def shares_right(name_languages, texts):
 
 def overall(shares):
     ready = [share for code, share in shares.items() if code in SERVED]
-    others = [share for code, share in shares.items() if code not in (*SERVED, *TOO_NEAR)]
+    others = [share for code, share in shares.items() if code not in SERVED]
     return f"{np.mean(ready):.2%} | {np.mean(others):.1%}"
 
 
@@ -50,12 +52,26 @@ def with_quotation(page, quotations, share, rng):
     return f"{page[:at]}\n{quotation}\n{page[at:]}"
 
 
-def main(folder):
-    sentences = public_sentences(folder)
-    pages = {
+def in_pages(sentences):
+    return {
         code: [" ".join(own[at : at + 10]) for at in range(0, len(own), 10)]
         for code, own in sentences.items()
     }
+
+
+def print_relatives():
+    """On the translated messages of the programs that are installed."""
+    paths = [path for code in RELATIVES for path in Path("/usr/share/locale", code).rglob("*.mo")]
+    sentences = sentences_in(in_catalogues(paths), 0, 1000)
+    by_sentence, by_page = (shares_right(detect, it) for it in (sentences, in_pages(sentences)))
+    print("\n| relative | count | sentences | pages |")
+    for code, own in sentences.items():
+        print(f"| {code} | {len(own)} | {by_sentence[code]:.0%} | {by_page[code]:.0%} |")
+
+
+def main(folder):
+    sentences = public_sentences(folder)
+    pages = in_pages(sentences)
     print("| | sentences: ready | others | pages: ready | others |")
     for name, peer in {"Multilingual": detect, **PEERS}.items():
         figures = (overall(shares_right(peer, texts)) for texts in (sentences, pages))
@@ -67,6 +83,8 @@ def main(folder):
         wrong = Counter(str(named) for named in detect(own) if family(named) != family(code))
         commonest = " ".join(named for named, _ in wrong.most_common(1))
         print(f"| {code} | {by_sentence[code]:.0%} | {by_page[code]:.0%} | {commonest} |")
+
+    print_relatives()
 
     print("\nTwins, by sentence and by page:")
     for code in "bs", "hr", "sr", "id", "ms":

@@ -21,7 +21,7 @@ from wordclf_fast._native import detector
 from wordclf_fast.engine.packed import source_of
 from wordclf_fast.languages import LANGUAGES
 from wordclf_fast.multilingual.detection import FITTED, Constants, table_of, word_weights
-from wordclf_fast.multilingual.evidence import COLUMN_CODES, LEAST_ZIPF, all_evidence
+from wordclf_fast.multilingual.evidence import LEAST_ZIPF, READY_CODES, ready_evidence
 from wordclf_fast.multilingual.twins import stand_in
 
 SENTENCES = 1000, 200  # of each ready language, and of each other
@@ -113,9 +113,9 @@ def main(folder: str) -> None:
     catalogues = in_catalogues(sorted(Path(folder).rglob("*.mo")))
     found = sentences_in([*catalogues, *in_declarations(Path(folder))], *SENTENCES)
     codes, texts = zip(*as_found(found, random.Random(0)), strict=True)
-    names = np.array([stand_in(column, FAMILIES) for column in COLUMN_CODES])
+    names = np.array([stand_in(column, FAMILIES) for column in ("und", *READY_CODES)])
     is_right = np.array([stand_in(code, FAMILIES) for code in codes])[:, None] == names
-    languages, values = list(all_evidence()), flattened(START)
+    languages, values = list(ready_evidence()), flattened(START)
     for _ in range(ROUNDS):
         features = features_of(list(texts), languages, unflattened(values))
         values = fit(np.ascontiguousarray(features[::2]), is_right[::2], values)

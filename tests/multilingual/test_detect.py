@@ -35,6 +35,25 @@ def test_letter_case_decides_nothing(change):
     assert detect([change(sentence) for sentence in SENTENCES]) == CODES
 
 
+@pytest.mark.parametrize(
+    ("neighbour", "text"),
+    [
+        ("nl", "Ek weet nie of hulle die kinders vandag na die stad sal bring nie."),
+        ("nb", "Eg veit ikkje kva dei gjer når barna kjem heim frå skulen."),
+        ("is", "Eg veit ikki hvussu tey fara at koma heim við bátinum í dag."),
+        ("es", "Non sei cando van chegar os libros que pedimos para a biblioteca da cidade."),
+        ("es", "Nun sé si esti llibru ye pa los neños, pero tamién ye mui interesante."),
+        ("es", "Ista casa ye muito gran y tien una finestra ta o río dende fa anyos."),
+        ("ca", "Sabi pas quand los enfants seràn dins la sala, mas aquò es fòrça important."),
+        ("tr", "Onıñ içün bu kitap çoq yañı degil, lâkin daa bir kere oqumaq kerek edi."),
+    ],
+)
+def test_a_close_relative_does_not_pass_for_its_neighbour(neighbour, text):
+    texts = [text, f"{text} " * 20, IN[neighbour]]
+    assert detect(texts) == detect(texts, [neighbour]) == ["und", "und", neighbour]
+    assert (wf.Multilingual([neighbour]).scan(texts).quality[:2] <= 0.5).all()
+
+
 def test_decomposed_text_keeps_its_language():
     assert detect([unicodedata.normalize("NFD", sentence) for sentence in SENTENCES]) == CODES
 

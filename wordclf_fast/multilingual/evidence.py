@@ -16,6 +16,7 @@ from wordclf_fast.engine.packed import Packed, concatenate, source_of
 from wordclf_fast.languages import LANGUAGES
 from wordclf_fast.languages.frequencies import word_frequencies
 from wordclf_fast.multilingual import twins
+from wordclf_fast.multilingual.relatives import OWN_ZIPF, RELATIVES, Relative
 from wordclf_fast.multilingual.table import EMPTY
 
 LEAST_ZIPF = 3.0
@@ -27,7 +28,8 @@ _WITHOUT_ACCENTS = 1.0  # in Zipf units: take one text in ten to be typed withou
 _SHARING_A_LIST = ("hr", "bs", "sr", twins.CYRILLIC_SERBIAN)
 _OTHERS = sorted(LANGUAGES.keys() - {"en", "sh", *_SHARING_A_LIST})
 
-COLUMN_CODES = ("und", "en", *_OTHERS, *_SHARING_A_LIST)
+READY_CODES = ("en", *_OTHERS, *_SHARING_A_LIST)
+COLUMN_CODES = ("und", *READY_CODES, *RELATIVES)
 """The language of each column. A tie goes to the first."""
 
 
@@ -44,6 +46,39 @@ class Evidence(NamedTuple):
 
 def all_evidence() -> Iterator[Evidence]:
     """That of each column after "und", one at a time."""
+    neighbours = {}
+    for code, found in zip(READY_CODES, ready_evidence(), strict=True):
+        if any(code == relative.neighbour for relative in RELATIVES.values()):
+            neighbours[code] = found
+        yield found
+    for relative in RELATIVES.values():
+        yield _evidence_of_relative(relative, neighbours[relative.neighbour])
+
+
+def _evidence_of_relative(relative: Relative, neighbour: Evidence) -> Evidence:
+    """A word that is on both lists keeps the higher of its two Zipf values."""
+    words = relative.own.split()
+    own = evidence_of(pack(words), np.full(len(words), OWN_ZIPF))
+    is_shared = ~np.isin(neighbour.hashes, _hashes_of(relative.lacking.split()))
+    hashes = np.append(neighbour.hashes[is_shared], own.hashes)
+    zipfs = np.append(neighbour.zipfs[is_shared], own.zipfs)
+    lengths = np.append(neighbour.lengths[is_shared], own.lengths)
+    order = np.argsort(hashes, kind="stable")
+    starts = run_starts(hashes[order])
+    return neighbour._replace(
+        hashes=hashes[order[starts]],
+        zipfs=np.maximum.reduceat(zipfs[order], starts),
+        lengths=lengths[order[starts]],
+    )
+
+
+def _hashes_of(words: list[str]) -> NDArray[np.uint64]:
+    hashes: NDArray[np.uint64] = detector.list_words(EMPTY, source_of(pack(words)))[0]["hash"]
+    return hashes
+
+
+def ready_evidence() -> Iterator[Evidence]:
+    """That of each of READY_CODES."""
     for code in ("en", *_OTHERS):
         yield evidence_of(*word_frequencies(code, LEAST_ZIPF))
     words, zipfs = word_frequencies("sh", LEAST_ZIPF)
@@ -52,8 +87,8 @@ def all_evidence() -> Iterator[Evidence]:
     shared = evidence_of(latin, latin_zipfs)
     seldom = twins.neighbours_words(dict(zip(latin.tolist(), latin_zipfs.tolist(), strict=True)))
     for code in _SHARING_A_LIST[:-1]:
-        hashes = detector.list_words(EMPTY, source_of(pack(seldom[code])))[0]["hash"]
-        yield shared._replace(zipfs=shared.zipfs - twins.RARER_BY * np.isin(shared.hashes, hashes))
+        is_seldom = np.isin(shared.hashes, _hashes_of(seldom[code]))
+        yield shared._replace(zipfs=shared.zipfs - twins.RARER_BY * is_seldom)
     yield evidence_of(words[is_cyrillic], zipfs[is_cyrillic])
 
 
