@@ -28,6 +28,10 @@ CHECKED = bool(os.environ.get("WORDCLF_CHECKED"))
 SANITISE = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
 # Without fused multiply-adds, training rounds alike on every CPU.
 FLAGS = ["-ffp-contract=off", *(["-O1", "-g1"] if CHECKED else ["-O3", "-g0"]), *SANITISE]
+# A kernel is one large unit, in which GCC would stop inlining even tiny functions.
+INLINING = ["--param=inline-unit-growth=400", "--param=large-function-growth=1000"]
+if CHECKED or sys.platform != "linux" or "clang" in os.getenv("CC", ""):
+    INLINING = []
 HEADERS = sorted(path.as_posix() for path in Path("src").rglob("*.h"))
 DIRECTIVES = {
     "language_level": 3,
@@ -90,7 +94,8 @@ def extension(name: str, source: Path, flags: list[str]) -> Extension:
 modules = []
 for path in sorted(Path("src").rglob("*.pyx")):
     if path.stem in ("kernel", "detector"):
-        modules += [extension(f"{path.stem}_{build}", path, KERNELS[build]) for build in KERNELS]
+        for build, flags in KERNELS.items():
+            modules.append(extension(f"{path.stem}_{build}", path, flags + INLINING))
     else:
         modules.append(extension(path.stem, path, []))
 
