@@ -4,7 +4,6 @@ The two take turns, and each one's best time counts. TEXT picks the commands tha
 with 1 if a gain is under its floor.
 """
 
-import argparse
 import csv
 import gzip
 import json
@@ -18,9 +17,8 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 from corpora import prose, word_list, write_lines
-from floors import outcome
 from gains import SEED
-from releases import best_in_turn, environment_for, installed_release
+from releases import environment_for, in_seconds, misses_floor, parser_for, release_python
 
 import wordclf_fast as wf
 
@@ -77,20 +75,15 @@ def seconds(python, command, folder):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_for(__doc__, rounds=9)
     parser.add_argument("text", nargs="?", default="")
-    parser.add_argument("--release", help="a Python that has release 0.2 and pyarrow")
-    parser.add_argument("--rounds", type=int, default=9)
     options = parser.parse_args()
-    pythons, missed = [options.release or installed_release("0.2"), sys.executable], False
+    pythons, missed = [release_python(options), sys.executable], False
     with tempfile.TemporaryDirectory() as folder:
         write_inputs(Path(folder))
         for command in (command for command in COMMANDS if options.text in command):
             sides = [partial(seconds, python, command, folder) for python in pythons]
-            before, now = best_in_turn(sides, options.rounds)
-            missed |= before / now < FLOOR
-            times = f"{before:5.2f} s -> {now:5.2f} s {before / now:5.2f}x"
-            print(f"{command:56}{times}  {outcome(before / now, FLOOR, AIM)}", flush=True)
+            missed |= misses_floor(f"{command:56}", sides, options.rounds, in_seconds, FLOOR, AIM)
     return int(missed)
 
 

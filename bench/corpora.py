@@ -1,5 +1,6 @@
 """The word lists and texts that the benchmarks and studies run on."""
 
+import csv
 import gzip
 import lzma
 import os
@@ -66,6 +67,21 @@ def identifiers():
     pattern = re.compile(r"(?:def |class |self\.)([A-Za-z_]\w{3,})")
     found = (name for path in sources for name in pattern.findall(path.read_text("latin-1")))
     return list(dict.fromkeys(found))
+
+
+def public_rows(path):
+    """The rows of a public test set: a gzipped TSV with a header and no quoting."""
+    with gzip.open(path, "rt", encoding="utf-8", newline="") as file:
+        yield from csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+
+
+def public_fields(paths):
+    """By set, from files whose columns include `set` and `text`."""
+    sets = {}
+    for path in paths:
+        for row in public_rows(path):
+            sets.setdefault(row["set"], []).append(row["text"])
+    return sets
 
 
 def drawn_texts(languages, count, length):

@@ -3,7 +3,6 @@
 Each peer is a function from a list of texts to their codes, with "und" where it names none.
 """
 
-import csv
 import gzip
 import json
 from functools import cache
@@ -13,6 +12,7 @@ from pathlib import Path
 import fasttext
 import heliport
 import pycld2
+from corpora import public_rows
 
 _THREE_LETTERS = (
     "ara:ar bul:bg ben:bn cat:ca ces:cs cmn:zh dan:da deu:de ell:el eng:en fin:fi fra:fr hbs:sh "
@@ -58,10 +58,9 @@ PEERS = {"CLD2": cld2, "fastText": fast_text, "heliport": heli}
 def public_sentences(folder):
     """By language, from sentences.tsv.gz, whose columns are `language` and `text`."""
     sentences = {}
-    with gzip.open(Path(folder, "sentences.tsv.gz"), "rt", encoding="utf-8", newline="") as file:
-        for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
-            code = OUR_CODES.get(row["language"], row["language"])
-            sentences.setdefault(code, []).append(row["text"])
+    for row in public_rows(Path(folder, "sentences.tsv.gz")):
+        code = OUR_CODES.get(row["language"], row["language"])
+        sentences.setdefault(code, []).append(row["text"])
     return sentences
 
 

@@ -4,19 +4,20 @@ The folder holds the public test sets fields.tsv.gz and more-fields.tsv.gz. It e
 gain is under its floor.
 """
 
-import argparse
-import csv
-import gzip
 import random
 import sys
-import tempfile
-from collections import defaultdict
 from functools import partial
 from pathlib import Path
 
-from corpora import identifiers, word_list
-from floors import outcome
-from releases import best_in_turn, installed_release, save_strings, timer
+from corpora import identifiers, public_fields, word_list
+from releases import (
+    for_each_of,
+    misses_floor,
+    parser_for,
+    release_python,
+    save_strings,
+    timers_by_build,
+)
 
 import wordclf_fast as wf
 
@@ -32,40 +33,23 @@ GAINS = [
 
 
 def read_sets(folder):
-    sets = defaultdict(list)
-    for name in "fields.tsv.gz", "more-fields.tsv.gz":
-        with gzip.open(Path(folder, name), "rt", encoding="utf-8", newline="") as file:
-            for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
-                sets[row["set"]].append(row["text"])
+    sets = public_fields(Path(folder, name) for name in ("fields.tsv.gz", "more-fields.tsv.gz"))
     contest = wf.contest_cases(word_list("en"), STRINGS, 0).words.tolist()
     return sets | {"contest": contest, "identifiers": identifiers()}
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_for(__doc__, rounds=15)
     parser.add_argument("folder")
     parser.add_argument("builds", nargs="*", default=[wf.BUILD])
-    parser.add_argument("--release", help="a Python that has release 0.2, polars and pyarrow")
-    parser.add_argument("--rounds", type=int, default=15)
     options = parser.parse_args()
-    release, sets = options.release or installed_release("0.2"), read_sets(options.folder)
+    sets, missed, show = read_sets(options.folder), False, for_each_of(STRINGS)
     cells = [(name, floor, aim) for names, floor, aim in GAINS for name in names.split()]
-    missed = False
-    for build in options.builds:
-        with (
-            tempfile.TemporaryDirectory() as folder,
-            timer(release, build) as theirs,
-            timer(sys.executable, build) as ours,
-        ):
-            for name, floor, aim in cells:
-                path = save_strings(
-                    Path(folder, name), random.Random(0).choices(sets[name], k=STRINGS)
-                )
-                sides = [partial(side, "en", "classify", path, "packed") for side in (theirs, ours)]
-                before, now = 1e9 * best_in_turn(sides, options.rounds) / STRINGS
-                missed |= before / now < floor
-                times = f"{before:6.1f} ns -> {now:6.1f} ns {before / now:5.2f}x"
-                print(f"{build:9}{name:15}{times}  {outcome(before / now, floor, aim)}", flush=True)
+    for build, folder, *timers in timers_by_build(release_python(options), options.builds):
+        for name, floor, aim in cells:
+            path = save_strings(folder / name, random.Random(0).choices(sets[name], k=STRINGS))
+            sides = [partial(timer, "en", "classify", path, "packed") for timer in timers]
+            missed |= misses_floor(f"{build:9}{name:15}", sides, options.rounds, show, floor, aim)
     return int(missed)
 
 

@@ -4,14 +4,12 @@ Each load runs in a new process, and includes the imports that it needs. The two
 turns, and each one's best time counts. It exits with 1 if a gain is under its floor.
 """
 
-import argparse
 import subprocess
 import sys
 import tempfile
 from functools import partial
 
-from floors import outcome
-from releases import best_in_turn, environment_for, installed_release
+from releases import environment_for, in_seconds, misses_floor, parser_for, release_python
 
 FLOOR, AIM = 2, 4
 LARGEST_LISTS = ["ru", "fi", "de", "cs", "ar"]
@@ -31,20 +29,14 @@ def seconds(python, code, folder):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_for(__doc__, rounds=7)
     parser.add_argument("languages", nargs="*", default=LARGEST_LISTS)
-    parser.add_argument("--release", help="a Python that has release 0.2 and wordfreq")
-    parser.add_argument("--rounds", type=int, default=7)
     options = parser.parse_args()
-    pythons = [options.release or installed_release("0.2"), sys.executable]
-    missed = False
+    pythons, missed = [release_python(options), sys.executable], False
     with tempfile.TemporaryDirectory() as folder:
         for code in options.languages:
-            timings = [partial(seconds, python, code, folder) for python in pythons]
-            before, now = best_in_turn(timings, options.rounds)
-            missed |= before / now < FLOOR
-            times = f"{before:5.2f} s -> {now:5.2f} s {before / now:5.2f}x"
-            print(f"{code:6}{times}  {outcome(before / now, FLOOR, AIM)}", flush=True)
+            sides = [partial(seconds, python, code, folder) for python in pythons]
+            missed |= misses_floor(f"{code:6}", sides, options.rounds, in_seconds, FLOOR, AIM)
     return int(missed)
 
 

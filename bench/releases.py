@@ -1,31 +1,46 @@
-"""Time calls against those of an earlier release, which is installed beside this checkout.
+"""Time calls against those of release 0.2, which is installed beside this checkout.
 
 Each side runs this file in a process of its own, on the same strings, and they take turns.
 """
 
+import argparse
 import json
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+from floors import outcome
 
 import wordclf_fast as wf
 
 ROOT = Path(__file__).parent.parent
-RELEASES = {"0.1": "d33d451", "0.2": "3de0a23"}
+RELEASE = "3de0a23"
 
 
-def installed_release(version):
-    """The Python of an environment in build/ that has the release."""
-    python = ROOT / "build" / f"release-{version}" / "bin" / "python"
+def parser_for(description, rounds):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument(
+        "--release",
+        help="a Python with release 0.2, polars, pyarrow and wordfreq; by default one is made",
+    )
+    parser.add_argument("--rounds", type=int, default=rounds)
+    return parser
+
+
+def release_python(options):
+    """The one that was given, or that of an environment in build/."""
+    if options.release:
+        return options.release
+    python = ROOT / "build" / "release-0.2" / "bin" / "python"
     if not python.exists():
         subprocess.run([sys.executable, "-m", "venv", python.parent.parent], check=True)
-        wanted = [f"git+{ROOT.as_uri()}@{RELEASES[version]}", "polars", "pyarrow", "wordfreq"]
+        wanted = [f"git+{ROOT.as_uri()}@{RELEASE}", "polars", "pyarrow", "wordfreq"]
         subprocess.run([python, "-m", "pip", "install", "-q", *wanted], check=True)
     return python
 
@@ -43,7 +58,7 @@ def save_strings(path, strings):
 
 
 @contextmanager
-def timer(python, build):
+def _timer(python, build):
     """Give a function from a model, a call, a file of strings and an input type to the seconds."""
     with subprocess.Popen(
         [python, __file__],
@@ -60,9 +75,32 @@ def timer(python, build):
         yield seconds
 
 
-def best_in_turn(timings, rounds):
-    """The least that each function returns."""
-    return np.min([[timing() for timing in timings] for _ in range(rounds)], axis=0)
+def timers_by_build(release, builds):
+    """For each build: its name, a temporary folder, the release's timer and ours."""
+    for build in builds:
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            _timer(release, build) as theirs,
+            _timer(sys.executable, build) as ours,
+        ):
+            yield build, Path(folder), theirs, ours
+
+
+def misses_floor(name, timings, rounds, show, floor, aim):
+    """Print the gain from the release's best time to ours. ``show`` writes a time as text."""
+    before, now = np.min([[timing() for timing in timings] for _ in range(rounds)], axis=0)
+    gain = before / now
+    print(f"{name}{show(before)} -> {show(now)} {gain:5.2f}x  {outcome(gain, floor, aim)}")
+    sys.stdout.flush()
+    return bool(gain < floor)
+
+
+def in_seconds(seconds):
+    return f"{seconds:5.2f} s"
+
+
+def for_each_of(count):
+    return lambda seconds: f"{1e9 * seconds / count:6.1f} ns"
 
 
 @cache

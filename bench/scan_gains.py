@@ -4,12 +4,10 @@ The folder holds the public test sets: pages.jsonl.gz, ocr.jsonl.gz and sentence
 the even pages, with --even, and report the odd ones. It exits with 1 if a gain is under its floor.
 """
 
-import argparse
 import random
 import re
 import subprocess
 import sys
-import tempfile
 import textwrap
 from functools import partial
 from pathlib import Path
@@ -17,8 +15,14 @@ from pathlib import Path
 import wordfreq
 from corpora import write_lines
 from detectors import public_pages, public_sentences
-from floors import outcome
-from releases import best_in_turn, environment_for, installed_release, save_strings, timer
+from releases import (
+    environment_for,
+    misses_floor,
+    parser_for,
+    release_python,
+    save_strings,
+    timers_by_build,
+)
 
 import wordclf_fast as wf
 
@@ -69,38 +73,29 @@ def release_model(release, language, folder):
     return str(model)
 
 
+def as_speed(size, seconds):
+    return f"{size / seconds / 1e6:5.0f} MB/s"
+
+
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_for(__doc__, rounds=15)
     parser.add_argument("folder")
     parser.add_argument("builds", nargs="*", default=[wf.BUILD])
-    parser.add_argument("--release", help="a Python with release 0.2, polars, pyarrow and wordfreq")
     parser.add_argument("--only", default="", help="the sets whose names match this pattern")
     parser.add_argument("--even", action="store_true")
-    parser.add_argument("--rounds", type=int, default=15)
     options = parser.parse_args()
-    release, sets = options.release or installed_release("0.2"), read_sets(options.folder)
+    release, sets, missed = release_python(options), read_sets(options.folder), False
     cells = [(name, floor, aim) for names, floor, aim in GAINS for name in names.split()]
-    missed = False
-    for build in options.builds:
-        with (
-            tempfile.TemporaryDirectory() as folder,
-            timer(release, build) as theirs,
-            timer(sys.executable, build) as ours,
-        ):
-            for name, floor, aim in (cell for cell in cells if re.search(options.only, cell[0])):
-                pages, language = repeated(sets[name][not options.even :: 2]), language_of(name)
-                cell = "scan", save_strings(Path(folder, name), pages), "packed"
-                sides = [
-                    partial(theirs, release_model(release, language, folder), *cell),
-                    partial(ours, language, *cell),
-                ]
-                megabytes = len("".join(pages).encode()) / 1e6
-                before, now = megabytes / best_in_turn(sides, options.rounds)
-                missed |= now / before < floor
-                speeds = f"{before:5.0f} MB/s -> {now:5.0f} MB/s {now / before:5.2f}x"
-                print(
-                    f"{build:9}{name:15}{speeds}  {outcome(now / before, floor, aim)}", flush=True
-                )
+    for build, folder, theirs, ours in timers_by_build(release, options.builds):
+        for name, floor, aim in (cell for cell in cells if re.search(options.only, cell[0])):
+            pages, language = repeated(sets[name][not options.even :: 2]), language_of(name)
+            cell = "scan", save_strings(folder / name, pages), "packed"
+            sides = [
+                partial(theirs, release_model(release, language, folder), *cell),
+                partial(ours, language, *cell),
+            ]
+            show = partial(as_speed, len("".join(pages).encode()))
+            missed |= misses_floor(f"{build:9}{name:15}", sides, options.rounds, show, floor, aim)
     return int(missed)
 
 

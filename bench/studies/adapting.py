@@ -4,11 +4,8 @@ FIELDS are gzipped TSVs as fields.py takes them. With them, it fits on each real
 counts what is then flagged in others. Without them, it shows what each of its constants gains.
 """
 
-import csv
-import gzip
 import random
 import sys
-from collections import defaultdict
 from pathlib import Path
 from unittest.mock import patch
 
@@ -18,7 +15,7 @@ import wordclf_fast as wf
 from wordclf_fast.junk import adapting
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
-from corpora import identifiers, word_list
+from corpora import identifiers, public_fields, word_list
 
 JUNK_SETS = ("survey-junk", "generated-domains")
 ORDINARY_SETS = ("requests", "sms", "surnames")
@@ -72,15 +69,6 @@ def compare_constants():
                 print(name, size, *(f"{share:.1%}" for share in [*caught, worst]), sep=" | ")
 
 
-def read_sets(paths):
-    sets = defaultdict(list)
-    for path in paths:
-        with gzip.open(path, "rt", encoding="utf-8", newline="") as file:
-            for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
-                sets[row["set"]].append(row["text"])
-    return sets
-
-
 def fit_on_each_set(sets):
     """Fit on a set's first 1,000 rows, or on half if it is shorter, alone and with 20 of junk."""
     junk_given = {"none": [], **{name: sets[name][::80][:20] for name in JUNK_SETS}}
@@ -103,6 +91,6 @@ def fit_on_each_set(sets):
 
 if __name__ == "__main__":
     if sys.argv[1:]:
-        fit_on_each_set(read_sets(sys.argv[1:]))
+        fit_on_each_set(public_fields(sys.argv[1:]))
     else:
         compare_constants()

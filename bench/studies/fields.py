@@ -5,7 +5,6 @@ and text. docs/accuracy.md names the sources. This also draws docs/forms.png.
 """
 
 import csv
-import gzip
 import random
 import string
 import sys
@@ -27,7 +26,7 @@ import wordclf_fast as wf
 from wordclf_fast.junk.keyboards import HOME_ROW, KEYBOARDS
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
-from corpora import prose
+from corpora import prose, public_rows
 
 PEOPLE = ("surnames", "popular-names", "places", "answers", "requests")
 DRAWN = 20_000  # strings of each generated set
@@ -36,13 +35,10 @@ DRAWN = 20_000  # strings of each generated set
 def read_sets(identifiers, *fields):
     """Each set's strings, by its name and whether they are junk."""
     sets = defaultdict(list)
-    settings = {"delimiter": "\t", "quoting": csv.QUOTE_NONE}
-    for path in fields:
-        with gzip.open(path, "rt", encoding="utf-8", newline="") as file:
-            for row in csv.DictReader(file, **settings):
-                sets[row["set"], row["label"] == "junk"].append(row["text"])
+    for row in chain.from_iterable(map(public_rows, fields)):
+        sets[row["set"], row["label"] == "junk"].append(row["text"])
     with open(identifiers, encoding="utf-8", newline="") as file:
-        for row in csv.DictReader(file, **settings):
+        for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
             sets[row["set"], row["real"] == "0"].append(row["string"])
     rng = random.Random(2027)
     sets["mixed case", True] = drawn(string.ascii_letters, 8, 16, rng)
