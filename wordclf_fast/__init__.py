@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from wordclf_fast.training.cases import Cases, contest_cases
     from wordclf_fast.verdict import Reason, Verdict
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "BUILD",
