@@ -15,6 +15,7 @@ cimport documents.words.sequences as sequences
 cimport documents.words.tagged as tagged
 cimport fields.rules as field_rules
 cimport input.job as job
+cimport input.lines as lines
 cimport input.rows as rows
 cimport junk.codes as codes
 cimport junk.features as features
@@ -47,6 +48,7 @@ SCAN = job.SCAN
 ABSENT = rows.ABSENT
 INVALID = rows.INVALID
 CUT_SHORT = rows.CUT_SHORT
+SPARE_OFFSETS = lines.SPARE
 
 LONGEST_KEY = block.LONGEST_KEY
 

@@ -24,6 +24,9 @@ if TYPE_CHECKING:
     from wordclf_fast.highlighting import Highlight
     from wordclf_fast.model.recipe import Recipe
 
+FALSE_ALARMS = 0.005
+"""The usual ceiling on the share of real strings that a fit flags."""
+
 
 def check_threshold(junk_below: float | None) -> None:
     if junk_below is not None and math.isnan(junk_below):
@@ -138,7 +141,7 @@ class Classifier(kernel.EngineHolder):
         return Classifier(replace(model, listed=listed, denied=denied))
 
     def with_examples(
-        self, real: Words, junk: Words | None = None, false_alarms: float = 0.005
+        self, real: Words, junk: Words | None = None, false_alarms: float = FALSE_ALARMS
     ) -> Classifier:
         """A new Classifier whose junk score is refitted to these strings, in their script.
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wordclf_fast._native.constants import RULED_OUT
-from wordclf_fast.classifier import Classifier
+from wordclf_fast.classifier import FALSE_ALARMS, Classifier
 from wordclf_fast.engine.inputs import pack
 from wordclf_fast.engine.packed import Packed
 from wordclf_fast.junk.thresholds import deciding_scores
@@ -32,7 +32,9 @@ class JunkDetector(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     keeps the result as ``classifier_``.
     """
 
-    def __init__(self, model: Classifier | StrPath = "en", false_alarms: float = 0.005) -> None:
+    def __init__(
+        self, model: Classifier | StrPath = "en", false_alarms: float = FALSE_ALARMS
+    ) -> None:
         self.model = model
         self.false_alarms = false_alarms
 

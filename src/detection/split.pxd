@@ -17,7 +17,7 @@ from documents.tokens.tokenise cimport Tokens, list_edges
 from documents.words.rules cimport TextRules
 from support.bitmap cimport bit_at
 from support.block cimport BITMAP_WORDS
-from support.simd cimport bytes_between, bytes_equal, unlikely
+from support.simd cimport bytes_among, bytes_between, bytes_equal, unlikely
 
 
 cdef enum:
@@ -32,12 +32,7 @@ cdef struct Splitter:
 
 
 cdef inline uint64_t code_signs(const uint8_t* p) noexcept nogil:
-    """# $ % & / = @ \\ _ ` { | } and the digits."""
-    return (
-        bytes_between(p, c"#", c"&") | bytes_between(p, c"/", c"9") | bytes_equal(p, c"=")
-        | bytes_equal(p, c"@") | bytes_equal(p, c"\\") | bytes_between(p, c"_", c"`")
-        | bytes_between(p, c"{", c"}")
-    )
+    return bytes_among(p, b"#$%&/=@\\_`{|}") | bytes_between(p, c"0", c"9")
 
 
 cdef inline uint64_t within_tags(const uint8_t* p, uint64_t* is_open) noexcept nogil:

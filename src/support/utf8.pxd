@@ -149,6 +149,11 @@ cdef inline bint encode_pairs(uint8_t* out, const uint8_t* points, uint16_t skip
     return not misfits
 
 
+cdef inline uint32_t point_of_three(uint32_t given) noexcept nogil:
+    """The code point of a character of three bytes, as load32 reads them. Nothing is checked."""
+    return (given & 15) << 12 | (given >> 8 & 63) << 6 | given >> 16 & 63
+
+
 cdef inline Decoded decode(const uint8_t* p, uint32_t left) noexcept nogil:
     """An invalid byte gives REPLACEMENT with size 1."""
     cdef uint32_t point, lead = p[0]

@@ -11,6 +11,7 @@ from support.block cimport RAW_BYTES
 from support.simd cimport (
     Hits, bytes_where, hits_between, hits_equal, load32, trailing_zeros, unlikely
 )
+from support.utf8 cimport point_of_three
 from text.characters cimport COMPOSES, SPACE, STACKS, character, flags, normal_size
 from text.pages cimport UNCHANGED, PageHits, search_page
 
@@ -97,7 +98,7 @@ cdef inline int find_triples(Triples* found, const uint8_t* chunk, uint64_t amon
     among ^= plain
     while among:  # bytes that are not UTF-8 differ from the normal form that they seem to have
         given, lowest = load32(chunk + trailing_zeros(among)) & 0xFFFFFF, among & -among
-        entry = character((given & 15) << 12 | (given >> 8 & 63) << 6 | given >> 16 & 63)
+        entry = character(point_of_three(given))
         plain |= lowest * ((<uint32_t>entry == given) & (flags(entry) & (COMPOSES | SPACE) == 0))
         stacking |= lowest * (flags(entry) & STACKS != 0)
         among ^= lowest

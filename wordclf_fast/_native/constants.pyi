@@ -17,6 +17,7 @@ SCAN: int
 ABSENT: int
 INVALID: int
 CUT_SHORT: int
+SPARE_OFFSETS: int
 
 LONGEST_KEY: int
 

@@ -6,14 +6,13 @@ import sys
 from functools import partial
 
 import wordclf_fast as wf
+from wordclf_fast.classifier import FALSE_ALARMS
 from wordclf_fast.cli.shared import add_options, check_output
 from wordclf_fast.cli.shared.lists import read_lists
 from wordclf_fast.engine.keys import without_blanks
 from wordclf_fast.junk.adapting import ceiling_rank
 from wordclf_fast.lab.junk_evaluation import fit_and_compare
 from wordclf_fast.readers.wordlists.lines import whole_lines
-
-_FALSE_ALARMS = 0.005  # as with_examples has it
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--false-alarms",
         type=float,
         metavar="SHARE",
-        help=f"the most of unseen real strings to call junk (default: {_FALSE_ALARMS})",
+        help=f"the most of unseen real strings to call junk (default: {FALSE_ALARMS})",
     )
     add_files("--allow", metavar="LIST", help="fields that are always WORD, as lines or a column")
     add_files("--deny", metavar="LIST", help="fields that are always JUNK")
@@ -56,8 +55,8 @@ def run(options: argparse.Namespace) -> int:
         read = partial(read_lists, read_lines=lines)
         real = read(options.real, options, main=inputs == options.real).words
         junk = read(options.junk, options, main=False).words if options.junk else real[:0]
-        rate = _FALSE_ALARMS if options.false_alarms is None else options.false_alarms
-        is_few = not ceiling_rank(_FALSE_ALARMS, len(without_blanks(real)))
+        rate = FALSE_ALARMS if options.false_alarms is None else options.false_alarms
+        is_few = not ceiling_rank(FALSE_ALARMS, len(without_blanks(real)))
         if is_few and options.junk and options.false_alarms is None:  # as a report's lists are
             rate = None
         clf, comparison = fit_and_compare(start, clf, real, junk, rate)

@@ -10,9 +10,7 @@ import wordclf_fast as wf
 from wordclf_fast.cli.shared import add_options
 from wordclf_fast.cli.shared.run import Run
 from wordclf_fast.readers.batches.table import lines_as_table
-from wordclf_fast.records.judges import FieldJudge
-
-_NAMES = [verdict.name for verdict in wf.Verdict]
+from wordclf_fast.records.judges import VERDICT_NAMES, FieldJudge
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,8 +42,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def _verdicts(text: str) -> list[str]:
     names = text.upper().replace("-", "_").split(",")
-    if not set(names) <= set(_NAMES):
-        raise argparse.ArgumentTypeError(f"{text!r} is not among {', '.join(_NAMES)}")
+    if not set(names) <= set(VERDICT_NAMES):
+        raise argparse.ArgumentTypeError(f"{text!r} is not among {', '.join(VERDICT_NAMES)}")
     return names
 
 
@@ -55,7 +53,9 @@ def run(options: argparse.Namespace) -> int:
     if not re.fullmatch(r"[\w.]*", options.prefix):
         raise ValueError("--prefix may hold only letters, digits, _ and .")
     clf, columns = wf.load(options.model), options.column
-    judge = FieldJudge(clf, options.junk_below, columns, options.only or _NAMES, options.prefix)
+    judge = FieldJudge(
+        clf, options.junk_below, columns, options.only or VERDICT_NAMES, options.prefix
+    )
     with Run(options, "rows") as rows:
         lines = partial(lines_as_table, may_be_table=options.lines)
         reader = rows.column_reader(columns, True) if columns else lines

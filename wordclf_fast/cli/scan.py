@@ -12,12 +12,11 @@ from wordclf_fast.cli.shared.run import Run
 from wordclf_fast.engine.batch import thread_count
 from wordclf_fast.languages import codes_in
 from wordclf_fast.records.driver import Judge
-from wordclf_fast.records.judges import DocumentJudge
+from wordclf_fast.records.judges import MOST_FOREIGN, DocumentJudge
 from wordclf_fast.records.sinks import DropReasons, Scores
 from wordclf_fast.records.unknown import UnknownTokens
 
 _ANNOTATION = "wordclf"
-_MANY = 0.2  # of the dropped documents. Fewer in another language are likely strays in the corpus.
 _RECORD_OPTIONS = "--min-known, --min-quality, --keep-language or --annotate"
 
 
@@ -92,7 +91,8 @@ def _why_dropped(reasons: DropReasons, has_one_model: bool) -> str:
     counts = dict(reasons.most_common())
     named = (f"{n:,} {reason.name if reason else 'with no fault'}" for reason, n in counts.items())
     text = f"; dropped: {', '.join(named)}" if counts else ""
-    if has_one_model and counts.get(wf.Reason.OTHER_LANGUAGE, 0) > _MANY * sum(counts.values()):
+    foreign = counts.get(wf.Reason.OTHER_LANGUAGE, 0)
+    if has_one_model and foreign > MOST_FOREIGN * sum(counts.values()):
         text += "; to judge each in its own language, give --model auto"
     return text
 

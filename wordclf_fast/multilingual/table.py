@@ -10,6 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from wordclf_fast._native import detector
 from wordclf_fast.engine.keys import run_starts
+from wordclf_fast.model.stages.base import aligned_zeros
 
 MOST_WEIGHT = 127
 """So that the sum over a window fits in 16 bits."""
@@ -89,6 +90,4 @@ def _shared_rows(
 
 def _in_cache_lines(rows: int, dtype: DTypeLike) -> NDArray[Any]:
     """Zeros, with each row in a cache line of its own."""
-    memory = np.zeros((rows + 1) * _CACHE_LINE, np.uint8)
-    skipped = -memory.ctypes.data % _CACHE_LINE
-    return memory[skipped : skipped + rows * _CACHE_LINE].view(dtype).reshape(rows, -1)
+    return aligned_zeros(rows * _CACHE_LINE).view(dtype).reshape(rows, -1)

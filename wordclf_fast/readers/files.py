@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordclf_fast._native import kernel, text_lines
+from wordclf_fast._native.constants import SPARE_OFFSETS
 from wordclf_fast.model.frame import StrPath
 from wordclf_fast.readers.streams import Stream, name_of
 
@@ -20,7 +21,6 @@ Bounds: TypeAlias = NDArray[np.int32]
 LONGEST_LINE = 4 << 20
 _LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _LINES_AHEAD = 100_000
-_SPARE = 66  # offsets that the kernel may write past the last line's
 _WIDE_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
     codecs.BOM_UTF32_BE: "utf-32-be",
@@ -197,15 +197,17 @@ def too_long(name: str, line: int, what: str, limit: int) -> ValueError:
 
 def line_bounds(data: bytes) -> Bounds:
     """Where each line starts, and where the last one ends."""
-    bounds = np.empty(min(len(data) // 4, 1 << 17) + _SPARE, np.int32)
-    while (lines := kernel.split_lines(data, bounds)) + _SPARE > len(bounds):
-        bounds = np.empty(lines + _SPARE, np.int32)
+    bounds = np.empty(min(len(data) // 4, 1 << 17) + SPARE_OFFSETS, np.int32)
+    while (lines := kernel.split_lines(data, bounds)) + SPARE_OFFSETS > len(bounds):
+        bounds = np.empty(lines + SPARE_OFFSETS, np.int32)
     return bounds[: lines + 1]
 
 
 def count_lines(data: bytes | memoryview) -> int:
     """How many lines end in the data, by LF, CRLF or CR."""
-    return kernel.split_lines(data, np.empty(_SPARE, np.int32)) - (bytes(data[-1:]) not in b"\r\n")
+    return kernel.split_lines(data, np.empty(SPARE_OFFSETS, np.int32)) - (
+        bytes(data[-1:]) not in b"\r\n"
+    )
 
 
 def after_last_line(data: bytes | bytearray, start: int = 0) -> int:

@@ -27,8 +27,11 @@ if TYPE_CHECKING:
     from wordclf_fast.readers.batches.lines import Lines
     from wordclf_fast.readers.batches.text import Piece
 
-_VERDICT_NAMES = [verdict.name for verdict in Verdict]
+VERDICT_NAMES = [verdict.name for verdict in Verdict]
 _REASON_NAMES = [reason.name for reason in Reason]
+
+MOST_FOREIGN = 0.2
+"""Up to this share of documents in another language are likely strays, and need no other model."""
 
 
 def classifier_for(model: Classifier | Multilingual, text: bytes | None) -> tuple[str, Classifier]:
@@ -100,7 +103,7 @@ class FieldJudge(Judge):
         clf: Classifier,
         junk_below: float | None,
         columns: Sequence[str] = (),
-        wanted: Collection[str] = _VERDICT_NAMES,
+        wanted: Collection[str] = VERDICT_NAMES,
         prefix: str = "",
     ) -> None:
         check_threshold(junk_below)
@@ -110,7 +113,7 @@ class FieldJudge(Judge):
         for at, column in enumerate(self._columns):
             if column.casefold() in map(str.casefold, self._columns[:at]):
                 raise ValueError(f"the column {column!r} is given twice")
-        self._is_wanted = np.array([name in wanted for name in _VERDICT_NAMES])
+        self._is_wanted = np.array([name in wanted for name in VERDICT_NAMES])
         names = list(FieldResults._fields)
         if len(columns) > 1:
             names = [*(f"{c}_{name}" for c in self._columns for name in names), "junk_columns"]
@@ -146,7 +149,7 @@ class FieldJudge(Judge):
     def _judge(self, texts: Words) -> FieldResults:
         found = jobs.run(self._engine, jobs.FIELDS, texts, 1, self._junk_below)
         return FieldResults(
-            Named(found["verdict"], _VERDICT_NAMES),
+            Named(found["verdict"], VERDICT_NAMES),
             Rounded(found["score"], 2),
             Named(found["reason"], _REASON_NAMES),
         )

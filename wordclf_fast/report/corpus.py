@@ -17,7 +17,7 @@ from wordclf_fast.loading import ready_model
 from wordclf_fast.readers.batches.batch import Batch, Format
 from wordclf_fast.readers.batches.text import Piece
 from wordclf_fast.records.driver import Results, Sink
-from wordclf_fast.records.judges import classifier_for
+from wordclf_fast.records.judges import MOST_FOREIGN, classifier_for
 from wordclf_fast.report.excerpts import Excerpt, excerpt_of
 from wordclf_fast.report.files import FileCounts, WorstFiles
 from wordclf_fast.report.sampling import Samples, keys_of_rows, opening
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 
 # Each reason has samples too, since one bin may hold every kind of ruined document.
 _SAMPLES_OF_A_BIN, _SAMPLES_OF_A_REASON = 3, 8
-_MANY = 0.2  # of the documents. Fewer in another language are likely strays in the corpus.
 _HELD_BYTES = 8 << 10  # of a sample: a few printed pages, from which an excerpt is chosen
 
 
@@ -90,7 +89,7 @@ class CorpusSummary(Sink):
     def is_largely_foreign(self) -> bool:
         """Whether one model judged them all, and many are in another language than its own."""
         foreign = dict(self.reasons.largest_first()).get(Reason.OTHER_LANGUAGE.name, 0)
-        is_many = np.sum(foreign) > _MANY * self.reasons.total().sum()
+        is_many = np.sum(foreign) > MOST_FOREIGN * self.reasons.total().sum()
         return isinstance(self._model, Classifier) and bool(is_many)
 
     def prepare(self, batch: Batch, results: Results) -> Finish:

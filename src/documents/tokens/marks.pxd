@@ -15,7 +15,7 @@ from support.simd cimport (
     Hits, bytes_between, bytes_where, hits_among, hits_between, hits_equal, load32, low_bits,
     trailing_zeros,
 )
-from support.utf8 cimport REPLACEMENT, Decoded, continues, decode
+from support.utf8 cimport REPLACEMENT, Decoded, continues, decode, point_of_three
 from text.characters cimport (
     APOSTROPHE, DIGIT, HYPHEN, LETTER, MARK, SPACE, UPPER, character, flags, is_space, normal_size,
     spaces,
@@ -154,7 +154,7 @@ cdef inline int keep_letters(
         if size == 2:
             found = flags(character((given & 31) << 6 | given >> 8 & 63))
         else:
-            found = flags(character((given & 15) << 12 | (given >> 8 & 63) << 6 | given >> 16 & 63))
+            found = flags(character(point_of_three(given)))
         letters |= lowest * (found & LETTER != 0)
         marks |= lowest * (found & MARK != 0)
         leads ^= lowest

@@ -11,7 +11,7 @@ from documents.tokens.marks cimport Marks, decode_before
 from documents.words.segmenter cimport Segmenter
 from support.block cimport GROWTH, RAW_BYTES, SLACK
 from support.simd cimport load32, unlikely
-from support.utf8 cimport REPLACEMENT, Decoded, decode
+from support.utf8 cimport REPLACEMENT, Decoded, decode, point_of_three
 from text.characters cimport COMPOSES, LETTER, MARK, STACKS, character, flags, normal_size, script
 from text.clusters cimport LONGEST_KEPT, fold_cluster
 
@@ -105,7 +105,7 @@ cdef inline Py_ssize_t append_plain(
     cdef Segmenter own = segmenter[0]  # so that its fields stay in registers
     while at + 3 <= size:
         given = load32(text + at) & 0xFFFFFF
-        point = (given & 15) << 12 | (given >> 8 & 63) << 6 | given >> 16 & 63
+        point = point_of_three(given)
         if (given & 0xC0C0F0 != 0x8080E0) | (point >> 11 == 0xD800 >> 11):
             break
         entry = character(point)

@@ -15,7 +15,6 @@ from wordclf_fast.readers.folders import Partitions, partitions_in
 from wordclf_fast.readers.items import JSON_START, JSON_SUFFIXES, LONGEST_JSON_LINE
 from wordclf_fast.readers.streams import suffix_of
 
-_TELLING_LINES = 60  # as many as were searched for a header
 _OPENS_JSON = re.compile(r'\ufeff?\s*(\{\s*("|\}|\Z)|\[\s*(["{[]|\Z))')
 
 
@@ -60,12 +59,12 @@ class ColumnReader:
     def _table_or_json(self, source: Input, text: Lookahead) -> Iterator[Batch]:
         from wordclf_fast.readers.batches.table import table_batches
         from wordclf_fast.readers.tables import Table
-        from wordclf_fast.readers.tables.layout import TABLE_SUFFIXES
+        from wordclf_fast.readers.tables.layout import FIRST_ROWS, TABLE_SUFFIXES
 
         try:
             table = Table(text, source.name, self._columns, self._delimiter, source.encoding)
         except ValueError:  # it may be JSON with a broken first line, or with no records
-            lines = list(islice(filter(str.strip, text.first_lines()), _TELLING_LINES))
+            lines = list(islice(filter(str.strip, text.first_lines()), FIRST_ROWS))
             is_empty = not lines and suffix_of(source.path) not in TABLE_SUFFIXES
             if not (is_empty or any(map(JSON_START.match, lines))):
                 raise
