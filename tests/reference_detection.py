@@ -150,7 +150,8 @@ def detect(table, priors, served, text):
             votes = votes * stands_for // 16
             scores = np.where(sums > 0, sums + priors, 0)
             scores[0] = cost
-            lags += (scores.max() - scores).clip(max=votes if len(lines) > 1 else None)
+            behind = scores.max() - scores
+            lags += behind.clip(max=votes) if len(lines) > 1 else behind
             all_sums, all_costs, cast = all_sums + sums, all_costs + cost, cast + votes
         lead = np.diff(np.sort(lags))[0]
         if lead >= 200 and lead >= 7 / 8 * cast / rounds:
