@@ -53,8 +53,9 @@ def with_quotation(page, quotations, share, rng):
 
 
 def in_pages(sentences):
+    """Sentences that are left over make no page."""
     return {
-        code: [" ".join(own[at : at + 10]) for at in range(0, len(own), 10)]
+        code: [" ".join(own[end - 10 : end]) for end in range(10, len(own) + 1, 10)]
         for code, own in sentences.items()
     }
 
