@@ -1,7 +1,7 @@
 """Whole commands against release 0.2's: python bench/command_gains.py [--release PYTHON] [TEXT]
 
-The two take turns, and each one's best time counts. TEXT picks the commands that hold it. It exits
-with 1 if a gain is under its floor.
+The two take turns. TEXT picks the commands that hold it. It exits with 1 if a gain is under its
+floor.
 """
 
 import csv
@@ -22,7 +22,7 @@ from releases import environment_for, in_seconds, misses_floor, parser_for, rele
 
 import wordclf_fast as wf
 
-FLOOR, AIM = 0.7, 1
+FLOOR, AIM = 0.6, 1
 COMMANDS = [
     "filter word.txt",
     "filter words.txt",

@@ -87,9 +87,14 @@ def timers_by_build(release, builds):
 
 
 def misses_floor(name, timings, rounds, show, floor, aim):
-    """Print the gain from the release's best time to ours. ``show`` writes a time as text."""
-    before, now = np.min([[timing() for timing in timings] for _ in range(rounds)], axis=0)
-    gain = before / now
+    """Print the release's best time, ours, and the gain. ``show`` writes a time as text.
+
+    The gain is the median of the rounds' own. A shared machine changes speed from one second to
+    the next, so the best times may come from spells that only one side had.
+    """
+    seconds = np.array([[timing() for timing in timings] for _ in range(rounds)])
+    before, now = seconds.min(axis=0)
+    gain = np.median(seconds[:, 0] / seconds[:, 1])
     print(f"{name}{show(before)} -> {show(now)} {gain:5.2f}x  {outcome(gain, floor, aim)}")
     sys.stdout.flush()
     return bool(gain < floor)

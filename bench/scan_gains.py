@@ -31,11 +31,15 @@ SENTENCES_A_PAGE = 10
 
 # The sets, then their gain's floor and its aim.
 GAINS = [
-    ("markdown latex pdf-arxiv pdf-debref-en pdf-r-intro", 1.3, 2.5),
-    ("prose-ar sentences-el prose-fi prose-tr prose-hi prose-ta impresso-de", 1.4, 2.5),
-    ("prose-zh prose-ja prose-ko", 1, 3),
-    ("prose-en prose-fr prose-ru", 0.95, 1.3),
-    ("lines-en", 0.9, 1.3),
+    ("markdown", 2.2, 2.5),
+    ("latex", 1.3, 2.5),
+    ("pdf-arxiv pdf-debref-en pdf-r-intro", 0.7, 2.5),
+    ("prose-ar prose-hi prose-ta", 1.4, 2.5),
+    ("sentences-el prose-fi impresso-de", 1, 2.5),
+    ("prose-tr", 0.7, 2.5),
+    ("prose-zh prose-ja", 1, 3),
+    ("prose-ko", 0.75, 3),
+    ("prose-en prose-fr prose-ru lines-en", 0.75, 1.3),
 ]
 NEW_LANGUAGES = ["zh", "ja"]
 

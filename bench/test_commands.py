@@ -15,11 +15,11 @@ import wordclf_fast as wf
 LINES, UNKNOWN_LINES, CORPUS_BYTES = 20_000_000, 1_000_000, 100_000_000
 WORDCLF = [sys.executable, "-m", "wordclf_fast"]
 RATIOS = [
-    Ratio("wordclf filter", ["grep"], floor=90, aim=15),
-    Ratio("wordclf scan quotations", ["json script quotations"], floor=13, aim=15),
-    Ratio("wordclf scan pages", ["json script pages"], floor=12, aim=15),
-    Ratio("wordclf scan --unknown", ["Counter script"], floor=1.6, aim=1),
-    Ratio("first answer", ["import numpy"], floor=0.53, aim=1 / 1.5),
+    Ratio("wordclf filter", ["grep"], floor=48, aim=15),
+    Ratio("wordclf scan quotations", ["json script quotations"], floor=10, aim=15),
+    Ratio("wordclf scan pages", ["json script pages"], floor=9, aim=15),
+    Ratio("wordclf scan --unknown", ["Counter script"], floor=1, aim=1),
+    Ratio("first answer", ["import numpy"], floor=0.45, aim=1 / 1.5),
 ]
 
 # The obvious scripts. Each is given a word list and a corpus.

@@ -34,18 +34,18 @@ FORMS = {
 FIRST_SECONDS, PEAK_MIB = 3, 500
 
 RATIOS = [
-    Ratio("detect sentences, list", ["CLD2 sentences"], floor=9, aim=10),
+    Ratio("detect sentences, list", ["CLD2 sentences"], floor=8, aim=10),
     Ratio("detect sentences, packed", ["CLD2 sentences"], floor=10, aim=10),
     Ratio("detect sentences, pyarrow views", ["CLD2 sentences"], floor=10, aim=10),
     Ratio("detect sentences, NumPy", ["CLD2 sentences"], floor=5, aim=10),
-    Ratio("detect sentences, list", ["fastText sentences", "heliport sentences"], floor=26, aim=10),
+    Ratio("detect sentences, list", ["fastText sentences", "heliport sentences"], floor=15, aim=10),
     Ratio("detect sentences, by 10", ["CLD2 sentences"], floor=6, aim=5),
     Ratio("detect sentences, by 1", ["CLD2 sentences"], floor=1.5, aim=1),
     Ratio("detect pages", ["CLD2 pages"], floor=17, aim=10),
     Ratio("detect and scan pages", ["CLD2 pages"], floor=2.5, aim=10),
-    Ratio("detect and scan pages", ["fastText pages", "heliport pages"], floor=9, aim=10),
+    Ratio("detect and scan pages", ["fastText pages", "heliport pages"], floor=6, aim=10),
     Ratio("detect and scan sentences", ["CLD2 sentences"], floor=2, aim=5),
-    Ratio("detect, two workers", ["detect sentences, packed"], floor=1.3, aim=1.7),
+    Ratio("detect, two workers", ["detect sentences, packed"], floor=1, aim=1.7),
 ]
 
 

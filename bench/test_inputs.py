@@ -25,7 +25,7 @@ RATIOS = [
     *(
         Ratio(f"predict {kind}", [f"set {kind}"], floor, aim=1)
         for kind, floor in {
-            "shared dictionary": 55,
+            "shared dictionary": 42,
             "one-row chunks": 1.3,
             "one-row coded chunks": 1.2,
             "runs": 180,

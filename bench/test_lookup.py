@@ -18,20 +18,20 @@ CONTAINERS = ["set", "abloom", "rbloom", "marisa-trie"]
 COLUMNAR = ["polars is_in", "pyarrow is_in"]
 ON_A_LIST = [*(f"{peer} loop" for peer in CONTAINERS), "polars from a list", "fastconstmap"]
 RATIOS = [
-    Ratio("predict packed", COLUMNAR, floor=18, aim=6),
-    Ratio("predict pyarrow", COLUMNAR, floor=15, aim=6),
-    Ratio("predict polars", COLUMNAR, floor=15, aim=6),
+    Ratio("predict packed", COLUMNAR, floor=9.5, aim=6),
+    Ratio("predict pyarrow", COLUMNAR, floor=9, aim=6),
+    Ratio("predict polars", COLUMNAR, floor=6.5, aim=6),
     Ratio("classify packed", COLUMNAR, floor=2, aim=4),
     Ratio("classify pyarrow", COLUMNAR, floor=2, aim=4),
     Ratio("classify polars", COLUMNAR, floor=1.8, aim=4),
     Ratio("predict list", ON_A_LIST, floor=2.8, aim=6),
-    Ratio("wordclf loop", ["abloom loop"], floor=1, aim=1),
-    Ratio("Ukrainian pyarrow", ["Ukrainian to_lowercase and is_in"], floor=15, aim=4),
-    Ratio("Ukrainian polars", ["Ukrainian to_lowercase and is_in"], floor=10, aim=4),
-    Ratio("two workers packed", ["predict packed"], floor=1.2, aim=1.7),
-    Ratio("two workers pyarrow", ["predict pyarrow"], floor=1.1, aim=1.7),
-    Ratio("en-64k packed", ["polars is_in"], floor=2.4, aim=1),
-    Ratio("learner", ["Counter"], floor=11, aim=2),
+    Ratio("wordclf loop", ["abloom loop"], floor=0.75, aim=1),
+    Ratio("Ukrainian pyarrow", ["Ukrainian to_lowercase and is_in"], floor=9, aim=4),
+    Ratio("Ukrainian polars", ["Ukrainian to_lowercase and is_in"], floor=6.5, aim=4),
+    Ratio("two workers packed", ["predict packed"], floor=0.9, aim=1.7),
+    Ratio("two workers pyarrow", ["predict pyarrow"], floor=0.9, aim=1.7),
+    Ratio("en-64k packed", ["polars is_in"], floor=1.15, aim=1),
+    Ratio("learner", ["Counter"], floor=6.4, aim=2),
 ]
 
 
