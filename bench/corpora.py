@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import json
 import lzma
 import os
 import pydoc_data.topics
@@ -82,6 +83,36 @@ def public_fields(paths):
         for row in public_rows(path):
             sets.setdefault(row["set"], []).append(row["text"])
     return sets
+
+
+def public_records(path):
+    with gzip.open(path, "rt", encoding="utf-8") as file:
+        yield from map(json.loads, file)
+
+
+def public_pages(folder, name="pages.jsonl.gz", field="text"):
+    """By set, from a file whose records have `set` and the field."""
+    pages = {}
+    for record in public_records(Path(folder, name)):
+        pages.setdefault(record["set"], []).append(record[field])
+    return pages
+
+
+def public_sentences(folder):
+    """By our code, from sentences.tsv.gz, whose columns are `language` and `text`."""
+    sentences = {}
+    for row in public_rows(Path(folder, "sentences.tsv.gz")):
+        code = "fil" if row["language"] == "tl" else row["language"]
+        sentences.setdefault(code, []).append(row["text"])
+    return sentences
+
+
+def in_pages(sentences):
+    """Each language's sentences, joined ten at a time. Those that are left over make no page."""
+    return {
+        code: [" ".join(own[end - 10 : end]) for end in range(10, len(own) + 1, 10)]
+        for code, own in sentences.items()
+    }
 
 
 def drawn_texts(languages, count, length):

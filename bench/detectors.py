@@ -1,18 +1,14 @@
-"""Other language identifiers, and the public texts that they and ours are measured on.
+"""Other language identifiers.
 
 Each peer is a function from a list of texts to their codes, with "und" where it names none.
 """
 
-import gzip
-import json
 from functools import cache
 from importlib.resources import files
-from pathlib import Path
 
 import fasttext
 import heliport
 import pycld2
-from corpora import public_rows
 
 _THREE_LETTERS = (
     "ara:ar bul:bg ben:bn cat:ca ces:cs cmn:zh dan:da deu:de ell:el eng:en fin:fi fra:fr hbs:sh "
@@ -53,21 +49,3 @@ def heli(texts):
 
 
 PEERS = {"CLD2": cld2, "fastText": fast_text, "heliport": heli}
-
-
-def public_sentences(folder):
-    """By language, from sentences.tsv.gz, whose columns are `language` and `text`."""
-    sentences = {}
-    for row in public_rows(Path(folder, "sentences.tsv.gz")):
-        code = OUR_CODES.get(row["language"], row["language"])
-        sentences.setdefault(code, []).append(row["text"])
-    return sentences
-
-
-def public_pages(folder, name="pages.jsonl.gz", field="text"):
-    """By set, from a file whose records have `set` and the field."""
-    pages = {}
-    with gzip.open(Path(folder, name), "rt", encoding="utf-8") as file:
-        for record in map(json.loads, file):
-            pages.setdefault(record["set"], []).append(record[field])
-    return pages

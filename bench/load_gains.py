@@ -1,7 +1,7 @@
 """A ready language's `load` against release 0.2's: python bench/load_gains.py [--release PYTHON]
 
 Each load runs in a new process, and includes the imports that it needs. The two sides take
-turns, and each one's best time counts. It exits with 1 if a gain is under its floor.
+turns. It exits with 1 if a gain is under its floor.
 """
 
 import subprocess

@@ -13,8 +13,7 @@ from functools import partial
 from pathlib import Path
 
 import wordfreq
-from corpora import write_lines
-from detectors import public_pages, public_sentences
+from corpora import in_pages, public_pages, public_sentences, write_lines
 from releases import (
     environment_for,
     misses_floor,
@@ -27,7 +26,6 @@ from releases import (
 import wordclf_fast as wf
 
 SIZE = 2_000_000  # bytes to time at once
-SENTENCES_A_PAGE = 10
 
 # The sets, then their gain's floor and its aim.
 GAINS = [
@@ -51,9 +49,7 @@ def language_of(name):
 def read_sets(folder):
     """There are no Greek pages, so web sentences are joined. Lines are as wide as a terminal."""
     sets = public_pages(folder) | public_pages(folder, "ocr.jsonl.gz", "ocr")
-    greek = public_sentences(folder)["el"]
-    starts = range(0, len(greek), SENTENCES_A_PAGE)
-    sets["sentences-el"] = [" ".join(greek[at : at + SENTENCES_A_PAGE]) for at in starts]
+    sets["sentences-el"] = in_pages(public_sentences(folder))["el"]
     sets["lines-en"] = [line for page in sets["prose-en"] for line in textwrap.wrap(page)]
     return sets
 

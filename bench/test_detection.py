@@ -14,8 +14,8 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pytest
-from corpora import DATA, MissingPackageError
-from detectors import PEERS, public_pages, public_sentences
+from corpora import DATA, MissingPackageError, public_pages, public_sentences
+from detectors import PEERS
 from floors import Ratio
 
 import wordclf_fast as wf

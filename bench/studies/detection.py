@@ -5,8 +5,6 @@ bs, hr and sr count as one language, and so do id and ms. For a language that is
 right answer is "und", or from a peer any code but a ready language's.
 """
 
-import gzip
-import json
 import random
 import sys
 from collections import Counter
@@ -18,7 +16,8 @@ import wordclf_fast as wf
 
 ROOT = Path(__file__).parents[2]
 sys.path[:0] = [str(ROOT / "bench"), str(ROOT / "data" / "detection")]
-from detectors import OUR_CODES, PEERS, public_pages, public_sentences  # noqa: E402
+from corpora import in_pages, public_pages, public_records, public_sentences  # noqa: E402
+from detectors import OUR_CODES, PEERS  # noqa: E402
 from sentences import in_catalogues, sentences_in  # noqa: E402
 
 SERVED = wf.Multilingual().languages
@@ -50,14 +49,6 @@ def with_quotation(page, quotations, share, rng):
     start, at = rng.randrange(len(quotations) // 2), rng.choice([0, len(page) // 2])
     quotation = quotations[start : start + round(len(page) * share / (1 - share))]
     return f"{page[:at]}\n{quotation}\n{page[at:]}"
-
-
-def in_pages(sentences):
-    """Sentences that are left over make no page."""
-    return {
-        code: [" ".join(own[end - 10 : end]) for end in range(10, len(own) + 1, 10)]
-        for code, own in sentences.items()
-    }
 
 
 def print_relatives():
@@ -106,8 +97,7 @@ def main(folder):
     print("\nOther pages:")
     for name, own in public_pages(folder).items():
         print(name, dict(Counter(detect(own).tolist())))
-    with gzip.open(Path(folder, "ocr.jsonl.gz"), "rt", encoding="utf-8") as file:
-        records = list(map(json.loads, file))
+    records = list(public_records(Path(folder, "ocr.jsonl.gz")))
     is_right = detect(row["ocr"] for row in records) == [row["language"] for row in records]
     rates = np.array([float(row["cer"]) for row in records])
     for low, high in (0, 0.05), (0.05, 0.15), (0.15, 1):

@@ -9,8 +9,6 @@ transcript `truth`, and the error rate `cer`.
 """
 
 import base64
-import gzip
-import json
 import random
 import sys
 from pathlib import Path
@@ -21,7 +19,7 @@ import wordclf_fast as wf
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 sys.path.insert(0, str(Path(__file__).parents[2] / "data"))
-from corpora import manual, prose
+from corpora import manual, prose, public_records
 from ocr_noise import replace_letters
 
 THRESHOLDS = (0.95, 0.9, 0.85, 0.8, 0.7, 0.6, 0.5)
@@ -30,8 +28,7 @@ PAGE = 1500  # characters
 
 
 def records(path):
-    with gzip.open(path, "rt", encoding="utf-8") as file:
-        return pd.DataFrame(map(json.loads, file))
+    return pd.DataFrame(public_records(path))
 
 
 def scored(path):

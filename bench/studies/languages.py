@@ -11,8 +11,6 @@ as prose-fr and a `text`. It needs wordfreq,
 and Debian's hunspell, hunspell-* and fortunes-* packages.
 """
 
-import gzip
-import json
 import os
 import random
 import re
@@ -21,7 +19,6 @@ import sys
 import tempfile
 import time
 import timeit
-from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +27,9 @@ import wordfreq
 import wordclf_fast as wf
 from wordclf_fast.languages import LANGUAGES
 
+sys.path.insert(0, str(Path(__file__).parent.parent))
 sys.path.insert(0, str(Path(__file__).parents[2] / "data"))
+from corpora import in_pages, public_pages, public_sentences
 from ocr_noise import replace_letters
 
 HUNSPELL = Path("/usr/share/hunspell")
@@ -45,7 +44,7 @@ QUOTATIONS = {
     "pt_BR": "brasil",
     "ru_RU": "ru/*",
 }
-SAME_TEXT = {"fil": "tl", "sh": "hr"}  # what the sets call a language that they lack by its code
+SAME_TEXT = {"sh": "hr"}  # what the sets call a language that they lack by its code
 WRONG_LETTERS = 0.05
 ERROR_SHARE = 0.1  # of the tokens in the text that a cut is fitted for, as in middling OCR
 LOAD = """
@@ -116,44 +115,28 @@ def cut():
     print(f"{costs.sum(axis=0).min():.2%} with the best single cut, {costs[:, 0].sum():.2%} uncut")
 
 
-def sample_pages(folder):
-    """By language: pages of ten web sentences, and pages of edited prose."""
-    sentences, prose = defaultdict(list), defaultdict(list)
-    with gzip.open(Path(folder, "sentences.tsv.gz"), "rt", encoding="utf-8") as file:
-        for line in file:
-            code, text = line.rstrip("\n").split("\t", 1)
-            sentences[code].append(text)
-    with gzip.open(Path(folder, "pages.jsonl.gz"), "rt", encoding="utf-8") as file:
-        for page in map(json.loads, file):
-            prose[page["set"].removeprefix("prose-")].append(page["text"])
-    web = {
-        code: [" ".join(texts[at : at + 10]) for at in range(0, len(texts), 10)]
-        for code, texts in sentences.items()
-    }
-    return web, prose
-
-
 def kept(clf, texts, least):
     return f"{(clf.scan(texts).quality >= least).mean():.0%}" if texts else ""
 
 
 def pages(folder, *codes):
     """Each page of prose is damaged four times over, since there are few of them."""
-    web, prose = sample_pages(folder)
+    web, sets = in_pages(public_sentences(folder)), public_pages(folder)
     print("| code | language | words | known | web | prose | damaged | English |")
     print("|---" * 8 + "|")
     for code in codes or [*LANGUAGES, "th"]:
         clf = wf.load(code if code in LANGUAGES else HUNSPELL / "th_TH.dic")
         own, rng = web[SAME_TEXT.get(code, code)], random.Random(0)
-        damaged = [replace_letters(page, WRONG_LETTERS, rng) for page in prose[code] * 4]
+        prose = sets.get(f"prose-{code}", [])
+        damaged = [replace_letters(page, WRONG_LETTERS, rng) for page in prose * 4]
         cells = [
             f"`{code}` | {LANGUAGES[code].name}" if code in LANGUAGES else "`th_TH.dic` | Thai",
             f"{clf.model.language.word_count:,}",
             f"{clf.scan([' '.join(own)]).known_share[0]:.1%}",
             kept(clf, own, 0.8),
-            kept(clf, prose[code], 0.9),
+            kept(clf, prose, 0.9),
             kept(clf, damaged, 0.9),
-            kept(clf, (web["en"] + prose["en"]) * (code != "en"), 0.7),
+            kept(clf, (web["en"] + sets["prose-en"]) * (code != "en"), 0.7),
         ]
         print(f"| {' | '.join(cells)} |", flush=True)
 
