@@ -191,7 +191,12 @@ def test_encodings(read, form):
         assert read(saved(stale, "café", "utf-8")) == "café\n"
         assert read(saved(stale, "cafe", "utf-8")) == "cafe\n"
     with pytest.raises(ValueError, match=r"line 3: .*not valid UTF-8.*--encoding"):
-        read(saved("ANSI", "\n\ncafé au lait", "cp1252"))
+        read(saved("unknown", "\n\ncafé au lait", "cp1252"))
+
+
+def test_a_label_that_xml_only_quotes_is_kept(read):
+    quoted = '<meta charset="latin-1">'
+    assert read(f'<?xml version="1.0"?><a><![CDATA[{quoted}]]></a>') == f"{quoted}\n"
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ def files_in(paths: Iterable[str]) -> list[str]:
     found = []
     for path in chain.from_iterable(map(_expanded, paths)):
         files = _files_under(path, ())
-        public = [file for file in files if f"{os.sep}_" not in file[len(path) - 1 :]]
+        public = [file for file in files if f"{os.sep}_" not in os.sep + file[len(path) :]]
         is_dataset = public != files and _is_parquet(public or files)
         found += public if is_dataset else files
     return found

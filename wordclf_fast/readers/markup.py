@@ -23,7 +23,8 @@ _HTML = r"<(?:!doctype\s+html|html|head|body)[\s>]|(?:<div[^<>]*>\s*)*<div[^<>]*
 _MAY_BE_MARKUP = rf"(?i)<?\Z|<[?!]|<div|<doc|{_XML}|{_HTML}"
 _SUFFIXES = {".xml": "XML", ".html": "HTML", ".htm": "HTML", ".xhtml": "HTML", ".hocr": "HTML"}
 _SIGNS = {"ALTO": "alto", "PAGE": "PcGts", "TEI": "TEI|teiCorpus", "ABBYY": "charParams|formatting"}
-_CHARSET = r"""(?i)<(?:\?xml|meta)\s[^<>]*?(?:encoding|charset)\s*=\s*["']?([\w-]+)"""
+_BEFORE_LABEL = r"""\s[^<>]*?(?:encoding|charset)\s*=\s*["']?"""
+_CHARSET = rf"(?i)<(?:\?xml|meta){_BEFORE_LABEL}([\w-]+)"
 # Files that name one of these encodings often use the wider one, and browsers read them so.
 _WIDER = {"ascii": "cp1252", "iso8859-1": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932"}
 _BAD_BYTE = re.compile("[\udc80-\udcff]")
@@ -232,7 +233,7 @@ def _text(source: Input, dialect: str, head: str, blocks: Iterable[bytes]) -> It
     held = 0
     problem: Exception | None = None
     try:
-        for piece in _pieces(source, head, blocks):
+        for piece in map(partial(_labelled_utf8, dialect), _pieces(source, head, blocks)):
             parser.feed(piece[:-1])
             starts, held = dialect == "HTML" and layout.starts, held + len(piece)
             parser.feed(piece[-1:])  # if this byte completes a start tag, a restart loses nothing
@@ -255,6 +256,12 @@ def _text(source: Input, dialect: str, head: str, blocks: Iterable[bytes]) -> It
     yield layout.take() + b"\f" * layout.in_page
     if problem:
         raise problem
+
+
+def _labelled_utf8(dialect: str, piece: bytes) -> bytes:
+    """libxml2 2.11, which lxml has on Windows, heeds a file's label over what it was told."""
+    tag = "<meta" if dialect == "HTML" else r"\A<\?xml"
+    return re.sub(rf"(?i)({tag}{_BEFORE_LABEL})[\w-]+".encode(), rb"\1utf-8", piece)
 
 
 def _restart(parser: Any, layout: _ByRole) -> None:
