@@ -38,7 +38,8 @@ def test_importing_every_compiled_module_leaves_the_gil_off():
     done = run_python(
         "import importlib, pkgutil, sys, wordclf_fast as wf, wordclf_fast._native as native\n"
         "for module in pkgutil.iter_modules(native.__path__):\n"
-        "    if not module.name.startswith('kernel_'):\n"
+        "    job, _, build = module.name.partition('_')\n"
+        "    if job not in ('kernel', 'detector') or build in native.BUILDS:  # this CPU runs it\n"
         "        importlib.import_module(f'{native.__name__}.{module.name}')\n"
         "print(wf.is_word('cat'), sys._is_gil_enabled())",
         env={name: value for name, value in os.environ.items() if name != "PYTHON_GIL"},

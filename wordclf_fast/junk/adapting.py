@@ -211,7 +211,7 @@ def _best_threshold(
     """
     least = min(ceiling, 0.0)
     just_over_junk = junk[(least <= junk) & (junk < ceiling)] + 1 / c.WEIGHT_STEPS
-    choices = np.unique(np.append(just_over_junk, least))
+    choices = np.unique(np.append(just_over_junk, [least]))
     caught = count_flagged(junk, choices) / (len(junk) + FEW)
     gains = caught - count_flagged(ordinary, choices) / len(ordinary)
     below = float(choices[gains.argmax()])
