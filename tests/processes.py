@@ -10,6 +10,10 @@ import pytest
 
 COMMAND = [sys.executable, "-m", "wordclf_fast"]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, links or devices")
+forks_beside_threads = pytest.mark.skipif(
+    not hasattr(os, "fork") or "asan" in os.environ.get("LD_PRELOAD", ""),
+    reason="needs fork, and no ASan: a child can inherit its allocator's locks held",
+)
 
 
 def records(done):

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 from conftest import run_python
-from processes import posix_only
+from processes import forks_beside_threads
 from strings import varied
 
 import wordclf_fast as wf
@@ -170,10 +170,7 @@ def test_ctrl_c_stops_a_call_that_would_take_hours(call):
     assert done.stderr.endswith("\nKeyboardInterrupt\n")
 
 
-@posix_only
-@pytest.mark.skipif(
-    "asan" in os.environ.get("LD_PRELOAD", ""), reason="a fork can inherit ASan's own locks held"
-)
+@forks_beside_threads
 def test_workers_run_after_a_fork(en):
     words = wf.pack(["cat"] * 300_000)
     en.predict(words, workers=2)

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from processes import posix_only
+from processes import forks_beside_threads
 from wordfreq_stand_in import write_list
 
 import wordclf_fast as wf
@@ -110,7 +110,7 @@ def test_a_built_language_waits_for_no_other(building_french, reads):
     assert reads == ["ro"]
 
 
-@posix_only
+@forks_beside_threads
 @pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork")
 def test_a_child_forked_during_a_build_can_load(building_french):
     threading.Timer(0.2, building_french.set).start()

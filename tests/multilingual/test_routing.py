@@ -1,6 +1,5 @@
 """Each document is scanned by its own model, on any input, thread or process."""
 
-import multiprocessing
 import pickle
 import random
 from collections import Counter
@@ -11,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 from conftest import labelled_sentences, run_python
+from processes import forks_beside_threads
 
 import wordclf_fast as wf
 from wordclf_fast.scanning import unknown_tokens
@@ -121,7 +121,7 @@ def test_threads_share_one(multilingual, texts):
     }
 
 
-@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
+@forks_beside_threads
 def test_a_fork_during_the_first_call_leaves_a_child_that_works():
     done = run_python(
         """
