@@ -29,7 +29,7 @@ RATIOS = [
     Ratio("Ukrainian pyarrow", ["Ukrainian to_lowercase and is_in"], floor=9, aim=4),
     Ratio("Ukrainian polars", ["Ukrainian to_lowercase and is_in"], floor=6.5, aim=4),
     Ratio("two workers packed", ["predict packed"], floor=0.9, aim=1.7),
-    Ratio("two workers pyarrow", ["predict pyarrow"], floor=0.9, aim=1.7),
+    Ratio("two workers pyarrow", ["predict pyarrow"], floor=1.3, aim=1.7),
     Ratio("en-64k packed", ["polars is_in"], floor=1.15, aim=1),
     Ratio("learner", ["Counter"], floor=6.4, aim=2),
 ]
